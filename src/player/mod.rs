@@ -55,6 +55,11 @@ impl Player {
         self.uploads.read_again(file, reading)
     }
 
+    /// What holds for the whole of the run on screen.
+    pub fn overview(&self) -> Option<protocol::Overview> {
+        self.shown.as_ref().map(Shown::overview)
+    }
+
     /// Lends the player a decoder for files that are not UTF-8. Without the `cli` feature it has none of its own.
     pub fn set_decoder(&mut self, decoder: Decoder) {
         self.uploads.decoder = Some(decoder);

@@ -65,11 +65,13 @@ impl Component for App {
             <ContextProvider<Ui> context={ui}>
                 <Header screen={state.screen} has_run={session.run.is_some()} />
                 <BannerView banner={state.banner.clone()} />
-                { match state.screen {
-                    Screen::Partition => html! { <PartitionScreen {session} /> },
-                    Screen::Retract => html! { <RetractScreen {session} /> },
-                    Screen::Fix => html! { <FixScreen {session} /> },
-                } }
+                <main aria-busy={session.is_busy().to_string()}>
+                    { match state.screen {
+                        Screen::Partition => html! { <PartitionScreen {session} /> },
+                        Screen::Retract => html! { <RetractScreen {session} /> },
+                        Screen::Fix => html! { <FixScreen {session} /> },
+                    } }
+                </main>
                 <Dialogs dialog={state.dialog.clone()} />
                 <DropZone />
             </ContextProvider<Ui>>

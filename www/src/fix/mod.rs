@@ -103,7 +103,7 @@ pub(crate) fn FixScreen(FixScreenProps { session }: &FixScreenProps) -> Html {
     let files: Vec<_> = session.files.iter().map(|(_, info)| info.clone()).collect();
     let notices = session.run.iter().flat_map(|run| &run.overview.notices);
     html! {
-        <main class="fix" aria-busy={session.is_busy().to_string()}>
+        <div class="screen fix">
             <aside class="panel fix-job">
                 <job::Examples chosen={session.example} />
                 <section class="keys">
@@ -132,6 +132,6 @@ pub(crate) fn FixScreen(FixScreenProps { session }: &FixScreenProps) -> Html {
                     <layouts::Layouts ..study.clone() />
                 }
             </div>
-        </main>
+        </div>
     }
 }

@@ -124,7 +124,7 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
     let files: Vec<_> = session.files.iter().map(|(_, info)| info.clone()).collect();
     let notices = session.run.iter().flat_map(|run| &run.overview.notices);
     html! {
-        <main class="partition" aria-busy={session.is_busy().to_string()}>
+        <div class="screen partition">
             <section class="panel stage" aria-label={t!(ui, "stage")}>
                 <settings::Settings draft={&draft} key_groups={totals.map(|totals| totals.loads.max_parallelism)} />
                 if let Some(example) = session.example { <p class="notice">{ t!(ui, example.lesson) }</p> }
@@ -154,6 +154,6 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
             <section class="panel skew">
                 if let Some(totals) = totals.cloned() { <skew::SkewPanel ..totals /> }
             </section>
-        </main>
+        </div>
     }
 }

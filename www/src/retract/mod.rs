@@ -119,7 +119,7 @@ pub(crate) fn RetractScreen(RetractScreenProps { session }: &RetractScreenProps)
     let running = moment.as_ref().filter(|it| it.job.script == draft.script).map(Moment::running_spans);
     let notices = session.run.iter().filter(|_| session.error.is_none()).flat_map(|run| &run.overview.notices);
     html! {
-        <main class="retract" aria-busy={session.is_busy().to_string()}>
+        <div class="screen retract">
             <aside class="panel side">
                 <examples::Examples chosen={session.example} has_own={session.own.is_some()} />
                 <h2>{ t!(ui, "query") }</h2>
@@ -148,6 +148,6 @@ pub(crate) fn RetractScreen(RetractScreenProps { session }: &RetractScreenProps)
             <section class="panel result" aria-label={t!(ui, "result")}>
                 if let Some(moment) = moment { <result::ResultTable ..moment /> }
             </section>
-        </main>
+        </div>
     }
 }
