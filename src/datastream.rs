@@ -136,7 +136,7 @@ impl Flow {
         let latency_us = ROW_GAP_US * u64::from(RECORDS_IN_THE_AIR);
         let job = Job {
             vertices: vec![source, counter],
-            exchanges: vec![Exchange { from: 0, to: 1, partitioning }],
+            exchanges: vec![Exchange { from: 0, to: 1, port: 0, partitioning }],
             schedule: Schedule::VirtualTime,
             timing: Timing {
                 row_gap_us: ROW_GAP_US as f64,

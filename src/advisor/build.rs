@@ -58,7 +58,7 @@ impl Study {
             let (feed, parallelism) =
                 if to == 0 { (Some(feed.clone() as _), self.flow.senders()) } else { (None, parallelism) };
             job.vertices.push(Vertex { feed, chain, parallelism, cost_us: costs.hop_us.into() });
-            job.exchanges.extend(partitioning.map(|partitioning| Exchange { from: to - 1, to, partitioning }));
+            job.exchanges.extend(partitioning.map(|partitioning| Exchange { from: to - 1, to, port: 0, partitioning }));
         }
         Ok(CuredJob { job: Rc::new(job), roles })
     }
@@ -71,7 +71,7 @@ impl Study {
     /// The workload, with the columns that a plan reads.
     pub(super) fn rows_for(&self, plan: &Plan) -> Vec<Change> {
         let narrow = |change: &Change| {
-            Change::new(change.kind, plan.fields.iter().map(|&field| change.row[field].clone()).collect())
+            Change::new(change.kind, plan.scans[0].fields.iter().map(|&field| change.row[field].clone()).collect())
         };
         self.workload.rows.iter().map(narrow).collect()
     }
@@ -103,9 +103,12 @@ impl Study {
                 (_, true, false) => Role::Merge,
                 (_, false, _) => Role::Partial,
             };
-            let key = plan.operators[stage.operators.start].exchange.clone();
-            let partitioning =
-                key.map(|key| Partitioning::KeyBy(KeySelector { api: self.job.flow.api, ..key }, groups));
+            let partitioning = stage.inputs.first().map(|input| match input.partitioning.clone() {
+                Partitioning::KeyBy(key, _) => {
+                    Partitioning::KeyBy(KeySelector { api: self.job.flow.api, ..key }, groups)
+                }
+                other => other,
+            });
             links.push(Link { role, partitioning, chain });
         }
         Ok(links)

@@ -12,12 +12,16 @@ use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 use crate::operator::{Change, Keep, SortKey};
 use crate::sql::{Node, Relation};
 
-/// The rows of `query` over the table that `input` adds up to.
-pub(crate) fn answer(query: &Relation, input: &[Change]) -> Result<Vec<Row>> {
-    let rows = || answer(query.input(), input);
+/// The rows of `query` over the tables that `scans` add up to, given from left to right.
+pub(crate) fn answer<'a>(query: &Relation, scans: impl IntoIterator<Item = Vec<&'a Change>>) -> Result<Vec<Row>> {
+    rows_of(query, &mut scans.into_iter())
+}
+
+fn rows_of(query: &Relation, scans: &mut dyn Iterator<Item = Vec<&Change>>) -> Result<Vec<Row>> {
+    let mut rows = || rows_of(query.input(), scans);
     Ok(match &query.node {
-        Node::Scan { .. } => table_of(input).0,
-        Node::Normalize { key } => upserted(input, key),
+        Node::Scan { .. } => table_of(&scans.next().unwrap_or_default()).0,
+        Node::Normalize { key } => upserted(&scans.next().unwrap_or_default(), key),
         Node::Watermark { .. } | Node::RowNumber { .. } => rows()?,
         Node::Calc { filter, projections } => reshape(rows()?, filter.as_ref(), std::slice::from_ref(projections))?,
         Node::Expand { shapes } => reshape(rows()?, None, shapes)?,
@@ -38,7 +42,7 @@ pub(crate) fn answer(query: &Relation, input: &[Change]) -> Result<Vec<Row>> {
 }
 
 /// The rows that a changelog leaves, in order of arrival, and whether it retracted a row that was not there.
-pub(crate) fn table_of(changelog: &[Change]) -> (Vec<Row>, bool) {
+pub(crate) fn table_of(changelog: &[&Change]) -> (Vec<Row>, bool) {
     if changelog.iter().all(|change| !change.kind.is_retraction()) {
         return (changelog.iter().map(|change| change.row.clone()).collect(), false);
     }
@@ -59,7 +63,7 @@ pub(crate) fn table_of(changelog: &[Change]) -> (Vec<Row>, bool) {
     (rows.into_iter().flatten().collect(), unmatched)
 }
 
-fn upserted(changelog: &[Change], key: &[usize]) -> Vec<Row> {
+fn upserted(changelog: &[&Change], key: &[usize]) -> Vec<Row> {
     let mut latest = Map::default();
     for change in changelog.iter().filter(|change| change.kind != crate::RowKind::UpdateBefore) {
         latest.insert(key_of(&change.row, key), change);

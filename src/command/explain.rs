@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::data::RowKind;
 use crate::diagnostic::Result;
 use crate::scenario::{Job, PartitionJob, Partitioner, Scenario};
-use crate::sql::{Plan, PlannedOperator};
+use crate::sql::{Plan, Stage};
 
 /// The operators from source to sink.
 #[derive(Debug, Serialize)]
@@ -32,22 +32,21 @@ pub fn explain(scenario: &Scenario) -> Result<Explanation> {
         Job::Skew(job) => explain_partition(&job.flow, "Work"),
         Job::Sql(job) => {
             let plan = Plan::new(job)?;
-            let stages = plan.stages.iter().map(|stage| (&plan.operators[stage.operators.clone()], stage.parallelism));
-            stages
-                .flat_map(|(chain, parallelism)| chain.iter().map(move |link| explain_operator(link, parallelism)))
-                .collect()
+            let explain = |stage| Stage::clone(stage).operators.map(|index| explain_operator(&plan, stage, index));
+            plan.stages.iter().flat_map(explain).collect()
         }
     };
     Ok(Explanation { operators })
 }
 
-fn explain_operator(operator: &PlannedOperator, parallelism: u32) -> Explained {
+fn explain_operator(plan: &Plan, stage: &Stage, index: usize) -> Explained {
+    let operator = &plan.operators[index];
     let row_kinds = operator.changelog.kinds().into_iter().filter(|view| view.carried).map(|view| view.kind).collect();
     Explained {
         kind: operator.kind,
         detail: operator.detail.clone(),
-        parallelism,
-        exchange: operator.exchange_label(),
+        parallelism: stage.parallelism,
+        exchange: stage.inputs.first().filter(|_| index == stage.operators.start).map(|input| input.label.clone()),
         row_kinds,
     }
 }

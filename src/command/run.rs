@@ -7,7 +7,7 @@ use crate::advisor::Study;
 use crate::data::{Row, RowKind};
 use crate::datastream::{Flow, OpenKeys};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{Files, TableReader};
+use crate::input::{Files, Input};
 use crate::scenario::{Cure, Job, Scenario};
 use crate::sim::{Simulation, Step};
 use crate::sql::Plan;
@@ -81,10 +81,8 @@ impl Run {
             }
             Job::Sql(job) => {
                 let plan = Plan::new(job)?;
-                let mut reader = TableReader::new(plan.source.clone(), plan.fields.clone(), files)?;
-                while reader.read_some()?.is_some() {}
-                let (rows, notices) = reader.finish();
-                let job = Rc::new(plan.job(Rc::new(rows), scenario.seed));
+                let (input, notices) = Input::read(&plan.scans, &job.interleave, files)?;
+                let job = Rc::new(plan.job(&Rc::new(input), scenario.seed));
                 (job, [plan.notices.clone(), notices].concat(), plan.sink_is_parallel(), plan.sink.discards)
             }
         };

@@ -63,6 +63,8 @@ causes! {
         ErrorsIgnored { rows: u64 },
         #[error("{table} has no rows yet")]
         NoRows { table: String },
+        #[error("the query reads no table {table}, so its turns are skipped")]
+        TurnOfNoTable { table: String },
         #[error("{records} records have a NULL key and are counted apart, because a DataStream keyBy fails on one")]
         NullKeys { records: u64 },
         #[error("no key column was chosen, so the first is used: {column}")]

@@ -24,6 +24,8 @@ pub(crate) struct Context {
     pub now_ms: u64,
     /// The place in the chain of the operator that is running.
     pub link: usize,
+    /// The input by which the row reached the head of the chain.
+    pub port: usize,
     /// What that operator has emitted.
     pub output: Vec<Element>,
     /// Events are built only for a watched step.

@@ -10,7 +10,7 @@ use super::sql::Rehearsal;
 use crate::advisor::{Advisor, Study};
 use crate::datastream::OpenKeys;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{Files, KeyTable, TableReader, is_previewed};
+use crate::input::{Files, InputReader, KeyTable, is_previewed};
 use crate::scenario::{Job, Keys, PartitionJob, Scenario, SkewJob, SqlJob};
 use crate::sql::Plan;
 
@@ -53,7 +53,7 @@ pub(super) enum Loading {
     ReadingKeys(Box<Keyed>, Box<OpenKeys>),
     PlacingKeys(Box<Keyed>, Rc<KeyTable>),
     Advising { advisor: Box<Advisor>, seed: u32 },
-    ReadingRows { job: SqlJob, seed: u32, plan: Box<Plan>, reader: Box<TableReader> },
+    ReadingRows { job: SqlJob, seed: u32, plan: Box<Plan>, reader: Box<InputReader> },
     Running(Box<Rehearsal>),
 }
 
@@ -71,7 +71,7 @@ impl Loading {
             Job::Skew(job) => Keyed { flow: job.flow.clone(), skew: Some(job), seed },
             Job::Sql(job) => {
                 let plan = Box::new(Plan::new(&job)?);
-                let reader = Box::new(TableReader::new(plan.source.clone(), plan.fields.clone(), files)?);
+                let reader = Box::new(InputReader::new(&plan.scans, &job.interleave, files)?);
                 return Ok(Self::ReadingRows { job, seed, plan, reader });
             }
         });

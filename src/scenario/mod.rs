@@ -16,7 +16,7 @@ pub use link::{Bookmark, Link};
 pub use partition::{Api, Distribution, KeyColumn, Keys, PartitionJob, Partitioner, Sample};
 pub use reading::{DateOrder, DecimalMark, Layout, Reading};
 pub use skew::{Costs, Cure, SkewJob, SourceModel, Topic, Tuning, Work};
-pub use sql::{Column, GridRow, Rows, Schedule, SinkMode, SqlJob, Table};
+pub use sql::{Column, GridRow, Rows, Schedule, SinkMode, SqlJob, Table, Writers};
 
 use crate::diagnostic::{Cause, Diagnostic, Place, causes};
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileRef, Reading};
+use super::{FileRef, Partitioner, Reading};
 use crate::data::RowKind;
 
 /// A script with its input.
@@ -26,6 +26,21 @@ pub struct SqlJob {
     /// Processing time between two input rows. State TTL and mini-batch latency run on this clock.
     #[serde(default)]
     pub row_gap_ms: u32,
+    /// The table that gives each next input row. When the list ends, the tables take turns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub interleave: Vec<String>,
+    /// Sends the changelog to the sink through an exchange of the user's choice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub writers: Option<Writers>,
+}
+
+/// The subtasks that write to the sink, and how rows are dealt to them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Writers {
+    /// keyBy hashes the sink's primary key, or else the query's upsert key.
+    pub partitioner: Partitioner,
+    pub parallelism: u32,
 }
 
 /// The rows of one input table.

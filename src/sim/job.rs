@@ -49,6 +49,8 @@ pub(crate) struct Vertex {
 pub(crate) struct Exchange {
     pub from: usize,
     pub to: usize,
+    /// Which input of the receiver it is: 0, or 1 for the right side of a join.
+    pub port: usize,
     pub partitioning: Partitioning,
 }
 
@@ -78,7 +80,7 @@ pub(crate) struct Job {
 impl Job {
     /// A sender's selector as it is before its first row.
     pub(crate) fn selector(&self, exchange: usize, sender: Subtask) -> ChannelSelector {
-        let Exchange { from, to, partitioning } = &self.exchanges[exchange];
+        let Exchange { from, to, partitioning, .. } = &self.exchanges[exchange];
         let seed = u64::from(self.seed) << 32 | exchange as u64;
         ChannelSelector::new(
             partitioning,

@@ -109,7 +109,7 @@ impl Simulation {
 
     fn run(&mut self, id: TaskId, step: &mut Step) -> Result<()> {
         self.now_us = self.now_us.max(self.tasks[id.0].ready_at(&self.job));
-        let (message, origin) = self.take_input(id);
+        let (message, origin) = self.take_input(id, &mut step.context.port);
         let (is_row, is_end) = (matches!(message, Message::Row(_)), matches!(message, Message::End));
         (step.task, step.origin, step.context.now_ms) = (id, origin, self.now_us / 1000);
 

@@ -34,17 +34,18 @@ pub(crate) struct Envelope {
 }
 
 impl Simulation {
-    /// Gives a subtask its next row from its feed, or its next message from a channel.
-    pub(super) fn take_input(&mut self, id: TaskId) -> (Message, Option<u64>) {
+    /// Gives a subtask its next row from its feed, or its next message from a channel, whose port it notes.
+    pub(super) fn take_input(&mut self, id: TaskId, port: &mut usize) -> (Message, Option<u64>) {
         let task = &mut self.tasks[id.0];
         if let Some(feed) = &self.job.vertices[task.vertex].feed {
             let row = task.next_row(&self.job);
             return if row < feed.rows() { (Message::Row(feed.row(row)), Some(row)) } else { (Message::End, None) };
         }
         let next = self.agenda.choose_envelope(&task.inbox);
-        let Some(Envelope { sender, message, origin, .. }) = task.inbox.remove(next) else {
+        let Some(Envelope { exchange, sender, message, origin, .. }) = task.inbox.remove(next) else {
             return (Message::Nothing, None);
         };
+        *port = self.job.exchanges[exchange].port;
         let message = match message {
             Message::Watermark(time) => task.align_watermark(sender, time).map_or(Message::Nothing, Message::Watermark),
             Message::End => {

@@ -29,7 +29,7 @@ fn any_job() -> impl Strategy<Value = Rc<Job>> {
                 if matches!(partitioning, Forward) {
                     parallelism[from + 1] = parallelism[from];
                 }
-                exchanges.push(Exchange { from, to: from + 1, partitioning });
+                exchanges.push(Exchange { from, to: from + 1, port: 0, partitioning });
             }
             let counter = |n: usize| Vertex {
                 feed: None,

@@ -43,7 +43,9 @@ impl Plan {
             (Caveat::Rounding, relations.iter().flat_map(|relation| calls_of(relation)).any(adds_floats)),
             (
                 Caveat::StateExpiry,
-                self.options.ttl_ms.is_some() && !is_batch && any_operator(|operator| operator.exchange.is_some()),
+                self.options.ttl_ms.is_some()
+                    && !is_batch
+                    && any_operator(|operator| operator.operator.state().is_some()),
             ),
             (Caveat::Watermark, any_operator(waits)),
             (Caveat::Buffering, is_batch || has("MiniBatchAssigner")),

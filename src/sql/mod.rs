@@ -22,11 +22,13 @@ mod rewrite;
 pub(crate) mod scalar;
 mod script;
 mod sink;
+mod stage;
 
 pub(crate) use bind::Names;
 pub use caveat::Caveat;
 pub(crate) use export::{backticked, flink_script, row_number_rewrite};
 pub(crate) use physical::PlannedOperator;
 pub use physical::{KindReason, KindView};
-pub(crate) use plan::{Plan, Stage};
+pub(crate) use plan::Plan;
 pub(crate) use relation::{Node, Relation};
+pub(crate) use stage::Stage;

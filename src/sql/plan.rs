@@ -1,6 +1,5 @@
 //! A whole script, from its text to a job that the simulator can run.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use super::bind::Catalog;
@@ -11,25 +10,16 @@ use super::relation::{Node, Relation};
 use super::rewrite::{simplify, split_distinct};
 use super::script::{Statement, parse_script};
 use super::sink::SinkPlan;
+use super::stage::{Stage, chain};
 use crate::diagnostic::{Cause, Diagnostic, Position, Result, Span};
-use crate::input::{Origin, Source};
-use crate::partition::{KeyGroups, Partitioning, check_parallelism};
+use crate::input::{Input, Origin, TableScan};
+use crate::partition::check_parallelism;
 use crate::scenario::{Schedule, SqlJob};
-use crate::sim::{Exchange, Feed, Job, MAX_PARALLELISM, Timing, Vertex};
+use crate::sim::{Exchange, Job, MAX_PARALLELISM, Timing, Vertex};
 
 /// Under the virtual-time schedule: a row takes this long in a subtask, and three times as long in a channel.
 const ROW_COST_US: u64 = 10;
 const CHANNEL_CAPACITY: u32 = 16;
-
-/// Operators that share their subtasks.
-#[derive(Clone, Debug)]
-pub(crate) struct Stage {
-    /// Their places in [`Plan::operators`].
-    pub operators: Range<usize>,
-    pub parallelism: u32,
-    /// How rows get here from the stage before.
-    pub partitioning: Option<Partitioning>,
-}
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -37,9 +27,8 @@ pub(crate) struct Plan {
     pub result: Relation,
     pub operators: Vec<PlannedOperator>,
     pub stages: Vec<Stage>,
-    pub source: Rc<Source>,
-    /// The source's fields that the query reads.
-    pub fields: Vec<usize>,
+    /// The tables that the query reads, from left to right.
+    pub scans: Vec<TableScan>,
     pub sink: SinkPlan,
     pub options: Options,
     pub parallelism: u32,
@@ -60,39 +49,30 @@ impl Plan {
 
         let parallelism =
             check_parallelism(options.parallelism.or(job.parallelism).unwrap_or(1), MAX_PARALLELISM, "parallelism")?;
-        let stages = chain(&operators, parallelism, KeyGroups::new(parallelism, options.max_parallelism)?);
-        let (source, fields) = scan_of(&result);
+        let stages = chain(&operators, parallelism, options.max_parallelism)?;
+        let scans = scans_of(&result);
         let (mut notices, schedule, row_gap_ms) = (catalog.notices, job.schedule, job.row_gap_ms);
         notices.extend(operators.iter().filter_map(|operator| operator.fault.clone()));
-        Ok(Self {
-            result,
-            operators,
-            stages,
-            source,
-            fields,
-            sink,
-            options,
-            parallelism,
-            notices,
-            schedule,
-            row_gap_ms,
-        })
+        Ok(Self { result, operators, stages, scans, sink, options, parallelism, notices, schedule, row_gap_ms })
     }
 
-    pub(crate) fn job(&self, rows: Rc<dyn Feed>, seed: u32) -> Job {
+    pub(crate) fn job(&self, input: &Rc<Input>, seed: u32) -> Job {
         let vertex = |stage: &Stage| Vertex {
-            feed: stage.partitioning.is_none().then(|| rows.clone()),
+            feed: stage.scan.map(|scan| input.feed(scan)),
             chain: self.operators[stage.operators.clone()].iter().map(|planned| planned.operator.clone()).collect(),
             parallelism: stage.parallelism,
             cost_us: ROW_COST_US,
         };
-        let exchange = |(to, stage): (usize, &Stage)| {
-            stage.partitioning.clone().map(|partitioning| Exchange { from: to - 1, to, partitioning })
-        };
+        let mut exchanges = Vec::new();
+        for (to, stage) in self.stages.iter().enumerate() {
+            for (port, input) in stage.inputs.iter().enumerate() {
+                exchanges.push(Exchange { from: input.from, to, port, partitioning: input.partitioning.clone() });
+            }
+        }
         let row_gap_us = f64::from(self.row_gap_ms) * 1000.0;
         Job {
             vertices: self.stages.iter().map(vertex).collect(),
-            exchanges: self.stages.iter().enumerate().filter_map(exchange).collect(),
+            exchanges,
             schedule: self.schedule,
             timing: Timing {
                 row_gap_us,
@@ -108,7 +88,7 @@ impl Plan {
     pub(crate) fn sink_is_parallel(&self) -> bool {
         match &self.stages[..] {
             // Flink starts a file's reader at full parallelism, though one subtask gets all of a small file.
-            [_] => self.parallelism > 1 && !matches!(self.source.origin, Origin::Values(_)),
+            [_] => self.parallelism > 1 && !matches!(self.scans[0].source.origin, Origin::Values(_)),
             stages => stages.last().is_some_and(|stage| stage.parallelism > 1),
         }
     }
@@ -140,24 +120,10 @@ fn read_script(script: &str, catalog: &mut Catalog<'_>, options: &mut Options) -
     query.ok_or_else(|| QueryError::NoQuery.at(Span { start, end: start }))
 }
 
-/// Cuts the operators into stages at each exchange. One subtask reads the input, so that its order is kept.
-fn chain(operators: &[PlannedOperator], parallelism: u32, key_groups: KeyGroups) -> Vec<Stage> {
-    let mut start = 0;
-    let stage = |chained: &[PlannedOperator]| {
-        let (parallelism, partitioning) = match &chained[0].exchange {
-            None => (1, None),
-            Some(key) if key.columns.is_empty() => (1, Some(Partitioning::Global)),
-            Some(key) => (parallelism, Some(Partitioning::KeyBy(key.clone(), key_groups))),
-        };
-        start += chained.len();
-        Stage { operators: start - chained.len()..start, parallelism, partitioning }
+fn scans_of(result: &Relation) -> Vec<TableScan> {
+    let scan = |relation: &Relation| match &relation.node {
+        Node::Scan { source, fields } => Some(TableScan { source: source.clone(), fields: fields.clone() }),
+        _ => None,
     };
-    operators.chunk_by(|_, next| next.exchange.is_none()).map(stage).collect()
-}
-
-fn scan_of(relation: &Relation) -> (Rc<Source>, Vec<usize>) {
-    match &relation.node {
-        Node::Scan { source, fields } => (source.clone(), fields.clone()),
-        _ => scan_of(relation.input()),
-    }
+    result.descendants().into_iter().filter_map(scan).collect()
 }

@@ -33,13 +33,14 @@ impl SqlRun {
             };
             simulation.tasks_of(vertex).iter().take(SHOWN_SUBTASKS).map(view).collect()
         };
-        let first_input =
-            rows_read.saturating_sub(SHOWN_INPUT * 2 / 3).min((self.rows.len() as u64).saturating_sub(SHOWN_INPUT));
+        let first_input = rows_read
+            .saturating_sub(SHOWN_INPUT * 2 / 3)
+            .min((self.input.rows.len() as u64).saturating_sub(SHOWN_INPUT));
         let length = self.changelog.length_at(step);
         Ok(SqlFrame {
             rows_read,
             input: (first_input..)
-                .zip(&self.rows[first_input as usize..])
+                .zip(&self.input.rows[first_input as usize..])
                 .take(SHOWN_INPUT as usize)
                 .map(|(number, row)| (number, RowView::of(row)))
                 .collect(),

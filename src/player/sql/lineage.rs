@@ -107,7 +107,7 @@ impl SqlRun {
         };
         Ok(Lineage {
             change,
-            inputs: last_few(&inputs).iter().map(|&row| (row, RowView::of(&self.rows[row as usize]))).collect(),
+            inputs: last_few(&inputs).iter().map(|&row| (row, RowView::of(&self.input.rows[row as usize]))).collect(),
             steps: last_few(&steps).iter().map(view).collect(),
             complete: start == 0 && inputs.len().max(steps.len()) <= SHOWN,
         })

@@ -18,8 +18,8 @@ use super::protocol::{
 use crate::analysis::batch;
 use crate::data::Row;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::Origin;
-use crate::operator::Change;
+use crate::input::{Input, Origin};
+
 use crate::scenario::{Column, SinkMode, SqlJob};
 use crate::sql::{Plan, PlannedOperator, Stage};
 
@@ -27,7 +27,7 @@ pub(super) struct SqlRun {
     pub scenario: SqlJob,
     pub plan: Plan,
     pub changelog: Changelog,
-    rows: Rc<Vec<Change>>,
+    input: Rc<Input>,
     notices: Vec<Diagnostic>,
     messages: Vec<(SinkMode, Result<u64>)>,
     /// The batch answer last computed, with the number of input rows that it is for.
@@ -43,19 +43,25 @@ impl SqlRun {
             main: self.main_operator(stage) as u32,
             parallelism: stage.parallelism,
         };
-        let exchange = |(to, stage): (u32, &Stage)| {
-            plan.operators[stage.operators.start].exchange_label().map(|label| ExchangeView { from: to - 1, to, label })
-        };
+        let mut exchanges = Vec::new();
+        for (to, stage) in (0..).zip(&plan.stages) {
+            exchanges.extend(stage.inputs.iter().map(|it| ExchangeView {
+                from: it.from as u32,
+                to,
+                label: it.label.clone(),
+            }));
+        }
         let mut caveats = plan.caveats();
         // Only an upsert stream may delete a row by its key alone.
-        if batch::table_of(&self.rows).1 && plan.operators.iter().all(|operator| operator.kind != "ChangelogNormalize")
+        if self.input.by_scan(u64::MAX).any(|rows| batch::table_of(&rows).1)
+            && plan.operators.iter().all(|operator| operator.kind != "ChangelogNormalize")
         {
             caveats.push(Caveat::UnmatchedRetraction);
         }
         let overview = SqlOverview {
             operators: plan.operators.iter().map(|operator| self.operator(operator)).collect(),
             stages: plan.stages.iter().map(stage).collect(),
-            exchanges: (0..).zip(&plan.stages).filter_map(exchange).collect(),
+            exchanges,
             input: self.input(),
             sink: SinkView {
                 mode: plan.sink.mode,
@@ -82,7 +88,7 @@ impl SqlRun {
     }
 
     fn input(&self) -> InputTable {
-        let source = &self.plan.source;
+        let source = &self.plan.scans[0].source;
         let column =
             |field: &crate::data::Field| Column { name: field.name.clone(), data_type: field.data_type.to_string() };
         InputTable {
@@ -90,7 +96,7 @@ impl SqlRun {
             table: source.table.map(|table| table as u32),
             columns: source.fields.iter().map(column).collect(),
             declared: source.declared,
-            rows: self.rows.len() as u64,
+            rows: self.input.rows.len() as u64,
         }
     }
 

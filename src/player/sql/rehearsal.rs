@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::{Changelog, SqlRun};
 use crate::diagnostic::Result;
-use crate::input::TableReader;
+use crate::input::InputReader;
 use crate::player::{Shown, Stepped};
 use crate::scenario::{SinkMode, SqlJob};
 use crate::sim::{Simulation, Step, Timeline};
@@ -33,9 +33,9 @@ pub(in crate::player) struct Rehearsal {
 }
 
 impl Rehearsal {
-    pub(in crate::player) fn new(scenario: SqlJob, seed: u32, plan: Plan, reader: TableReader) -> Self {
-        let (rows, notices) = reader.finish();
-        let rows = Rc::new(rows);
+    pub(in crate::player) fn new(scenario: SqlJob, seed: u32, plan: Plan, reader: InputReader) -> Self {
+        let (input, notices) = reader.finish();
+        let input = Rc::new(input);
         let (mut alike, mut alternatives, mut messages) = (Vec::new(), Vec::new(), Vec::new());
         let sent_kinds = |plan: &Plan| {
             plan.operators.last().map(|sink| sink.changelog.kinds().iter().filter(|kind| kind.carried).count())
@@ -45,14 +45,14 @@ impl Rehearsal {
                 Err(refusal) => messages.push((mode, Err(refusal))),
                 Ok(other) if sent_kinds(&other) == sent_kinds(&plan) => alike.push(mode),
                 Ok(other) => {
-                    let simulation = Simulation::new(Rc::new(other.job(rows.clone(), seed)));
+                    let simulation = Simulation::new(Rc::new(other.job(&input, seed)));
                     alternatives.push(Alternative { mode, simulation, step: Step::default(), messages: Ok(0) });
                 }
             }
         }
-        let timeline = Timeline::new(Rc::new(plan.job(rows.clone(), seed)));
+        let timeline = Timeline::new(Rc::new(plan.job(&input, seed)));
         let (changelog, notices) = (Changelog::new(&plan), [plan.notices.clone(), notices].concat());
-        let run = SqlRun { scenario, plan, changelog, rows, notices, messages, batch: None, lineage: None };
+        let run = SqlRun { scenario, plan, changelog, input, notices, messages, batch: None, lineage: None };
         Self { run, timeline, alternatives, alike }
     }
 
@@ -68,7 +68,7 @@ impl Rehearsal {
                 return Ok(None);
             }
         }
-        Ok(Some(self.timeline.current().bookmark().row as f32 / self.run.rows.len().max(1) as f32))
+        Ok(Some(self.timeline.current().bookmark().row as f32 / self.run.input.rows.len().max(1) as f32))
     }
 
     pub(in crate::player) fn finish(self) -> Shown {

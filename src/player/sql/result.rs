@@ -51,7 +51,7 @@ impl SqlRun {
 
     /// `None` if the query fails on these rows as a batch, as a division by a sum of 0 can.
     fn batch_answer(&self, rows_read: u64) -> Option<Vec<Row>> {
-        let rows = batch::answer(&self.plan.result, &self.rows[..rows_read as usize]).ok()?;
+        let rows = batch::answer(&self.plan.result, self.input.by_scan(rows_read)).ok()?;
         // A sink with a key keeps one row for each, in a batch too.
         let Some(key) = self.changelog.upsert_key() else { return Some(rows) };
         Some(

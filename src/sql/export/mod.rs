@@ -85,7 +85,7 @@ impl Exporter<'_> {
 
     fn table(&self, table: &TableDefinition) -> Result<String> {
         let mut schema = Schema::declared(table, &self.script)?;
-        if table.name == self.plan.source.name {
+        if table.name == self.plan.scans[0].source.name {
             return self.source(&schema, Some(table));
         }
         if table.name != self.plan.sink.name {

@@ -29,7 +29,7 @@ impl Exporter<'_> {
             };
             let fields: Vec<_> = table.columns.iter().map(field).collect();
             let schema = Schema::of_fields(&table.name, &fields);
-            tables.push(match table.name == self.plan.source.name {
+            tables.push(match table.name == self.plan.scans[0].source.name {
                 true => self.source(&schema, None)?,
                 false => self.inline(&schema, &fields, &[], Changes::InsertOnly)?,
             });
@@ -38,7 +38,7 @@ impl Exporter<'_> {
     }
 
     pub(super) fn source(&self, schema: &Schema, declared: Option<&TableDefinition>) -> Result<String> {
-        let source = &self.plan.source;
+        let source = &self.plan.scans[0].source;
         let rows = match (&source.origin, self.small_input()) {
             (_, Ok(Some(rows))) => rows,
             // A cell that cannot be read may be in a column that the query leaves alone, so Flink is given the file.
@@ -63,13 +63,13 @@ impl Exporter<'_> {
     }
 
     pub(super) fn loses_primary_key(&self) -> bool {
-        !self.plan.source.primary_key.is_empty() && self.changes() != Changes::Upsert
+        !self.plan.scans[0].source.primary_key.is_empty() && self.changes() != Changes::Upsert
     }
 
     fn changes(&self) -> Changes {
         if self.plan.result.descendants().iter().any(|relation| matches!(relation.node, Node::Normalize { .. })) {
             Changes::Upsert
-        } else if self.plan.source.updating {
+        } else if self.plan.scans[0].source.updating {
             Changes::Retract
         } else {
             Changes::InsertOnly
@@ -83,7 +83,8 @@ impl Exporter<'_> {
 
     /// The format that the file turned out to have, and comments on what else Flink would stumble over.
     fn as_found(&self) -> Option<(Format, String)> {
-        let mut reader = TableReader::new(self.plan.source.clone(), self.plan.fields.clone(), self.files).ok()?;
+        let mut reader =
+            TableReader::new(self.plan.scans[0].source.clone(), self.plan.scans[0].fields.clone(), self.files).ok()?;
         reader.read_some().ok()?;
         let (format, (_, notices)) = (reader.format()?, reader.finish());
         let needs_work = ["encoding-marked", "encoding-guessed", "title-skipped", "other-separator", "respelled"];
@@ -93,7 +94,7 @@ impl Exporter<'_> {
 
     /// Every field of every row, or `None` for a file that is large, empty or not at hand.
     fn small_input(&self) -> Result<Option<Vec<Change>>> {
-        let source = &self.plan.source;
+        let source = &self.plan.scans[0].source;
         let mut reader = TableReader::new(source.clone(), (0..source.fields.len()).collect(), self.files)?;
         let is_whole = reader.read_some()?.is_none();
         let (rows, _) = reader.finish();

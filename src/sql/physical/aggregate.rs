@@ -9,7 +9,7 @@
 use std::rc::Rc;
 
 use super::trend::Reasoning;
-use super::{Changelog, KindReason, Lowering, PlannedOperator, key_names, key_selector};
+use super::{Changelog, Distribution, KindReason, Lowering, PlannedOperator, key_names, key_selector};
 use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::operator::aggregate::{AggregateCall, Aggregation, GroupAggregate, IncrementalAggregate, LocalAggregate};
 use crate::operator::{DropRows, MiniBatch, Operator};
@@ -42,7 +42,7 @@ impl Lowering<'_> {
             let partials = self.local(relation, aggregation, size);
             return Ok(self.global(relation, partials, size, changelog));
         }
-        let (exchange, planned) = (Some(aggregation.key.clone()), labels(&aggregation.calls));
+        let (exchanges, planned) = (vec![Distribution::by(input, key)], labels(&aggregation.calls));
         let aggregate = GroupAggregate::new(aggregation, wants_before, self.options.ttl_ms);
         let (kind, changelog, operator): (_, _, Box<dyn Operator>) = match self.mini_batch {
             _ if self.options.batch_mode => {
@@ -53,7 +53,7 @@ impl Lowering<'_> {
         };
         let fault = stale_extreme(relation).filter(|_| input_updates);
         let operator = PlannedOperator { fault, ..PlannedOperator::new(kind, relation, changelog, operator) };
-        Ok(self.push(PlannedOperator { detail: planned, key: key_names(input, key), exchange, ..operator }))
+        Ok(self.push(PlannedOperator { detail: planned, key: key_names(input, key), exchanges, ..operator }))
     }
 
     /// Lowers an aggregate's input. Gives the calls, able to retract if they have to, and whether the input updates.
@@ -90,7 +90,7 @@ impl Lowering<'_> {
         let operator = Box::new(MiniBatch::new(LocalAggregate(Rc::new(aggregation)), size));
         let planned =
             phase("LocalGroupAggregate", relation, &next, Changelog::all(KindReason::PartialResults), operator);
-        self.push(PlannedOperator { exchange: None, fault: stale_extreme(relation), ..planned });
+        self.push(PlannedOperator { exchanges: Vec::new(), fault: stale_extreme(relation), ..planned });
         next
     }
 
@@ -155,10 +155,11 @@ fn phase(
     changelog: Changelog,
     operator: Box<dyn Operator>,
 ) -> PlannedOperator {
+    let key = key_names(relation, &aggregation.key.columns);
     PlannedOperator {
         detail: labels(&aggregation.calls),
-        key: key_names(relation, &aggregation.key.columns),
-        exchange: Some(aggregation.key.clone()),
+        key: key.clone(),
+        exchanges: vec![Distribution::named(aggregation.key.clone(), key)],
         ..PlannedOperator::new(kind, relation, changelog, operator)
     }
 }

@@ -3,11 +3,15 @@
 
 mod aggregate;
 mod changelog;
+mod distribution;
+mod sink;
 mod top_one;
 mod trend;
 
 pub(crate) use changelog::Changelog;
 pub use changelog::{KindReason, KindView};
+pub(crate) use distribution::Distribution;
+use distribution::{key_names, key_selector};
 
 use super::error::QueryError;
 use super::options::{MiniBatchLimits, Options};
@@ -16,9 +20,7 @@ use super::sink::SinkPlan;
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::expr::Expr;
 use crate::input::{Origin, Source};
-use crate::operator::{BatchClock, Calc, DropRows, Keep, MiniBatchAssigner, Operator, Scan, Sink, WatermarkAssigner};
-use crate::partition::KeySelector;
-use crate::scenario::Api;
+use crate::operator::{BatchClock, Calc, DropRows, Keep, MiniBatchAssigner, Operator, Scan, WatermarkAssigner};
 
 /// One operator of the plan, with all that a reader is told about it.
 #[derive(Clone, Debug)]
@@ -31,29 +33,27 @@ pub(crate) struct PlannedOperator {
     pub columns: Vec<String>,
     pub spans: Vec<Span>,
     pub changelog: Changelog,
-    /// The exchange in front of it. An empty key sends everything to a single subtask.
-    pub exchange: Option<KeySelector>,
+    /// An exchange for each of its ports; none if it is a source, or chained to the operator before it.
+    pub exchanges: Vec<Distribution>,
     pub operator: Box<dyn Operator>,
     /// A warning that Flink plans this operator wrongly, and that the mistake is mirrored.
     pub fault: Option<Diagnostic>,
 }
 
 impl PlannedOperator {
-    /// The exchange in front of it, as Flink's plans name it.
-    pub(crate) fn exchange_label(&self) -> Option<String> {
-        let label = || if self.key.is_empty() { "single".into() } else { format!("hash({})", self.key.join(", ")) };
-        self.exchange.is_some().then(label)
+    pub(crate) fn is_source(&self) -> bool {
+        matches!(self.kind, "TableSourceScan" | "Values")
     }
 
     /// An operator that is chained to the one before, and gives `relation`'s columns.
     fn new(kind: &'static str, relation: &Relation, changelog: Changelog, operator: Box<dyn Operator>) -> Self {
         let (columns, spans) = (relation.names(), relation.spans.clone());
         let (detail, key) = (String::new(), Vec::new());
-        Self { kind, detail, key, columns, spans, changelog, exchange: None, operator, fault: None }
+        Self { kind, detail, key, columns, spans, changelog, exchanges: Vec::new(), operator, fault: None }
     }
 }
 
-/// Appends the operators of each node after those of its input.
+/// Appends the operators of each node after those of its inputs, from left to right.
 struct Lowering<'a> {
     options: &'a Options,
     mini_batch: Option<MiniBatchLimits>,
@@ -84,20 +84,7 @@ pub(super) fn lower(
         drop_retractions,
         operators: Vec::new(),
     };
-    let changelog = lowering.lower(result, sink.wants_before(result))?;
-    if changelog.is_updating() {
-        let makes_updates = |operator: &&PlannedOperator| operator.changelog.update != KindReason::PassedOn;
-        if let Some(producer) = lowering.operators.iter().rfind(makes_updates) {
-            let span = producer.spans.first().copied().unwrap_or(sink.span);
-            sink.accept_updates(result, &format!("{}({})", producer.kind, producer.detail), span)?;
-        }
-    } else if !options.batch_mode {
-        sink.accept_inserts(result)?;
-    }
-    let writer =
-        PlannedOperator::new("Sink", result, changelog.passed_on(), Box::new(Sink { not_null: sink.not_null.clone() }));
-    let spans = if sink.name.is_empty() { Vec::new() } else { vec![sink.span] };
-    lowering.push(PlannedOperator { detail: sink.name.clone(), spans, ..writer });
+    lowering.sink(result, sink)?;
     Ok(lowering.operators)
 }
 
@@ -214,14 +201,4 @@ impl Lowering<'_> {
         };
         self.operators.insert(after + 1, assigner);
     }
-}
-
-/// The key of a SQL operator that reads `input`.
-fn key_selector(input: &Relation, key: &[usize]) -> KeySelector {
-    let types = key.iter().map(|&column| input.columns[column].data_type).collect();
-    KeySelector { api: Api::Sql, columns: key.to_vec(), types }
-}
-
-fn key_names(input: &Relation, key: &[usize]) -> Vec<String> {
-    key.iter().map(|&column| input.columns[column].name.clone()).collect()
 }

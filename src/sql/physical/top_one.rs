@@ -1,6 +1,6 @@
 //! Choosing the operator that keeps one row for each key.
 
-use super::{Changelog, KindReason, Lowering, PlannedOperator, key_names, key_selector};
+use super::{Changelog, Distribution, KindReason, Lowering, PlannedOperator, key_names, key_selector};
 use crate::diagnostic::{Cause, Result};
 use crate::operator::{Deduplicate, Keep, KeepFirstByEventTime, MiniBatch, Operator, SortKey};
 use crate::sql::error::{QueryError, QueryNotice};
@@ -43,7 +43,7 @@ impl Lowering<'_> {
         Ok(self.push(PlannedOperator {
             detail: describe_order(keep, &names),
             key: key_names(relation, key),
-            exchange: Some(selector),
+            exchanges: vec![Distribution::by(relation, key)],
             fault: misplanned.then(|| QueryNotice::UnannouncedUpdates.at(relation.span())),
             ..PlannedOperator::new(kind, relation, changelog, operator)
         }))
@@ -54,10 +54,14 @@ impl Lowering<'_> {
         self.lower(relation.input(), false)?;
         let selector = key_selector(relation, key);
         let operator =
-            Deduplicate::new(selector.clone(), Keep::LastArrival, &relation.names(), wants_before, self.options.ttl_ms);
+            Deduplicate::new(selector, Keep::LastArrival, &relation.names(), wants_before, self.options.ttl_ms);
         let changelog = Changelog::updating(wants_before, KindReason::KeyCanEmpty);
         let planned = PlannedOperator::new("ChangelogNormalize", relation, changelog, Box::new(operator.normalizing()));
-        Ok(self.push(PlannedOperator { key: key_names(relation, key), exchange: Some(selector), ..planned }))
+        Ok(self.push(PlannedOperator {
+            key: key_names(relation, key),
+            exchanges: vec![Distribution::by(relation, key)],
+            ..planned
+        }))
     }
 }
 

@@ -38,6 +38,7 @@ cause-out-of-range = 取值必须在 { $least } 到 { $most } 之间
 cause-header-skipped = 这一行与列名相同，已作为表头跳过；Flink 会把它当作数据读取
 cause-errors-ignored = 有 { $rows } 行未能完整读取，第一处在这里；'ignore-parse-errors' 允许忽略这些错误
 cause-no-rows = { $table } 还没有数据
+cause-turn-of-no-table = 查询没有读取表 { $table }，已跳过轮到它的次序
 cause-null-keys = 有 { $records } 条记录的 key 为 NULL，已单独计数，因为 DataStream 的 keyBy 遇到 NULL 会失败
 cause-first-column-used = 没有指定 key 列，因此使用第一列：{ $column }
 
