@@ -169,12 +169,13 @@ impl Operator for Deduplicate {
         Ok(())
     }
 
-    fn on_end(&mut self, context: &mut Context) {
+    fn on_end(&mut self, context: &mut Context) -> Result<()> {
         for (key, kept) in self.state.iter().filter(|_| self.at_end) {
             context.emit(Change::new(RowKind::Insert, kept.row.clone()));
             let before = context.look(|| self.state.describe(key));
             context.report(Reason::Finished, None, self.state.close(key, before, context));
         }
+        Ok(())
     }
 
     fn state(&self) -> Option<&dyn StateView> {

@@ -67,14 +67,58 @@ pub enum Reason {
     PartialSent,
     /// The input ended, and the key's only result was sent.
     Finished,
+    /// A join stored the row, and paired it with each of its matches on the other side.
+    Matched,
+    /// A join stored the row, which matches nothing yet, and sent nothing.
+    Unmatched,
+    /// The row's join key is NULL, so it can never match. It is stored all the same, and padded if its side is outer.
+    NullKey,
+    /// An outer join stored the row, which matches nothing yet, and sent it padded with NULLs.
+    Padded,
+    /// The row is the first match of a row that was sent padded, so that is deleted and the pair inserted.
+    PaddingReplaced,
+    /// A join took the row out of state, and took back each pair that it was in.
+    MatchesRetracted,
+    /// The retracted row was the last match of an outer row, which is sent padded again.
+    PaddingRestored,
+    /// A join took a row without matches out of state, and deleted its padded form if its side is outer.
+    UnmatchedRetracted,
+    /// The row cancelled or replaced one that was waiting in a join's mini-batch.
+    Folded,
+    /// The row enters the top N, and the rows after it move down.
+    EntersTop,
+    /// The row ranks after the top N and can never move up, so nothing is sent.
+    OutsideTop,
+    /// The row ranks after the top N, but is stored in case a better one is retracted.
+    InReserve,
+    /// The row is a new version of one in the top N, and takes the place that it now sorts to.
+    MovesInTop,
+    /// The retracted row was in the top N, and the rows after it move up.
+    LeavesTop,
+    /// The retracted row ranked after the top N, so nothing is sent.
+    ReserveRetracted,
+    /// Top-N has no row that equals the retracted one, so nothing is sent.
+    RetractionMissed,
+    /// The materializer added the row to its primary key's history, and sent it as the key's value.
+    NewestForKey,
+    /// The retracted row was not the one that the sink shows, so the materializer sends nothing.
+    OlderRetracted,
+    /// The retracted row was the one that the sink shows, so the materializer sends the newest that is left.
+    PreviousRestored,
+    /// The materializer holds the change until the watermark moves on.
+    AwaitsWatermark,
+    /// The watermark moved on, and the materializer sent what the key's changes add up to, if that is new.
+    Compacted,
+    /// Several rows claim the primary key, and `ON CONFLICT DO NOTHING` keeps the first.
+    ConflictIgnored,
     /// The sink received the row.
     Written,
 }
 
-/// One aggregate's accumulator, or one column of a kept row.
+/// One aggregate's accumulator, one column of a kept row, or one of several kept rows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StateField {
-    /// `AVG(amount)`, or the column's name.
+    /// `AVG(amount)`, the column's name, or where the row is kept.
     pub name: String,
     pub value: String,
     /// What is kept in order to give that value, where that is more than the value.
@@ -89,4 +133,8 @@ pub enum StatePart {
     Values,
     /// Each distinct value, with how often it occurs.
     Distinct,
+    /// How often a join has stored the same row, if more than once.
+    Copies,
+    /// How many rows of the other side an outer row is paired with.
+    Matches,
 }

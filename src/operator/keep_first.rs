@@ -93,13 +93,15 @@ impl Operator for KeepFirstByEventTime {
         Ok(())
     }
 
-    fn on_watermark(&mut self, watermark: i64, context: &mut Context) {
+    fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
         self.release_until(watermark, context);
         context.emit_watermark(watermark);
+        Ok(())
     }
 
-    fn on_end(&mut self, context: &mut Context) {
+    fn on_end(&mut self, context: &mut Context) -> Result<()> {
         self.release_until(i64::MAX, context);
+        Ok(())
     }
 
     fn state(&self) -> Option<&dyn StateView> {

@@ -65,13 +65,15 @@ impl<F: BundleFunction> Operator for MiniBatch<F> {
         Ok(())
     }
 
-    fn on_watermark(&mut self, watermark: i64, context: &mut Context) {
+    fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
         self.flush(context);
         context.emit_watermark(watermark);
+        Ok(())
     }
 
-    fn on_end(&mut self, context: &mut Context) {
+    fn on_end(&mut self, context: &mut Context) -> Result<()> {
         self.flush(context);
+        Ok(())
     }
 
     fn state(&self) -> Option<&dyn StateView> {

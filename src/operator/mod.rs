@@ -72,11 +72,14 @@ pub(crate) trait Operator: Any + Debug + CloneOperator {
     fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()>;
 
     /// No row with an event time up to `watermark` is expected any more.
-    fn on_watermark(&mut self, watermark: i64, context: &mut Context) {
+    fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
         context.emit_watermark(watermark);
+        Ok(())
     }
 
-    fn on_end(&mut self, _context: &mut Context) {}
+    fn on_end(&mut self, _context: &mut Context) -> Result<()> {
+        Ok(())
+    }
 
     /// Its keyed state, if it has any.
     fn state(&self) -> Option<&dyn StateView> {

@@ -89,10 +89,11 @@ impl Operator for MiniBatchAssigner {
         Ok(())
     }
 
-    fn on_watermark(&mut self, watermark: i64, context: &mut Context) {
+    fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
         if self.clock == BatchClock::EventTime && watermark >= self.batch_end {
             self.batch_end = self.end_of_batch_at(watermark + 1);
             context.emit_watermark(watermark);
         }
+        Ok(())
     }
 }

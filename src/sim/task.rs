@@ -118,11 +118,11 @@ impl Task {
             for element in elements.drain(..) {
                 match element {
                     Element::Row(change) => operator.on_row(&change, context)?,
-                    Element::Watermark(watermark) => operator.on_watermark(watermark, context),
+                    Element::Watermark(watermark) => operator.on_watermark(watermark, context)?,
                 }
             }
             if is_end {
-                operator.on_end(context);
+                operator.on_end(context)?;
             }
             std::mem::swap(elements, &mut context.output);
         }

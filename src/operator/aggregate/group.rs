@@ -89,9 +89,9 @@ impl Operator for GroupAggregate {
         Ok(())
     }
 
-    fn on_end(&mut self, context: &mut Context) {
+    fn on_end(&mut self, context: &mut Context) -> Result<()> {
         if !self.at_end {
-            return;
+            return Ok(());
         }
         // A batch knows that its input was empty, so without GROUP BY it still gives one row. A stream never knows.
         if self.aggregation.key.columns.is_empty() {
@@ -102,6 +102,7 @@ impl Operator for GroupAggregate {
             let before = context.look(|| self.state.describe(key));
             context.report(Reason::Finished, None, self.state.close(key, before, context));
         }
+        Ok(())
     }
 
     fn state(&self) -> Option<&dyn StateView> {

@@ -126,7 +126,7 @@ fn change(old: Option<&String>, new: &str) -> Html {
 pub(super) fn part_name(part: StatePart) -> Id {
     match part {
         StatePart::Sum => Id("part-sum"),
-        StatePart::Count => Id("part-count"),
+        StatePart::Count | StatePart::Copies | StatePart::Matches => Id("part-count"),
         StatePart::Values => Id("part-values"),
         StatePart::Distinct => Id("part-distinct"),
     }

@@ -89,6 +89,7 @@ pub(super) fn sentence(ui: &Ui, moment: &Moment, step: &StepView, event: &EventV
         Reason::PartialSent => Id("why-partial"),
         Reason::Finished => Id("why-finished"),
         Reason::Written => Id("why-written"),
+        _ => Id("why-computed"),
     };
     let key = match event.key.as_deref() {
         None | Some([]) => Html::from(t!(ui, "whole-table")),
