@@ -78,6 +78,7 @@ impl Context {
         }
         let (key, before, after) = state.map_or((None, None, None), |s| (Some(s.key.into()), s.before, s.after));
         let emitted = std::mem::take(&mut self.unreported);
-        self.events.push(Event { link: self.link, reason, input: input.cloned(), key, before, after, emitted });
+        let (link, port) = (self.link, self.port);
+        self.events.push(Event { link, port, reason, input: input.cloned(), key, before, after, emitted });
     }
 }

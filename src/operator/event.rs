@@ -10,6 +10,9 @@ use crate::data::Row;
 pub(crate) struct Event {
     /// The operator's place in its chain.
     pub link: usize,
+    /// The input that the row came from, for an operator with several.
+    #[allow(dead_code)]
+    pub port: usize,
     pub reason: Reason,
     pub input: Option<Change>,
     pub key: Option<Row>,

@@ -96,11 +96,18 @@ pub(crate) struct JavaHashOrder {
 }
 
 impl JavaHashOrder {
+    pub(crate) fn make_room(&mut self, entries: usize) {
+        self.buckets = self.buckets.max(16).max((entries * 4).div_ceil(3).next_power_of_two());
+    }
+
+    /// Keys come back by bucket, and within one in order of insertion.
+    pub(crate) fn bucket_of(&self, hash_code: i32) -> usize {
+        let hash = hash_code.cast_unsigned();
+        (hash ^ (hash >> 16)) as usize % self.buckets
+    }
+
     pub(crate) fn arrange<T>(&mut self, entries: &mut [(Row, T)], hash_code: impl Fn(&[Value]) -> i32) {
-        self.buckets = self.buckets.max(16).max((entries.len() * 4).div_ceil(3).next_power_of_two());
-        entries.sort_by_cached_key(|(key, _)| {
-            let hash = hash_code(key).cast_unsigned();
-            (hash ^ (hash >> 16)) as usize % self.buckets
-        });
+        self.make_room(entries.len());
+        entries.sort_by_cached_key(|(key, _)| self.bucket_of(hash_code(key)));
     }
 }

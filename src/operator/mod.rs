@@ -9,6 +9,8 @@ mod count;
 mod deduplicate;
 mod effort;
 mod event;
+#[allow(dead_code)]
+mod join;
 mod keep_first;
 mod key_check;
 mod mini_batch;
@@ -16,6 +18,8 @@ mod pattern;
 mod sink;
 mod state;
 mod stateless;
+#[allow(dead_code)]
+mod top_n;
 mod watermark;
 
 use std::any::Any;
@@ -28,6 +32,8 @@ pub(crate) use deduplicate::{Deduplicate, Keep, SortKey};
 pub(crate) use effort::Effort;
 pub(crate) use event::Event;
 pub use event::{Reason, StateField, StatePart};
+#[allow(unused_imports)]
+pub(crate) use join::{Join, JoinSpec, MiniBatchJoin};
 pub(crate) use keep_first::KeepFirstByEventTime;
 pub(crate) use key_check::KeyGroupCheck;
 pub(crate) use mini_batch::MiniBatch;
@@ -35,6 +41,8 @@ pub(crate) use pattern::{LARGE_PAYMENT, SMALL_PAYMENT, SmallThenLarge};
 pub(crate) use sink::Sink;
 pub(crate) use state::StateView;
 pub(crate) use stateless::{Calc, DropRows, Scan};
+#[allow(unused_imports)]
+pub(crate) use top_n::{RankStrategy, TopN, TopNSpec};
 pub(crate) use watermark::{BatchClock, MiniBatchAssigner, WatermarkAssigner};
 
 use crate::data::{Row, RowKind};
@@ -67,7 +75,7 @@ impl Change {
     }
 }
 
-/// Mirrors `OneInputStreamOperator`.
+/// Mirrors `OneInputStreamOperator`. An operator with two inputs asks [`Context::port`] where a row came from.
 pub(crate) trait Operator: Any + Debug + CloneOperator {
     fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()>;
 

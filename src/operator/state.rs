@@ -7,7 +7,10 @@ use std::fmt::Debug;
 
 use super::context::StateChange;
 use super::{Context, Reason, StateField};
-use crate::data::{Map, Row, Value};
+use crate::data::{Map, Row, Value, join_values};
+
+/// How many of one key's stored rows a reader is shown.
+const SHOWN_ROWS: usize = 12;
 
 /// Words a value of state for a reader.
 pub(crate) trait Describe<T>: Debug + Clone {
@@ -78,6 +81,11 @@ impl<T, D: Describe<T>> KeyedState<T, D> {
         self.entries.get(key).map(|entry| &entry.value)
     }
 
+    /// The key's value, to be changed without renewing its time to live.
+    pub(crate) fn get_mut(&mut self, key: &[Value]) -> Option<&mut T> {
+        self.entries.get_mut(key).map(|entry| &mut entry.value)
+    }
+
     /// The key's value, to be written, and whether it had to be created.
     pub(crate) fn write(&mut self, key: &[Value], now_ms: u64, create: impl FnOnce() -> T) -> (&mut T, bool) {
         let found = self.entries.get_index_of(key);
@@ -128,6 +136,28 @@ impl KeptColumns {
     pub(crate) fn new(names: &[String], key: &[usize]) -> Self {
         Self(names.iter().cloned().enumerate().filter(|(column, _)| !key.contains(column)).collect())
     }
+
+    /// `id=1, city=Köln`, or the key's values if the row has nothing else.
+    pub(crate) fn in_one_line(&self, row: &[Value]) -> String {
+        let cells: Vec<_> = self.0.iter().map(|(column, name)| format!("{name}={}", row[*column])).collect();
+        if cells.is_empty() { join_values(row) } else { cells.join(", ") }
+    }
+
+    /// A field for each of `count` rows, named by its place.
+    pub(crate) fn numbered<'a>(&self, rows: impl Iterator<Item = &'a Row>, count: usize) -> Vec<StateField> {
+        let field = |(row, place): (&Row, usize)| StateField {
+            name: format!("#{place}"),
+            value: self.in_one_line(row),
+            parts: Vec::new(),
+        };
+        abridge_rows(rows.zip(1..).map(field), count)
+    }
+}
+
+/// The first few of `count` stored rows, and then how many more there are.
+pub(crate) fn abridge_rows(rows: impl Iterator<Item = StateField>, count: usize) -> Vec<StateField> {
+    let more = || StateField { name: "…".into(), value: format!("+{}", count - SHOWN_ROWS), parts: Vec::new() };
+    rows.take(SHOWN_ROWS).chain((count > SHOWN_ROWS).then(more)).collect()
 }
 
 impl Describe<Row> for KeptColumns {

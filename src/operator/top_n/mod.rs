@@ -1,0 +1,159 @@
+//! `ROW_NUMBER() OVER (PARTITION BY key ORDER BY ..) <= N`: each key's best rows, corrected as better ones come.
+//!
+//! Rows that tie keep their order of arrival. What has to be stored depends on what the input can do to a row, so
+//! Flink has a function for each [`RankStrategy`]. What is sent depends on whether ranks show: without them, a row
+//! enters and one leaves; with them, every row that moves is updated too.
+//!
+//! - [`buffer`]: for inputs whose rows never get worse, so that those beyond the top can be forgotten.
+//! - [`retract`]: for any input. It stores every row.
+//! - [`output`]: how changes of rank are written.
+//!
+//! A key's rows expire together. In Flink each sort key has its own time to live, behind a cache.
+
+mod buffer;
+mod output;
+mod retract;
+
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use buffer::Buffer;
+use output::Output;
+use retract::AllRows;
+
+use super::state::{Describe, KeptColumns, KeyedState};
+use super::{Change, Context, Operator, Reason, SortKey, StateField, StateView};
+use crate::data::{Row, RowKind};
+use crate::diagnostic::Result;
+use crate::partition::KeySelector;
+
+/// Mirrors `RankProcessStrategy`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum RankStrategy {
+    /// The input only inserts.
+    AppendFast,
+    /// The input has no retractions, and an update never makes a row sort later.
+    UpdateFast { unique_key: Vec<usize> },
+    /// The input is any changelog with -U.
+    Retract,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TopNSpec {
+    pub key: KeySelector,
+    /// Without any terms, rows rank in order of arrival.
+    pub order: Vec<SortKey>,
+    /// The ranks that are sent. The best row has rank 1.
+    pub ranks: RangeInclusive<u64>,
+    /// Whether the rank is appended to each row.
+    pub numbered: bool,
+    pub strategy: RankStrategy,
+    pub send_update_before: bool,
+    /// The input's columns.
+    pub names: Vec<String>,
+}
+
+impl TopNSpec {
+    fn compare(&self, a: &Change, b: &Change) -> Ordering {
+        SortKey::compare(&self.order, &a.row, &b.row)
+    }
+
+    /// The N of Top-N.
+    fn last_rank(&self) -> usize {
+        usize::try_from(*self.ranks.end()).unwrap_or(usize::MAX)
+    }
+
+    /// Whether moving from one rank to the next changes the result. With an offset it does, even if no rank is shown.
+    fn tracks_ranks(&self) -> bool {
+        self.numbered || *self.ranks.start() > 1
+    }
+}
+
+/// One key's stored rows.
+#[derive(Clone, Debug)]
+enum Ranking {
+    Best(Buffer),
+    All(AllRows),
+}
+
+impl Ranking {
+    /// Best first.
+    fn rows(&self) -> Box<dyn Iterator<Item = &Row> + '_> {
+        match self {
+            Self::Best(buffer) => Box::new(buffer.rows()),
+            Self::All(all) => Box::new(all.rows()),
+        }
+    }
+}
+
+impl Describe<Ranking> for KeptColumns {
+    fn describe(&self, ranking: &Ranking) -> Vec<StateField> {
+        self.numbered(ranking.rows(), self.entries(ranking))
+    }
+
+    fn entries(&self, ranking: &Ranking) -> usize {
+        ranking.rows().count()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TopN {
+    spec: Rc<TopNSpec>,
+    /// In batch mode nothing is sent until the input ends.
+    at_end: bool,
+    state: KeyedState<Ranking, KeptColumns>,
+}
+
+impl TopN {
+    pub(crate) fn new(spec: TopNSpec, ttl_ms: Option<u64>) -> Self {
+        let state = KeyedState::new(KeptColumns::new(&spec.names, &spec.key.columns), ttl_ms);
+        Self { spec: spec.into(), at_end: false, state }
+    }
+
+    /// A batch has only inserts, and nothing expires.
+    pub(crate) fn in_batch_mode(self) -> Self {
+        let spec = TopNSpec { strategy: RankStrategy::AppendFast, ..(*self.spec).clone() };
+        Self { at_end: true, ..Self::new(spec, None) }
+    }
+}
+
+impl Operator for TopN {
+    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
+        let spec = &*self.spec;
+        let key = spec.key.key_of(&change.row);
+        let before = self.state.open(&key, context);
+        let (ranking, _) = self.state.write(&key, context.now_ms, || match spec.strategy {
+            RankStrategy::Retract => Ranking::All(AllRows::default()),
+            _ => Ranking::Best(Buffer::default()),
+        });
+        let (row, mut output) = (Change::new(RowKind::Insert, change.row.clone()), Output { spec, context });
+        let reason = match ranking {
+            Ranking::All(all) if change.kind.is_retraction() => all.retract(&row, &mut output),
+            Ranking::All(all) => all.add(row, &mut output),
+            Ranking::Best(buffer) if self.at_end => buffer.collect(row, spec),
+            Ranking::Best(buffer) => buffer.offer(row, &mut output),
+        };
+        if ranking.rows().next().is_none() {
+            self.state.remove(&key);
+        }
+        context.report(reason, Some(change), self.state.close(&key, before, context));
+        Ok(())
+    }
+
+    fn on_end(&mut self, context: &mut Context) -> Result<()> {
+        for (key, ranking) in self.state.iter().filter(|_| self.at_end) {
+            let mut output = Output { spec: &self.spec, context };
+            for (row, rank) in ranking.rows().zip(1..) {
+                output.send(RowKind::Insert, &mut Change::new(RowKind::Insert, row.clone()), rank);
+            }
+            let before = context.look(|| self.state.describe(key));
+            context.report(Reason::Finished, None, self.state.close(key, before, context));
+        }
+        Ok(())
+    }
+
+    fn state(&self) -> Option<&dyn StateView> {
+        Some(&self.state)
+    }
+}
