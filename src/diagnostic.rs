@@ -99,6 +99,12 @@ impl Diagnostic {
     pub fn message(&self) -> &str {
         &self.0.message
     }
+
+    /// The same cause at another place.
+    pub(crate) fn moved_to(mut self, place: Place) -> Self {
+        self.0.place = place;
+        self
+    }
 }
 
 impl fmt::Display for Diagnostic {

@@ -5,7 +5,8 @@
 //! page and command line, and change with them.
 //!
 //! To learn how Flink works, read the modules in this order; each uses only those before it: `diagnostic`, `data`,
-//! `scenario`, `expr`, `partition`, `operator`, `sim`, `input`, `sql`, `datastream`, `analysis`, `advisor`, `command`, `player`.
+//! `scenario`, `expr`, `partition`, `operator`, `sim`, `input`, `sql`, `datastream`, `analysis`, `advisor`,
+//! `lab`, `command`, `player`.
 
 mod advisor;
 mod analysis;
@@ -16,6 +17,7 @@ mod datastream;
 mod diagnostic;
 mod expr;
 mod input;
+mod lab;
 mod operator;
 mod partition;
 #[doc(hidden)]

@@ -48,7 +48,7 @@ fn flow_of(name: &str) -> PartitionJob {
     match problem(name).job {
         Job::Skew(job) => job.flow,
         Job::Partition(flow) => flow,
-        Job::Sql(_) => panic!(),
+        Job::Sql(_) | Job::Lab(_) => panic!(),
     }
 }
 

@@ -83,7 +83,7 @@ impl AdviseArguments {
         let job = match document.scenario.job.clone() {
             Job::Skew(job) => job,
             Job::Partition(flow) => SkewJob::new(flow),
-            Job::Sql(_) => return Err(needs_parallelism()),
+            Job::Sql(_) | Job::Lab(_) => return Err(needs_parallelism()),
         };
         command::advise(&self.adjust(job), document.scenario.seed, &document).map_err(|error| document.blame(&error))
     }

@@ -55,7 +55,7 @@ impl Document {
         match &self.scenario.job {
             Job::Sql(job) => Some(&job.script),
             Job::Partition(job) if let Partitioner::Custom(expression) = &job.partitioner => Some(expression),
-            Job::Partition(_) | Job::Skew(_) => None,
+            Job::Partition(_) | Job::Skew(_) | Job::Lab(_) => None,
         }
     }
 }

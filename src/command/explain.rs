@@ -30,6 +30,7 @@ pub fn explain(scenario: &Scenario) -> Result<Explanation> {
     let operators = match &scenario.job {
         Job::Partition(flow) => explain_partition(flow, "Count"),
         Job::Skew(job) => explain_partition(&job.flow, "Work"),
+        Job::Lab(_) => return Err(crate::lab::not_a_flink_job()),
         Job::Sql(job) => {
             let plan = Plan::new(job)?;
             let explain = |stage| Stage::clone(stage).operators.map(|index| explain_operator(&plan, stage, index));

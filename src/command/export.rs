@@ -17,6 +17,7 @@ causes! {
 pub fn export(scenario: &Scenario, files: &dyn Files) -> Result<String> {
     match &scenario.job {
         Job::Sql(job) => flink_script(job, files),
+        Job::Lab(_) => Err(crate::lab::not_a_flink_job()),
         Job::Partition(_) | Job::Skew(_) => Err(ExportError::NotSqlJob.at(Place::Scenario)),
     }
 }

@@ -79,6 +79,7 @@ impl Run {
                     Study::new(job, scenario.seed, OpenKeys::new(&job.flow, scenario.seed, files)?.finish()?.into())?;
                 (study.build(Cure::None, false)?.job, study.notices().to_vec(), job.flow.parallelism > 1, false)
             }
+            Job::Lab(_) => return Err(crate::lab::not_a_flink_job()),
             Job::Sql(job) => {
                 let plan = Plan::new(job)?;
                 let (input, notices) = Input::read(&plan.scans, &job.interleave, files)?;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Shown;
+use super::lab::LabRun;
 use super::partition::PartitionRun;
 use super::protocol::Phase;
 use super::skew::{Advised, SkewRun};
@@ -26,7 +27,7 @@ pub(super) struct Cache {
 impl Cache {
     /// For the run that has just been prepared.
     pub(super) fn notices(&self, scenario: Option<&Scenario>) -> &[Diagnostic] {
-        if scenario.is_some_and(|it| matches!(it.job, Job::Sql(_))) { &[] } else { &self.key_notices }
+        if scenario.is_some_and(|it| matches!(it.job, Job::Sql(_) | Job::Lab(_))) { &[] } else { &self.key_notices }
     }
 
     fn keys(&self, flow: &PartitionJob, seed: u32) -> Option<Rc<KeyTable>> {
@@ -55,6 +56,7 @@ pub(super) enum Loading {
     Advising { advisor: Box<Advisor>, seed: u32 },
     ReadingRows { job: SqlJob, seed: u32, plan: Box<Plan>, reader: Box<InputReader> },
     Running(Box<Rehearsal>),
+    Ready(Box<LabRun>),
 }
 
 /// What a slice of work leaves.
@@ -69,6 +71,7 @@ impl Loading {
         let keyed = Box::new(match scenario.job.clone() {
             Job::Partition(flow) => Keyed { flow, skew: None, seed },
             Job::Skew(job) => Keyed { flow: job.flow.clone(), skew: Some(job), seed },
+            Job::Lab(job) => return Ok(Self::Ready(Box::new(LabRun::new(&job, seed)?))),
             Job::Sql(job) => {
                 let plan = Box::new(Plan::new(&job)?);
                 let reader = Box::new(InputReader::new(&plan.scans, &job.interleave, files)?);
@@ -88,7 +91,7 @@ impl Loading {
             Self::ReadingRows { reader, .. } => reader.read_some()?.map(|done| (Phase::Reading, done)),
             Self::Running(rehearsal) => rehearsal.run_some()?.map(|done| (Phase::Running, done)),
             Self::Advising { advisor, .. } => advisor.try_one().map(|done| (Phase::Running, done)),
-            Self::PlacingKeys(..) => None,
+            Self::PlacingKeys(..) | Self::Ready(_) => None,
         };
         match unfinished {
             Some((phase, fraction)) => Ok(Slice::More(self, phase, fraction)),
@@ -124,6 +127,7 @@ impl Loading {
             Self::ReadingRows { job, seed, plan, reader } => {
                 Self::Running(Box::new(Rehearsal::new(job, seed, *plan, *reader)))
             }
+            Self::Ready(run) => return ready(Shown::Lab(run)),
             Self::Running(rehearsal) => return ready(rehearsal.finish()),
         };
         next.work(cache)

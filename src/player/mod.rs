@@ -5,6 +5,7 @@
 
 mod export;
 mod flights;
+mod lab;
 mod loading;
 mod partition;
 pub mod protocol;

@@ -1,6 +1,7 @@
 //! The run on screen, whichever kind it is.
 
 use super::flights;
+use super::lab::LabRun;
 use super::partition::PartitionRun;
 use super::protocol::{Focus, Frame, JobFrame, Overview};
 use super::skew::SkewRun;
@@ -19,6 +20,7 @@ pub(super) enum Shown {
     Partition(Box<PartitionRun>, Stepped),
     Sql(Box<SqlRun>, Stepped),
     Skew(Box<SkewRun>),
+    Lab(Box<LabRun>),
 }
 
 impl Shown {
@@ -27,6 +29,7 @@ impl Shown {
             Self::Partition(run, stepped) => run.overview(stepped.steps),
             Self::Sql(run, stepped) => run.overview(stepped.steps),
             Self::Skew(run) => run.overview(),
+            Self::Lab(run) => run.overview(),
         }
     }
 
@@ -35,6 +38,7 @@ impl Shown {
         match self {
             Self::Partition(_, stepped) | Self::Sql(_, stepped) => stepped.timeline.find(at),
             Self::Skew(run) => Ok(at.offset.min(run.steps())),
+            Self::Lab(run) => Ok(at.offset.min(run.steps())),
         }
     }
 
@@ -49,6 +53,7 @@ impl Shown {
                 stepped.frame(JobFrame::Sql(job), |_| None)
             }
             Self::Skew(run) => run.frame(step),
+            Self::Lab(run) => run.frame(step),
         })
     }
 }

@@ -4,6 +4,7 @@
 //! Released scenarios must open for ever, so a field is only ever added, with a default; any other change raises
 //! [`VERSION`] and brings a migration.
 
+mod lab;
 mod link;
 mod partition;
 mod reading;
@@ -12,6 +13,7 @@ mod sql;
 
 use serde::{Deserialize, Serialize};
 
+pub use lab::{LabJob, ReduceForm, ReduceJob, Sharing, Subscriber, SubscribersJob, TotalsJob};
 pub use link::{Bookmark, Link};
 pub use partition::{Api, Distribution, KeyColumn, Keys, PartitionJob, Partitioner, Sample};
 pub use reading::{DateOrder, DecimalMark, Layout, Reading};
@@ -56,6 +58,7 @@ pub enum Job {
     Partition(PartitionJob),
     Sql(SqlJob),
     Skew(SkewJob),
+    Lab(LabJob),
 }
 
 /// A file that is too large to hold inline.

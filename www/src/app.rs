@@ -9,6 +9,7 @@ use yew::prelude::*;
 use crate::browser;
 use crate::engine::Engine;
 use crate::fix::FixScreen;
+use crate::lab::LabScreen;
 use crate::partition::PartitionScreen;
 use crate::retract::RetractScreen;
 use crate::shell::{BannerView, Dialogs, DropZone, Header, listen_for_keys};
@@ -70,6 +71,7 @@ impl Component for App {
                         Screen::Partition => html! { <PartitionScreen {session} /> },
                         Screen::Retract => html! { <RetractScreen {session} /> },
                         Screen::Fix => html! { <FixScreen {session} /> },
+                        Screen::Lab => html! { <LabScreen {session} /> },
                     } }
                 </main>
                 <Dialogs dialog={state.dialog.clone()} />

@@ -12,6 +12,7 @@ mod browser;
 mod engine;
 mod fix;
 mod gallery;
+mod lab;
 mod partition;
 mod reading;
 mod retract;

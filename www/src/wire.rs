@@ -17,10 +17,12 @@ pub(crate) enum Screen {
     Partition,
     Retract,
     Fix,
+    /// It has no tab: lessons, links and files lead to it.
+    Lab,
 }
 
 impl Screen {
-    pub(crate) const ALL: [Self; 3] = [Self::Partition, Self::Retract, Self::Fix];
+    pub(crate) const ALL: [Self; 4] = [Self::Partition, Self::Retract, Self::Fix, Self::Lab];
 }
 
 /// Numbers a command, so that a late reply is not taken for the reply to a newer one.

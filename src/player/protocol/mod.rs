@@ -3,12 +3,14 @@
 //! The page and its worker are built together, so these types are not a stable interface. They carry facts and never
 //! prose: the page does the wording. Values cross as the text that Flink prints.
 
+mod lab;
 mod partition;
 mod skew;
 mod sql;
 
 use serde::{Deserialize, Serialize};
 
+pub use lab::*;
 pub use partition::*;
 pub use skew::*;
 pub use sql::*;
@@ -120,6 +122,7 @@ pub enum JobOverview {
     Partition(PartitionOverview),
     Sql(SqlOverview),
     Skew(Box<SkewOverview>),
+    Lab(LabOverview),
 }
 
 /// A run just after one of its steps.
@@ -138,6 +141,7 @@ pub enum JobFrame {
     Partition(PartitionFrame),
     Sql(SqlFrame),
     Skew(SkewFrame),
+    Lab(LabFrame),
 }
 
 /// A record in a channel.

@@ -30,6 +30,7 @@ pub(crate) fn Header(&HeaderProps { screen, has_run }: &HeaderProps) -> Html {
             Screen::Partition => Id("tab-partition"),
             Screen::Retract => Id("tab-retract"),
             Screen::Fix => Id("tab-fix"),
+            Screen::Lab => return Html::default(),
         };
         html! {
             <a href={format!("#{}", address_of(it))} aria-current={(it == screen).then_some("page")}>

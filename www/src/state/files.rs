@@ -14,6 +14,10 @@ impl State {
         if file.0.name().to_ascii_lowercase().ends_with(".sql") {
             return out.push(Effect::ReadScript(file));
         }
+        // An experiment reads no file.
+        if self.screen == Screen::Lab {
+            self.screen = Screen::Partition;
+        }
         self.session_of(self.screen).progress = Some(Progress::OpeningFile);
         out.push(Effect::Send(Request::AddFile(self.screen, file)));
     }
@@ -49,6 +53,7 @@ impl State {
                 partition::read_keys_from(job, &info)
             }
             Job::Sql(job) => retract::add_file_table(job, &info, is_own),
+            Job::Lab(_) => {}
         };
         session.edit(Pace::Now, change, out);
         session.files.retain(|(_, old)| old.file != info.file);
@@ -74,6 +79,7 @@ impl State {
                     partition::read_keys_from(job, &info)
                 }
                 Job::Sql(job) => retract::read_table_again(job, &info),
+                Job::Lab(_) => {}
             };
             session.edit(Pace::Now, change, out);
         }
@@ -105,6 +111,7 @@ fn read_by(job: &Job) -> Vec<(&FileRef, &Reading)> {
             Keys::File { file, reading, .. } => vec![(file, reading)],
             _ => Vec::new(),
         },
+        Job::Lab(_) => Vec::new(),
         Job::Sql(job) => (job.tables.iter())
             .filter_map(
                 |table| if let Rows::File { file, reading, .. } = &table.rows { Some((file, reading)) } else { None },

@@ -146,7 +146,7 @@ impl Session {
         self.selection = match (self.screen, &self.selection) {
             (Screen::Partition, Some(Selection::Key(rank))) => Some(Selection::Key(*rank)),
             (Screen::Partition, _) => Some(Selection::Key(0)),
-            (Screen::Retract | Screen::Fix, _) => None,
+            (Screen::Retract | Screen::Fix | Screen::Lab, _) => None,
         };
     }
 

@@ -250,6 +250,7 @@ pub(crate) fn address_of(screen: Screen) -> &'static str {
         Screen::Partition => "partition",
         Screen::Retract => "retract",
         Screen::Fix => "fix",
+        Screen::Lab => "lab",
     }
 }
 
@@ -258,5 +259,6 @@ fn screen_for(job: &Job) -> Screen {
         Job::Partition(_) => Screen::Partition,
         Job::Skew(_) => Screen::Fix,
         Job::Sql(_) => Screen::Retract,
+        Job::Lab(_) => Screen::Lab,
     }
 }

@@ -12,7 +12,7 @@ use super::{Effect, Effects, address_of};
 use crate::gallery::{self, Example};
 use crate::shared::Shared;
 use crate::wire::{Handle, Screen};
-use crate::{fix, partition};
+use crate::{fix, lab, partition};
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Session {
@@ -92,7 +92,11 @@ pub(crate) enum SessionAction {
 impl Session {
     pub(super) fn new(screen: Screen, autoplay: bool) -> Self {
         let example = gallery::all().next().filter(|_| screen == Screen::Retract);
-        let first = if screen == Screen::Fix { fix::first_scenario } else { partition::first_scenario };
+        let first = match screen {
+            Screen::Fix => fix::first_scenario,
+            Screen::Lab => lab::first_scenario,
+            _ => partition::first_scenario,
+        };
         Self {
             screen,
             draft: Shared::new(example.map_or_else(first, Example::scenario)),

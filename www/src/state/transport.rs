@@ -16,6 +16,7 @@ impl Session {
             Screen::Partition => 20.0,
             Screen::Retract => 2400.0,
             Screen::Fix => 40.0,
+            Screen::Lab => 1400.0,
         };
         normal / SPEEDS[self.speed]
     }

@@ -51,6 +51,7 @@ fn setting(name: &str) -> Option<Id> {
         "tuning.parallelism" => Id("fix-other-parallelism"),
         "tuning.max_parallelism" => Id("fix-other-max"),
         "every" => Id("hot-every"),
+        "records" => Id("records"),
         _ => return None,
     })
 }

@@ -74,9 +74,11 @@ impl Language {
     /// English has no catalogue of causes: a diagnostic brings its own English sentence.
     fn catalogues(self) -> &'static [&'static str] {
         match self {
-            Self::English => catalogues!("en": "shell", "fix", "partition", "retract", "why", "gallery", "files"),
+            Self::English => {
+                catalogues!("en": "shell", "fix", "partition", "retract", "why", "gallery", "files", "lab", "access")
+            }
             Self::Chinese => {
-                catalogues!("zh-CN": "shell", "fix", "partition", "retract", "why", "gallery", "files", "causes", "scalars")
+                catalogues!("zh-CN": "shell", "fix", "partition", "retract", "why", "gallery", "files", "lab", "access", "causes", "scalars")
             }
         }
     }

@@ -1,0 +1,1 @@
+# The glossary, tables of charts, and what is said to screen readers.
