@@ -2,8 +2,10 @@
 
 pub(crate) mod batch;
 mod loads;
+mod sink_table;
 mod skew;
 
 pub(crate) use loads::Loads;
+pub(crate) use sink_table::{SinkTable, identify};
 pub(crate) use skew::{EVEN, busiest_over_mean, skew_percent};
 pub use skew::{Skew, SkewCause};

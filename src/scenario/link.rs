@@ -11,7 +11,7 @@ use crate::diagnostic::{Cause, Diagnostic, Place};
 const MAX_UNPACKED_BYTES: usize = 16 << 20;
 
 /// A place in a run. It counts from an input row, so it survives a change to the number of steps that a row takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Bookmark {
     /// How many input rows have been read.
     pub row: u64,

@@ -6,6 +6,7 @@
 
 mod lab;
 mod link;
+mod order;
 mod partition;
 mod reading;
 mod skew;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use lab::{LabJob, ReduceForm, ReduceJob, Sharing, Subscriber, SubscribersJob, TotalsJob};
 pub use link::{Bookmark, Link};
+pub use order::{Channel, Choice, SLOW_STEPS, Steer};
 pub use partition::{Api, Distribution, KeyColumn, Keys, PartitionJob, Partitioner, Sample};
 pub use reading::{DateOrder, DecimalMark, Layout, Reading};
 pub use skew::{Costs, Cure, SkewJob, SourceModel, Topic, Tuning, Work};

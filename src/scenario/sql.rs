@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileRef, Partitioner, Reading};
+use super::{Choice, FileRef, Partitioner, Reading};
 use crate::data::RowKind;
 
 /// A script with its input.
@@ -32,6 +32,9 @@ pub struct SqlJob {
     /// Sends the changelog to the sink through an exchange of the user's choice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub writers: Option<Writers>,
+    /// Channels that are held, slowed or read out of turn. Where these say nothing, `schedule` decides.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub order: Vec<Choice>,
 }
 
 /// The subtasks that write to the sink, and how rows are dealt to them.

@@ -7,8 +7,10 @@
 
 mod job;
 mod meter;
+mod moves;
 mod network;
 mod schedule;
+mod steering;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -18,8 +20,10 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub(crate) use job::{Exchange, Feed, Job, MAX_PARALLELISM, Timing, Vertex};
+pub(crate) use moves::Move;
 pub(crate) use network::{Envelope, Message};
 use schedule::Agenda;
+use steering::Steering;
 pub(crate) use task::{Task, TaskId};
 pub(crate) use timeline::Timeline;
 
@@ -49,6 +53,12 @@ impl Step {
     pub(crate) fn events(&self) -> &[Event] {
         &self.context.events
     }
+
+    fn clear(&mut self) {
+        self.output.clear();
+        self.context.events.clear();
+        self.context.eventful = false;
+    }
 }
 
 /// A job at one moment. A clone is a snapshot; the input is shared and the output is not kept.
@@ -61,6 +71,10 @@ pub(crate) struct Simulation {
     /// For each vertex, how many of its subtasks may still send something.
     running: Vec<u32>,
     agenda: Agenda,
+    /// Absent when the user has no say in the order.
+    steering: Option<Box<Steering>>,
+    /// How many rows a channel takes before its sender has to wait.
+    room: u32,
     now_us: u64,
     steps: u64,
     messages_sent: u64,
@@ -79,6 +93,8 @@ impl Simulation {
         let mut simulation = Self {
             running: job.vertices.iter().map(|vertex| vertex.parallelism).collect(),
             agenda: Agenda::new(job.schedule, job.seed, tasks.len()),
+            steering: None,
+            room: job.timing.channel_capacity,
             job,
             tasks,
             vertex_tasks,
@@ -93,23 +109,28 @@ impl Simulation {
 
     /// Lets one subtask do one visible thing. Gives false when the job has drained.
     pub(crate) fn step(&mut self, step: &mut Step) -> Result<bool> {
-        step.output.clear();
-        step.context.events.clear();
-        step.context.eventful = false;
+        step.clear();
         // A watermark or an end of input that changes nothing is passed on without counting as a step.
-        while let Some(task) = self.agenda.next() {
-            self.run(task, step)?;
-            if step.context.eventful {
-                self.steps += 1;
-                return Ok(true);
+        while !step.context.eventful {
+            if self.steering.is_some() && self.is_steered_now() {
+                if !self.steer(step)? {
+                    return Ok(false);
+                }
+                continue;
             }
+            let Some(task) = self.agenda.next() else { return Ok(false) };
+            let place = self.agenda.choose_envelope(&self.tasks[task.0].inbox);
+            self.run(Move { task, place }, step)?;
+            self.agenda.release(task);
+            self.flush(task);
         }
-        Ok(false)
+        Ok(true)
     }
 
-    fn run(&mut self, id: TaskId, step: &mut Step) -> Result<()> {
-        self.now_us = self.now_us.max(self.tasks[id.0].ready_at(&self.job));
-        let (message, origin) = self.take_input(id, &mut step.context.port);
+    /// Makes a move, and leaves its output in the subtask's outbox.
+    fn run(&mut self, Move { task: id, place }: Move, step: &mut Step) -> Result<()> {
+        self.now_us = self.now_us.max(self.tasks[id.0].ready_at(place, &self.job));
+        let (message, origin) = self.take_input(id, place, &mut step.context.port);
         let (is_row, is_end) = (matches!(message, Message::Row(_)), matches!(message, Message::End));
         (step.task, step.origin, step.context.now_ms) = (id, origin, self.now_us / 1000);
 
@@ -126,12 +147,10 @@ impl Simulation {
             let Bookmark { row, offset } = self.bookmark;
             self.bookmark =
                 if was_read { Bookmark { row: row + 1, offset: 0 } } else { Bookmark { row, offset: offset + 1 } };
+            self.steps += 1;
         }
         task.ended |= is_end;
-        self.route(id, step)?;
-        self.agenda.release(id);
-        self.flush(id);
-        Ok(())
+        self.route(id, step)
     }
 
     /// Puts a subtask on the agenda if it can move.

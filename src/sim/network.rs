@@ -34,15 +34,14 @@ pub(crate) struct Envelope {
 }
 
 impl Simulation {
-    /// Gives a subtask its next row from its feed, or its next message from a channel, whose port it notes.
-    pub(super) fn take_input(&mut self, id: TaskId, port: &mut usize) -> (Message, Option<u64>) {
+    /// Gives a subtask its next row from its feed, or the message at `place` in its inbox, whose port it notes.
+    pub(super) fn take_input(&mut self, id: TaskId, place: usize, port: &mut usize) -> (Message, Option<u64>) {
         let task = &mut self.tasks[id.0];
         if let Some(feed) = &self.job.vertices[task.vertex].feed {
             let row = task.next_row(&self.job);
             return if row < feed.rows() { (Message::Row(feed.row(row)), Some(row)) } else { (Message::End, None) };
         }
-        let next = self.agenda.choose_envelope(&task.inbox);
-        let Some(Envelope { exchange, sender, message, origin, .. }) = task.inbox.remove(next) else {
+        let Some(Envelope { exchange, sender, message, origin, .. }) = task.inbox.remove(place) else {
             return (Message::Nothing, None);
         };
         *port = self.job.exchanges[exchange].port;
@@ -93,7 +92,7 @@ impl Simulation {
         while let Some((receiver, envelope)) = self.tasks[id.0].outbox.pop_front() {
             if matches!(envelope.message, Message::Row(_)) {
                 let channel = self.tasks[receiver.0].channels.entry(id).or_default();
-                if channel.rows == self.job.timing.channel_capacity {
+                if channel.rows >= self.room {
                     self.tasks[id.0].time.set_backpressured(self.now_us, true);
                     return self.tasks[id.0].outbox.push_front((receiver, envelope));
                 }

@@ -31,11 +31,8 @@ impl Agenda {
             return;
         }
         let rank = match self.schedule {
-            // The oldest message first, and a source only when there is none.
-            Schedule::RowAtATime => {
-                task.inbox.front().map_or_else(|| u64::MAX / 2 + task.next_row(job), |next| next.id)
-            }
-            Schedule::VirtualTime => task.ready_at(job).max(self.reached),
+            Schedule::RowAtATime => task.age_rank(0, job),
+            Schedule::VirtualTime => task.ready_at(0, job).max(self.reached),
             // Mostly short delays and a few long ones, so that one subtask can fall far behind another.
             Schedule::Random => self.reached + (1 << self.random.random_range(0..8_u32)),
         };
@@ -56,6 +53,16 @@ impl Agenda {
     /// Ends a subtask's move. Until then it cannot be offered again, since its next rank depends on what the move costs.
     pub(super) fn release(&mut self, id: TaskId) {
         self.is_waiting[id.0] = false;
+    }
+
+    /// Ranks one of the moves that the user's choices leave open. The lowest is made.
+    pub(super) fn rank(&mut self, task: &Task, place: usize, job: &Job) -> (u64, u64) {
+        let first = match self.schedule {
+            Schedule::RowAtATime => 0,
+            Schedule::VirtualTime => task.ready_at(place, job),
+            Schedule::Random => self.random.random(),
+        };
+        (first, task.age_rank(place, job))
     }
 
     /// Which envelope a subtask takes. It is always the oldest of its channel.

@@ -40,7 +40,7 @@ pub(crate) struct Task {
     /// Output that has found no room yet, with its receiver.
     pub(super) outbox: VecDeque<(TaskId, Envelope)>,
     pub time: TimeMeter,
-    pub(super) ended: bool,
+    pub ended: bool,
 }
 
 impl Task {
@@ -78,11 +78,16 @@ impl Task {
         vertex.feed.as_ref().map_or(0, |feed| feed.nth_row_of(self.subtask, vertex.parallelism, self.rows_handled))
     }
 
-    /// The earliest time of its next move.
-    pub(super) fn ready_at(&self, job: &Job) -> u64 {
+    /// Puts the oldest message first, and an input row only after every message.
+    pub(super) fn age_rank(&self, place: usize, job: &Job) -> u64 {
+        self.inbox.get(place).map_or_else(|| u64::MAX / 2 + self.next_row(job), |envelope| envelope.id)
+    }
+
+    /// The earliest time at which it can take the message at `place` in its inbox, or else its next input row.
+    pub(super) fn ready_at(&self, place: usize, job: &Job) -> u64 {
         // Half the range is left, so that costs can still be added to a time far in the future.
         let next_row_at = || ((self.next_row(job) as f64 * job.timing.row_gap_us) as u64).min(u64::MAX / 2);
-        let input_at = self.inbox.front().map_or_else(next_row_at, |next| next.due_us);
+        let input_at = self.inbox.get(place).map_or_else(next_row_at, |next| next.due_us);
         input_at.max(self.time.free_at_us)
     }
 

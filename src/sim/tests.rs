@@ -47,9 +47,20 @@ fn any_job() -> impl Strategy<Value = Rc<Job>> {
 
 /// Everything in a simulation but the job, which never changes.
 fn state(simulation: &Simulation) -> String {
-    let Simulation { job: _, tasks, vertex_tasks: _, running, agenda, now_us, steps, messages_sent, bookmark } =
-        simulation;
-    format!("{:?}", (tasks, running, agenda, now_us, steps, messages_sent, bookmark))
+    let Simulation {
+        job: _,
+        tasks,
+        vertex_tasks: _,
+        running,
+        agenda,
+        steering,
+        room,
+        now_us,
+        steps,
+        messages_sent,
+        bookmark,
+    } = simulation;
+    format!("{:?}", (tasks, running, agenda, steering, room, now_us, steps, messages_sent, bookmark))
 }
 
 proptest! {

@@ -27,7 +27,11 @@ pub(crate) struct Timeline {
 
 impl Timeline {
     pub(crate) fn new(job: Rc<Job>) -> Self {
-        let current = Simulation::new(job);
+        Self::starting_at(Simulation::new(job))
+    }
+
+    /// For a simulation that has not moved yet.
+    pub(crate) fn starting_at(current: Simulation) -> Self {
         let snapshots = vec![(current.clone(), 0)];
         Self { current, last_step: Step::default(), explained: false, snapshots, spacing: FIRST_SPACING }
     }
@@ -68,8 +72,7 @@ impl Timeline {
     pub(crate) fn find(&mut self, bookmark: Bookmark) -> Result<u64> {
         let earlier = self.snapshots.partition_point(|(snapshot, _)| snapshot.bookmark().row < bookmark.row);
         self.restore(earlier.saturating_sub(1));
-        let place = |at: Bookmark| (at.row, at.offset);
-        while place(self.current.bookmark()) < place(bookmark) && self.advance(false)? {}
+        while self.current.bookmark() < bookmark && self.advance(false)? {}
         Ok(self.current.steps() - u64::from(self.current.bookmark().row > bookmark.row))
     }
 

@@ -45,12 +45,12 @@ impl Rehearsal {
                 Err(refusal) => messages.push((mode, Err(refusal))),
                 Ok(other) if sent_kinds(&other) == sent_kinds(&plan) => alike.push(mode),
                 Ok(other) => {
-                    let simulation = Simulation::new(Rc::new(other.job(&input, seed)));
+                    let simulation = Simulation::steered(Rc::new(other.job(&input, seed)), &scenario.order);
                     alternatives.push(Alternative { mode, simulation, step: Step::default(), messages: Ok(0) });
                 }
             }
         }
-        let timeline = Timeline::new(Rc::new(plan.job(&input, seed)));
+        let timeline = Timeline::starting_at(Simulation::steered(Rc::new(plan.job(&input, seed)), &scenario.order));
         let (changelog, notices) = (Changelog::new(&plan), [plan.notices.clone(), notices].concat());
         let run = SqlRun { scenario, plan, changelog, input, notices, messages, batch: None, lineage: None };
         Self { run, timeline, alternatives, alike }
@@ -73,6 +73,7 @@ impl Rehearsal {
 
     pub(in crate::player) fn finish(self) -> Shown {
         let Self { mut run, timeline, alternatives, alike } = self;
+        run.notices.extend(timeline.current().order_notices());
         let own = run.changelog.entries().len() as u64;
         run.messages.extend(alike.into_iter().map(|mode| (mode, Ok(own))));
         run.messages.extend(alternatives.into_iter().map(|alternative| (alternative.mode, alternative.messages)));

@@ -1,8 +1,7 @@
 //! The stream's table beside the batch answer.
 
 use super::SqlRun;
-use super::changelog::identify;
-use crate::analysis::batch;
+use crate::analysis::{batch, identify};
 use crate::data::{Map, Row};
 use crate::player::cells;
 use crate::player::protocol::{ResultRow, ResultView};
@@ -52,11 +51,7 @@ impl SqlRun {
     /// `None` if the query fails on these rows as a batch, as a division by a sum of 0 can.
     fn batch_answer(&self, rows_read: u64) -> Option<Vec<Row>> {
         let rows = batch::answer(&self.plan.result, self.input.by_scan(rows_read)).ok()?;
-        // A sink with a key keeps one row for each, in a batch too.
-        let Some(key) = self.changelog.upsert_key() else { return Some(rows) };
-        Some(
-            rows.into_iter().map(|row| (identify(&row, Some(key)), row)).collect::<Map<_, _>>().into_values().collect(),
-        )
+        Some(self.changelog.open.after_batch(rows))
     }
 }
 

@@ -84,3 +84,9 @@ cause-stale-extreme = Flink 2.3 在这里让 { $call } 忽略撤回，因此它�
 cause-state-needs-key-by = 使用 keyed state 的作业需要 keyBy
 cause-nothing-to-simulate = 没有可供模拟的记录
 cause-foreign-key-group = 子任务 { $subtask } 拥有键组 { $first } 到 { $last }，却收到了 { $key_group }，因为 key selector 在接收端给出的 key 与发送端不同；请把盐值放进记录里
+
+## The order of channels
+
+cause-no-such-channel = 第 { $choice } 项选择未生效：此作业的数据交换 { $exchange } 没有从子任务 { $from } 到 { $to } 的通道
+cause-nothing-to-read = 第 { $choice } 项选择未生效：运行到那一步时，它要读取的数据并不在那里
+cause-choice-after-end = 第 { $choice } 项选择未生效：运行在它之前就已结束
