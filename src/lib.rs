@@ -6,7 +6,7 @@
 //!
 //! To learn how Flink works, read the modules in this order; each uses only those before it: `diagnostic`, `data`,
 //! `scenario`, `expr`, `partition`, `operator`, `sim`, `input`, `sql`, `datastream`, `analysis`, `advisor`,
-//! `lab`, `command`, `player`.
+//! `lab`, `command`, `player`, `lesson`.
 
 mod advisor;
 mod analysis;
@@ -18,6 +18,8 @@ mod diagnostic;
 mod expr;
 mod input;
 mod lab;
+#[doc(hidden)]
+pub mod lesson;
 mod operator;
 mod partition;
 #[doc(hidden)]

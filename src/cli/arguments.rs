@@ -52,6 +52,8 @@ pub enum Command {
     Keys(KeysArguments),
     /// Find why keys are skewed, simulate each cure, and print code for those that help
     Advise(Box<crate::advise::AdviseArguments>),
+    /// Run every beat of a lesson file, and print its text with the facts filled in
+    Lesson(crate::lesson::LessonArguments),
 }
 
 #[derive(Debug, Args)]

@@ -3,6 +3,7 @@
 mod advise;
 mod arguments;
 mod document;
+mod lesson;
 mod reading;
 
 use std::fmt::Display;
@@ -77,6 +78,7 @@ fn execute(command: Command, out: &mut impl Write) -> Result<(), Failure> {
             report.notices.iter().for_each(|notice| tell("note", notice));
             print(&report, arguments.keys.json, out)
         }
+        Command::Lesson(arguments) => arguments.check(out),
         Command::Keys(arguments) => keys(&arguments, out),
     }
 }
