@@ -66,6 +66,9 @@ fn is_taken(event: &KeyboardEvent) -> bool {
         || event.alt_key()
         || is_in("textarea, select, dialog, input:not(.scrubber, [type=checkbox])")
         || event.key() == " " && is_in("button, summary, [type=checkbox]")
+        // An open glossary card closes on Escape, and a pane with the focus scrolls.
+        || event.key() == "Escape" && document().query_selector(":popover-open").is_ok_and(|card| card.is_some())
+        || ["ArrowLeft", "ArrowRight", "Home", "End"].contains(&event.key().as_str()) && is_in("pre[tabindex], .listing")
 }
 
 #[component]
