@@ -11,13 +11,15 @@ import advice
 import compare
 import fixtures
 import flink
+import random_graph
 import random_script
 import timing
 
 
-def compare_random_scripts(seed: int, count: int, skewlab: Path) -> int:
+def compare_random_scripts(seed: int, count: int, graphs: bool, skewlab: Path) -> int:
     folder = flink.CACHE / "random"
-    scripts = [random_script.generate(seed, number).write(folder) for number in range(count)]
+    generate = random_graph.generate if graphs else random_script.generate
+    scripts = [generate(seed, number).write(folder) for number in range(count)]
     answered = {path.stem for path in folder.iterdir() if path.suffix in (".out", ".err")}
     flink.record(folder, [script for script in scripts if script.stem not in answered])
     agreed: Counter[str] = Counter()
@@ -25,7 +27,7 @@ def compare_random_scripts(seed: int, count: int, skewlab: Path) -> int:
         if difference := compare.difference(skewlab, script):
             print(f"{script}\n    {difference}")
         else:
-            agreed["refused by both" if script.with_suffix(".err").exists() else compare.mode_of(script)] += 1
+            agreed["refused by both" if script.with_suffix(".err").exists() else compare.mode_of(script)[0]] += 1
     modes = ", ".join(f"{number} {mode}" for mode, number in agreed.most_common())
     print(f"{agreed.total()} of {count} scripts agree with Flink {flink.VERSION} ({modes})")
     return 0 if agreed.total() == count else 1
@@ -45,6 +47,7 @@ def main() -> int:
     random = commands.add_parser("compare", help="compare skewlab with Flink on random scripts")
     random.add_argument("--seed", type=int, default=1, help="the same seed gives the same scripts (default: 1)")
     random.add_argument("--count", type=positive, default=50, help="how many scripts (default: 50)")
+    random.add_argument("--graphs", action="store_true", help="draw joins, UNION ALL, Top-N and sinks with a key")
     sql = commands.add_parser("sql", help="run one script on Flink and print the sink's rows")
     sql.add_argument("script", type=Path)
     code = commands.add_parser("advice", help="run the code that the advisor hands out, and check its results")
@@ -58,7 +61,7 @@ def main() -> int:
     if args.command == "timing":
         return timing.measure(skewlab)
     if args.command == "compare":
-        return compare_random_scripts(args.seed, args.count, skewlab)
+        return compare_random_scripts(args.seed, args.count, args.graphs, skewlab)
     if args.command == "sql":
         if not args.script.is_file():
             parser.error(f"there is no file {args.script}")

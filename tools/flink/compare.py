@@ -7,21 +7,24 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 ROW = re.compile(r"(?:(\d+)> )?([+-][IUD])\[(.*)\]")
-STATEFUL = re.compile(r"(?:Local|Global|Incremental)?GroupAggregate|Rank")
-PLANNED = re.compile(rf"\b({STATEFUL.pattern})\(.*changelogMode=\[(.*)\]")
+STATEFUL = re.compile(r"(?:Local|Global|Incremental)?GroupAggregate|Rank|Join|SinkUpsertMaterializer")
+PLANNED = re.compile(r"([ :+-]*)(\w+)\(.*changelogMode=\[(.*)\]\)")
 ROW_KINDS = {"I": "+I", "UB": "-U", "UA": "+U", "D": "-D"}
 
 
-def mode_of(script: Path) -> str:
-    """The first word of the script's `-- compare:` line."""
-    return script.read_text("utf-8").removeprefix("-- compare: ").split()[0]
+def mode_of(script: Path) -> list[str]:
+    """The words of the script's `-- compare:` line."""
+    return first_line(script.read_text("utf-8")).removeprefix("-- compare: ").split()
 
 
-def comparable(changelog: str, mode: str) -> dict[str, str]:
+def comparable(changelog: str, mode: str, key_columns: str = "") -> dict[str, str]:
     """The part of a changelog that does not depend on thread timing, by a name for each place in it."""
     rows = [match for line in changelog.splitlines() if (match := ROW.fullmatch(line))]
     if len(rows) != len(changelog.splitlines()):
         return {"the output": changelog}
+    if mode == "upserts":
+        last = {f"key {row[1] or 1}> {row[3].split(', ')[: int(key_columns)]}": row for row in rows}
+        return {key: row[3] for key, row in last.items() if row[2][0] == "+"}
     if mode == "final":
         table: Counter[str] = Counter()
         for row in rows:
@@ -61,23 +64,36 @@ def plan_difference(skewlab: Path, script: Path) -> str | None:
     plan = script.with_suffix(".plan").read_text("utf-8")
     if "changelogMode" not in plan or "tuples=[[]]" in plan:
         return None  # Not simulated: the operators of a batch, and the proof that a query has no rows.
-    expected = [
-        f"{name} {' '.join(ROW_KINDS[kind] for kind in kinds.split(','))}" for name, kinds in PLANNED.findall(plan)
-    ][::-1]
+    expected = stateful_operators(plan) + ["SinkUpsertMaterializer"] * ("upsertMaterialize=[true]" in plan)
     found = [
-        f"{name} {' '.join(operator['row_kinds'])}"
+        name if name.startswith("Sink") else f"{name} {' '.join(operator['row_kinds'])}"
         for operator in json.loads(ask(skewlab, "explain", script, "--json").stdout)["operators"]
         if STATEFUL.fullmatch(name := operator["kind"].replace("Deduplicate", "Rank"))
     ]
     return None if found == expected else f"the same rows, but skewlab plans {found} and Flink {expected}"
 
 
+def stateful_operators(plan: str) -> list[str]:
+    """Flink prints an operator above its inputs, which it indents. This gives each one after its inputs."""
+    above: list[tuple[str, str, str]] = []
+    ordered = []
+    for line in PLANNED.findall(plan):
+        while above and len(above[-1][0]) >= len(line[0]):
+            ordered.append(above.pop())
+        above.append(line)
+    return [
+        f"{name} {' '.join(ROW_KINDS[kind] for kind in kinds.split(','))}"
+        for _, name, kinds in ordered + above[::-1]
+        if STATEFUL.fullmatch(name)
+    ]
+
+
 def row_difference(changelog: str, script: Path) -> str | None:
     mode = mode_of(script)
-    if mode == "refused":
+    if mode[0] == "refused":
         return None  # Flink took the append-only sink after all, and wrote its rows to files.
-    found = comparable(changelog, mode)
-    expected = comparable(script.with_suffix(".out").read_text("utf-8"), mode)
+    found = comparable(changelog, *mode)
+    expected = comparable(script.with_suffix(".out").read_text("utf-8"), *mode)
     for place in expected | found:
         if found.get(place) != expected.get(place):
             return f"{place}: skewlab has {found.get(place, 'none')}, Flink has {expected.get(place, 'none')}"

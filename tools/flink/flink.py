@@ -50,7 +50,7 @@ def classes() -> Path:
         javac = ["javac", "-nowarn", "-proc:none", "-encoding", "UTF-8", "-cp", f"{jars()}/*", "-d", str(folder)]
         subprocess.run([*javac, *map(str, sources)], check=True)
         services.parent.mkdir(parents=True, exist_ok=True)
-        services.write_text("UpsertPrint\n")
+        services.write_text("UpsertPrint\nInTurns\n")
     return folder
 
 

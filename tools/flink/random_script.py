@@ -1,6 +1,7 @@
 """A whole random script: settings, a source with its data, a query and a sink."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -16,13 +17,16 @@ class Script:
     label: str
     mode: str
     sql: str
-    data: str
+    data: Mapping[str, str]
+    """Each file's text, by what follows DATA_PATH in its path."""
 
     def write(self, folder: Path) -> Path:
         """The file's name holds a hash of the question, so a recorded answer is reused only for the same one."""
-        name = f"{self.label}-{hashlib.sha256((self.sql + self.data).encode()).hexdigest()[:8]}"
+        question = self.sql + "".join(self.data.values())
+        name = f"{self.label}-{hashlib.sha256(question.encode()).hexdigest()[:8]}"
         (folder / "data").mkdir(parents=True, exist_ok=True)
-        (folder / "data" / name).write_text(self.data, "utf-8")
+        for ending, text in self.data.items():
+            (folder / "data" / f"{name}{ending}").write_text(text, "utf-8")
         path = folder / f"{name}.sql"
         path.write_text(f"-- compare: {self.mode}\n{self.sql.replace(DATA_PATH, f'data/{name}')}", "utf-8")
         return path
@@ -125,4 +129,4 @@ def generate(seed: int, number: int) -> Script:
         statements.append(create_source(table, format, time, primary_key, delay))
     statements += [*builder.views, sink, f"INSERT INTO sink\n{common_tables}{query.sql};"]
     data = {"csv": table.as_csv, "json": table.as_json, "debezium-json": table.as_debezium}.get(format, lambda: "")()
-    return Script(f"{seed}-{number}", mode, "\n".join(statements) + "\n", data)
+    return Script(f"{seed}-{number}", mode, "\n".join(statements) + "\n", {"": data})

@@ -1,5 +1,6 @@
 """Random source tables: few rows over few values, so that keys repeat, values tie and retractions find their rows."""
 
+import copy
 import csv
 import io
 import json
@@ -68,6 +69,12 @@ class Table:
         self.values = {column: self.some_values(column.type) for column in self.data_columns}
         ids = random.sample(range(1, 60), random.randint(6, 24))
         self.rows = [self.row(str(id)) for id in ids]
+
+    def with_other_rows(self) -> "Table":
+        """A small table of the same columns and values. Its ids are close together, so that joins find partners."""
+        other = copy.copy(self)
+        other.rows = [self.row(str(id)) for id in self.random.sample(range(12), self.random.randint(4, 10))]
+        return other
 
     def some_values(self, type: str) -> list[str]:
         if self.plain and type == "STRING":

@@ -13,6 +13,7 @@ import org.apache.flink.table.api.TableEnvironment;
 /** Runs SQL scripts. With --record DIR, keeps each one's rows (.out) and plan (.plan), or its error (.err). */
 public final class RunSql {
     private static final Pattern SET = Pattern.compile("(?is)SET\\s+'([^']*)'\\s*=\\s*'([^']*)'");
+    private static final Pattern INTERLEAVE = Pattern.compile("(?m)^-- interleave: (.*)$");
 
     public static void main(String[] args) throws Exception {
         boolean record = args[0].equals("--record");
@@ -45,8 +46,15 @@ public final class RunSql {
 
     /** Runs one script, whose statements each end with a semicolon at the end of a line; returns its plan. */
     private static String run(Path script) throws Exception {
-        String text = Files.readString(script).replaceAll("(?m)^\\s*--.*$", "");
+        String text = Files.readString(script);
         var config = LocalCluster.config();
+        Matcher interleave = INTERLEAVE.matcher(text);
+        List<String> turns = interleave.find() ? List.of(interleave.group(1).split(" ")) : List.of();
+        if (!turns.isEmpty()) {
+            text = text.replace("'connector' = 'filesystem'", "'connector' = 'in-turns'");
+            config.setString("execution.buffer-timeout.interval", "0 ms");
+        }
+        text = text.replaceAll("(?m)^\\s*--.*$", "");
         Matcher settings = SET.matcher(text);
         while (settings.find()) config.setString(settings.group(1), settings.group(2));
         TableEnvironment env = TableEnvironment.create(
@@ -59,6 +67,7 @@ public final class RunSql {
             if (statement.regionMatches(true, 0, "INSERT", 0, 6)) {
                 String explained = env.explainSql(statement, ExplainDetail.CHANGELOG_MODE);
                 plan = explained.split("== Optimized Physical Plan ==")[1].split("==")[0].strip() + "\n";
+                InTurns.begin(turns, plan);
             }
             env.executeSql(statement).await();
         }
