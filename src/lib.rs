@@ -6,7 +6,7 @@
 //!
 //! To learn how Flink works, read the modules in this order; each uses only those before it: `diagnostic`, `data`,
 //! `scenario`, `expr`, `partition`, `operator`, `sim`, `input`, `sql`, `datastream`, `analysis`, `advisor`,
-//! `lab`, `command`, `player`, `lesson`.
+//! `race`, `lab`, `command`, `player`, `lesson`.
 
 mod advisor;
 mod analysis;
@@ -24,6 +24,8 @@ mod operator;
 mod partition;
 #[doc(hidden)]
 pub mod player;
+#[doc(hidden)]
+pub mod race;
 #[doc(hidden)]
 pub mod scenario;
 mod sim;

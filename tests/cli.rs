@@ -94,7 +94,7 @@ fn null_keys_are_routed_by_sql_and_counted_apart_by_datastream() {
 #[test]
 fn explain_gives_the_row_kinds_on_each_edge() {
     let script = b"SET 'parallelism.default' = '3'; SELECT w, COUNT(*) FROM (VALUES ('a')) AS t (w) GROUP BY w";
-    let expected = "Values()\n  \u{255e}\u{2550} +I  exchange hash(w), to 3 subtasks\nGroupAggregate(COUNT(*))\n  \u{2502}  +I -U +U\nSink()\n";
+    let expected = "Values()\n  \u{255e}\u{2550} +I  exchange 0, hash(w), to 3 subtasks\nGroupAggregate(COUNT(*))\n  \u{2502}  +I -U +U\nSink()\n";
     assert_eq!(skewlab(&folder_with(&[("job.sql", script)]), &["explain", "job.sql"]).text(), expected);
 }
 

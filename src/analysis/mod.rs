@@ -1,10 +1,12 @@
 //! Questions about a whole run: where the records end up, how skewed that is, and what a batch job would answer.
 
 pub(crate) mod batch;
+mod caveats;
 mod loads;
 mod sink_table;
 mod skew;
 
+pub(crate) use caveats::caveats;
 pub(crate) use loads::Loads;
 pub(crate) use sink_table::{SinkTable, identify};
 pub(crate) use skew::{EVEN, busiest_over_mean, skew_percent};

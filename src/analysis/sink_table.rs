@@ -46,6 +46,10 @@ impl<T> SinkTable<T> {
         deleted
     }
 
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &T> {
+        self.rows.values().flatten()
+    }
+
     /// What a batch job that writes these rows leaves: with a key, the last for each.
     pub(crate) fn after_batch(&self, rows: Vec<Row>) -> Vec<Row> {
         let Some(key) = self.key() else { return rows };

@@ -35,6 +35,8 @@ pub enum Command {
         /// A script, or a scenario in JSON
         file: PathBuf,
     },
+    /// Look for an order of rows that leaves the sink's table wrong; exit with 3 if there is one
+    Race(Box<crate::race::RaceArguments>),
     /// List the subtasks that each sender can reach
     Channels {
         #[arg(ignore_case = true)]

@@ -1,9 +1,11 @@
-//! The `skewlab` program. Results go to stdout and everything else to stderr. Bad input exits with 1, bad usage with 2.
+//! The `skewlab` program. Results go to stdout and everything else to stderr. Bad input exits with 1, bad usage with 2,
+//! and a job whose sink can end wrong with 3.
 
 mod advise;
 mod arguments;
 mod document;
 mod lesson;
+mod race;
 mod reading;
 
 use std::fmt::Display;
@@ -21,6 +23,8 @@ pub enum Failure {
     Input(String),
     Usage(String),
     Output(io::Error),
+    /// `race` has found what it looks for, and has said so.
+    WrongTable,
 }
 
 impl From<io::Error> for Failure {
@@ -43,6 +47,7 @@ fn main() -> ExitCode {
         // The reader, such as `head`, has all that it wants.
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(Failure::Output(error)) => format!("cannot write the output: {error}"),
+        Err(Failure::WrongTable) => return ExitCode::from(3),
         Err(Failure::Input(message)) => message,
         Err(Failure::Usage(message)) => {
             tell("error", &message);
@@ -79,16 +84,19 @@ fn execute(command: Command, out: &mut impl Write) -> Result<(), Failure> {
             print(&report, arguments.keys.json, out)
         }
         Command::Lesson(arguments) => arguments.check(out),
+        Command::Race(arguments) => arguments.search(out),
         Command::Keys(arguments) => keys(&arguments, out),
     }
 }
 
 fn run(document: &Document, out: &mut impl Write) -> Result<(), Failure> {
-    let run = Run::new(&document.scenario, document).map_err(|error| document.blame(&error))?;
+    let mut run = Run::new(&document.scenario, document).map_err(|error| document.blame(&error))?;
     run.notices().iter().for_each(|notice| tell("note", &document.word(notice)));
-    for row in run {
+    let told = run.notices().len();
+    for row in &mut run {
         writeln!(out, "{}", row.map_err(|error| document.blame(&error))?)?;
     }
+    run.notices()[told..].iter().for_each(|notice| tell("note", notice));
     Ok(())
 }
 

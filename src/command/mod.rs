@@ -4,12 +4,14 @@ mod advise;
 mod explain;
 mod export;
 mod keys;
+mod race;
 mod run;
 
 pub use advise::{AdviceReport, advise, advise_on_keys};
 pub use explain::{Explanation, explain};
 pub use export::export;
 pub use keys::{KeyQuery, KeyReport, counting_script, keys};
+pub use race::race;
 pub use run::{Run, SinkRow};
 
 use crate::datastream::keyless;
@@ -25,4 +27,8 @@ pub fn channels(partitioner: &Partitioner, senders: u32, receivers: u32) -> Resu
     let partitioning = keyless(partitioner);
     partitioning.check(senders, receivers)?;
     Ok((0..senders).map(|sender| partitioning.reach(Subtask(sender), senders, receivers).collect()).collect())
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -87,8 +87,9 @@ impl Run {
                 (job, [plan.notices.clone(), notices].concat(), plan.sink_is_parallel(), plan.sink.discards)
             }
         };
+        let order = if let Job::Sql(job) = &scenario.job { &job.order[..] } else { &[] };
         Ok(Self {
-            simulation: Some(Simulation::new(job)),
+            simulation: Some(Simulation::steered(job, order)),
             step: Step::default(),
             taken: 0,
             is_parallel,
@@ -97,7 +98,8 @@ impl Run {
         })
     }
 
-    /// What the user should know about how the script and its input were read.
+    /// What the user should know about how the script and its input were read. After the last row, it also has
+    /// any choice of order that could not be followed.
     pub fn notices(&self) -> &[Diagnostic] {
         &self.notices
     }
@@ -112,6 +114,7 @@ impl Iterator for Run {
             self.taken = 0;
             let moved = simulation.step(&mut self.step);
             if moved != Ok(true) {
+                self.notices.extend(simulation.order_notices().into_iter().filter(|_| moved.is_ok()));
                 self.simulation = None;
                 return moved.err().map(Err);
             }

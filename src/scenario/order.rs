@@ -71,6 +71,6 @@ impl Steer {
 
 impl fmt::Display for Channel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the channel {} → {} of exchange {}", self.from, self.to, self.exchange)
+        write!(f, "channel {} → {} of exchange {}", self.from, self.to, self.exchange)
     }
 }

@@ -5,6 +5,7 @@
 //!
 //! It leaves out what changes no result: network buffers, checkpoints and failures. Its times are a model.
 
+mod fingerprint;
 mod job;
 mod meter;
 mod moves;
@@ -19,6 +20,7 @@ mod timeline;
 use std::ops::Range;
 use std::rc::Rc;
 
+pub(crate) use fingerprint::Fingerprint;
 pub(crate) use job::{Exchange, Feed, Job, MAX_PARALLELISM, Timing, Vertex};
 pub(crate) use moves::Move;
 pub(crate) use network::{Envelope, Message};

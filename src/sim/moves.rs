@@ -2,7 +2,7 @@
 
 use super::{Envelope, Message, Simulation, Step, TaskId};
 use crate::diagnostic::Result;
-use crate::scenario::{Channel, Steer};
+use crate::scenario::{Channel, Choice, Steer};
 
 /// A subtask takes the message at `place` in its inbox. A source, which has none, reads on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,30 +12,50 @@ pub(crate) struct Move {
 }
 
 impl Simulation {
-    /// Every move that keeps the order within each channel, by subtask and then by age. Backpressure is left aside.
-    pub(crate) fn moves(&self) -> Vec<Move> {
-        let (mut moves, mut senders) = (Vec::new(), Vec::new());
-        for (id, task) in self.tasks.iter().enumerate().filter(|(_, task)| !task.ended) {
-            let first = moves.len();
-            senders.clear();
-            for (place, envelope) in task.inbox.iter().enumerate() {
-                if senders.len() == task.channel_count {
-                    break;
-                }
-                if !matches!(envelope.message, Message::End) && !senders.contains(&envelope.sender) {
-                    senders.push(envelope.sender);
-                    moves.push(Move { task: TaskId(id), place });
-                }
-            }
-            // The end of the input counts only once it has come on every channel, so it may as well be read last.
-            if moves.len() == first && (!task.inbox.is_empty() || self.job.vertices[task.vertex].feed.is_some()) {
-                moves.push(Move { task: TaskId(id), place: 0 });
-            }
-        }
+    /// Every read that keeps the order within its channel, by subtask and then by age. Backpressure is left aside.
+    pub(crate) fn channel_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        (0..self.tasks.len()).for_each(|task| self.add_moves_of(TaskId(task), &mut moves));
         moves
     }
 
-    /// Makes one of [`Self::moves`], which may be too slight to count as a step. From then on the schedule cannot.
+    /// Adds the reads that are open to one subtask.
+    pub(crate) fn add_moves_of(&self, id: TaskId, moves: &mut Vec<Move>) {
+        let (task, first) = (&self.tasks[id.0], moves.len());
+        for (place, envelope) in task.inbox.iter().enumerate() {
+            let heads = &moves[first..];
+            if heads.len() == task.channel_count {
+                break;
+            }
+            let is_behind_another = heads.iter().any(|head| task.inbox[head.place].sender == envelope.sender);
+            if !is_behind_another && !matches!(envelope.message, Message::End) {
+                moves.push(Move { task: id, place });
+            }
+        }
+        // The end of the input counts only once it has come on every channel, so it may as well be read last.
+        if moves.len() == first && !task.inbox.is_empty() {
+            moves.push(Move { task: id, place: 0 });
+        }
+    }
+
+    /// The move of each source that has not ended.
+    pub(crate) fn source_moves(&self) -> impl Iterator<Item = Move> {
+        let sources = self.job.vertices.iter().zip(&self.vertex_tasks).filter(|(vertex, _)| vertex.feed.is_some());
+        let running = sources.flat_map(|(_, tasks)| tasks.clone()).filter(|&task| !self.tasks[task].ended);
+        running.map(|task| Move { task: TaskId(task), place: 0 })
+    }
+
+    /// The move that reads the input row with the next number, or else ends a source.
+    pub(crate) fn next_input(&self) -> Option<Move> {
+        self.source_moves().min_by_key(|it| self.age_rank(*it))
+    }
+
+    /// What the row-at-a-time schedule would do.
+    pub(crate) fn oldest_move(&self) -> Option<Move> {
+        self.channel_moves().into_iter().min_by_key(|it| self.age_rank(*it)).or_else(|| self.next_input())
+    }
+
+    /// Makes an open move, which may be too slight to count as a step. From then on the schedule cannot.
     ///
     /// What it sends always finds room, since Flink's channels hold far more rows than those drawn here.
     pub(crate) fn make(&mut self, chosen: Move, step: &mut Step) -> Result<()> {
@@ -60,24 +80,16 @@ impl Simulation {
         Channel { exchange: envelope.exchange as u32, from: subtask(envelope.sender), to: subtask(receiver) }
     }
 
-    /// The lowest is what the row-at-a-time schedule would do.
-    pub(crate) fn age_rank(&self, of: Move) -> u64 {
+    pub(super) fn age_rank(&self, of: Move) -> u64 {
         self.tasks[of.task.0].age_rank(of.place, &self.job)
     }
 
-    /// The choice that makes this move. Of the sources' moves, only the one that reads the next input row has one.
-    pub(crate) fn spell(&self, chosen: Move) -> Steer {
-        match self.envelope(chosen) {
-            Some(envelope @ Envelope { message: Message::Row(_), .. }) => {
-                Steer::Read(self.channel_of(envelope, chosen.task))
-            }
-            Some(envelope) => Steer::ReadWatermark(self.channel_of(envelope, chosen.task)),
-            None => Steer::ReadInput,
-        }
-    }
-
-    /// The source's move that reads the next input row, or else ends.
-    pub(crate) fn next_input(&self, moves: &[Move]) -> Option<Move> {
-        moves.iter().copied().filter(|it| self.envelope(*it).is_none()).min_by_key(|it| self.age_rank(*it))
+    /// The choice that makes this move now. Of the sources' moves, only [`Self::next_input`] has one.
+    pub(crate) fn spell(&self, chosen: Move) -> Choice {
+        let read = |envelope: &Envelope| match envelope.message {
+            Message::Row(_) => Steer::Read(self.channel_of(envelope, chosen.task)),
+            _ => Steer::ReadWatermark(self.channel_of(envelope, chosen.task)),
+        };
+        Choice { at: self.bookmark, action: self.envelope(chosen).map_or(Steer::ReadInput, read) }
     }
 }

@@ -126,7 +126,8 @@ impl Simulation {
                 Steer::Read(_) | Steer::ReadWatermark(_) | Steer::ReadInput => match self.move_for(action) {
                     Some(chosen) => {
                         // A read stays due until the watermarks in front of its row are gone.
-                        steering.done -= usize::from(self.spell(chosen) != action && matches!(action, Steer::Read(_)));
+                        steering.done -=
+                            usize::from(self.spell(chosen).action != action && matches!(action, Steer::Read(_)));
                         return Some(chosen);
                     }
                     None => steering.left_out.push(OrderNotice::NothingToRead { choice }),
@@ -137,8 +138,7 @@ impl Simulation {
     }
 
     fn move_for(&self, action: Steer) -> Option<Move> {
-        let moves = self.moves();
-        let Some(channel) = action.channel() else { return self.next_input(&moves) };
+        let Some(channel) = action.channel() else { return self.next_input() };
         let fits = |candidate: &Move| {
             let (Some(found), Some(envelope)) = (self.channel(*candidate), self.envelope(*candidate)) else {
                 return false;
@@ -151,15 +151,13 @@ impl Simulation {
                 _ => found == channel,
             }
         };
-        moves.into_iter().find(fits)
+        self.channel_moves().into_iter().find(fits)
     }
 
     /// The schedule's move among those that are least held back.
     fn pick(&mut self, steering: &Steering) -> Option<Move> {
-        let mut moves = self.moves();
-        // Input rows are read in the order of their numbers, whichever source has them.
-        let input = self.next_input(&moves);
-        moves.retain(|it| self.envelope(*it).is_some() || Some(*it) == input);
+        let mut moves = self.channel_moves();
+        moves.extend(self.next_input());
         moves.retain(|it| !self.tasks[it.task.0].is_backpressured());
         moves.into_iter().min_by_key(|it| {
             let reluctance = |envelope| steering.reluctance(self.channel_of(envelope, it.task), &envelope.message);

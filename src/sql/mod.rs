@@ -7,6 +7,7 @@
 //! Flink does this with Calcite and a cost model. Here each choice that shows in a changelog is a plain rule, and
 //! whatever is not supported is refused by name.
 
+mod amend;
 mod bind;
 mod caveat;
 mod connector;
@@ -24,6 +25,7 @@ mod script;
 mod sink;
 mod stage;
 
+pub(crate) use amend::{set_statement, with_clause, with_option};
 pub(crate) use bind::Names;
 pub use caveat::Caveat;
 pub(crate) use export::{backticked, flink_script, row_number_rewrite};

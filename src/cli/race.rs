@@ -1,0 +1,54 @@
+//! `skewlab race`: looks for an order that breaks a job.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+use skewlab::command;
+use skewlab::race::{DEFAULT_BUDGET, Verdict};
+
+use crate::document::Document;
+use crate::reading::ReadingArguments;
+use crate::{Failure, print, tell};
+
+#[derive(Debug, Args)]
+pub struct RaceArguments {
+    /// A script, or a scenario in JSON
+    file: PathBuf,
+    /// Fixes the sample, and where rebalance and shuffle send each row [default: the scenario's, or 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+    /// About how many steps the search may take
+    #[arg(long, value_name = "STEPS", default_value_t = DEFAULT_BUDGET, value_parser = clap::value_parser!(u64).range(1..))]
+    budget: u64,
+    /// Write a scenario file that replays the find
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: ReadingArguments,
+}
+
+impl RaceArguments {
+    pub fn search(&self, out: &mut impl Write) -> Result<(), Failure> {
+        let is_input = |path: &&PathBuf| path.canonicalize().is_ok_and(|it| self.file.canonicalize().ok() == Some(it));
+        if let Some(path) = self.save.as_ref().filter(is_input) {
+            return Err(Failure::Usage(format!("--save would overwrite {}, the job itself", path.display())));
+        }
+        let mut document = Document::read(&self.file)?.with_reading(self.reading.settings());
+        document.scenario.seed = self.seed.unwrap_or(document.scenario.seed);
+        let report =
+            command::race(&document.scenario, &document, self.budget).map_err(|error| document.blame(&error))?;
+        report.notices.iter().for_each(|notice| tell("note", &document.word(notice)));
+        print(&report, self.json, out)?;
+        match (&self.save, &report.find) {
+            (Some(path), Some(find)) => std::fs::write(path, find.scenario.to_json() + "\n")
+                .map_err(|error| Failure::Input(format!("cannot write {}: {error}", path.display())))?,
+            (Some(path), None) => tell("note", &format!("there is no find, so {} is not written", path.display())),
+            (None, _) => {}
+        }
+        if matches!(report.verdict, Verdict::Race | Verdict::AlwaysWrong) { Err(Failure::WrongTable) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,148 @@
+//! "Find an order that breaks this."
+//!
+//! Flink keeps rows in order within a channel and nowhere else, so one job can run in many orders. This module looks for
+//! one that leaves the sink's table different from the batch answer, and then makes the find easy to understand:
+//!
+//! 1. [`search`] tries every order ([`exhaust`]) or, if there are too many, a seeded [`sample`].
+//! 2. [`shrink`] drops the input rows and the choices of order that the find can do without.
+//! 3. [`overtaking`] names the row that passed another.
+//! 4. [`cure`] changes the job, and searches again.
+//!
+//! The work is written as `async` functions only so that it can stop between any two steps; see [`meter`].
+
+mod cure;
+mod exhaust;
+mod history;
+mod meter;
+mod overtaking;
+mod report;
+mod sample;
+mod search;
+mod shrink;
+mod subject;
+#[cfg(test)]
+mod tests;
+
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+use meter::Meter;
+pub use report::*;
+use search::{Goal, search};
+use subject::{Ending, Order, Subject};
+
+use crate::diagnostic::{Cause, Place, Result, causes};
+use crate::input::{Files, InputReader};
+use crate::scenario::{Job, Scenario, SqlJob};
+use crate::sql::{Caveat, Plan};
+
+/// How many steps a search takes unless told otherwise.
+pub const DEFAULT_BUDGET: u64 = 200_000;
+
+causes! {
+    /// Why there can be no search.
+    enum RaceError {
+        #[error("only a SQL job has a batch answer to compare its orders with")]
+        RaceNeedsSql,
+    }
+}
+
+/// A search in progress. Dropping it cancels it.
+pub struct Race {
+    meter: Rc<Meter>,
+    work: Pin<Box<dyn Future<Output = Result<RaceReport>>>>,
+}
+
+impl Race {
+    /// Plans the job and opens its files. `budget` is in steps.
+    pub fn new(scenario: &Scenario, files: &dyn Files, budget: u64) -> Result<Self> {
+        let Job::Sql(job) = scenario.job.clone() else { return Err(RaceError::RaceNeedsSql.at(Place::Scenario)) };
+        let plan = Plan::new(&job)?;
+        let mut reader = InputReader::new(&plan.scans, &job.interleave, files)?;
+        let (meter, seed) = (Rc::new(Meter::default()), scenario.seed);
+        let shared = meter.clone();
+        let work = async move {
+            while reader.read_some()?.is_some() {
+                shared.pause().await;
+            }
+            let (input, notices) = reader.finish();
+            let notices = [plan.notices.clone(), notices].concat();
+            let report = investigate(&Subject::new(job, seed, plan, input.into(), shared)?, budget).await?;
+            Ok(RaceReport { notices, ..report })
+        };
+        Ok(Self { meter, work: Box::pin(work) })
+    }
+
+    /// Works for a few milliseconds. After it has given the report, it must not be called again.
+    pub fn work(&mut self) -> Poll<Result<RaceReport>> {
+        self.work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+    }
+
+    /// What it is doing, and how much of that part's budget is spent, from 0 to 1.
+    pub fn progress(&self) -> (RacePhase, f32) {
+        self.meter.progress()
+    }
+}
+
+async fn investigate(subject: &Subject, budget: u64) -> Result<RaceReport> {
+    subject.meter.begin(RacePhase::Searching, budget);
+    let findings = search(subject, budget, Goal::Count).await;
+    if let Some(failure) = findings.failure_of_all() {
+        return Err(failure);
+    }
+    let mut report = RaceReport {
+        verdict: Verdict::NoneFound,
+        search: findings.coverage,
+        caveats: subject.all_caveats(),
+        find: None,
+        cures: Vec::new(),
+        notices: Vec::new(),
+    };
+    if findings.worst == Ending::Right {
+        return Ok(report);
+    }
+    // A small budget is for a quick answer, which should be no harder to read for that.
+    let budget = budget.max(DEFAULT_BUDGET);
+    let shrunk = shrink::shrink(subject, &findings, budget).await;
+    let small = shrunk.subject.as_ref().unwrap_or(subject);
+    let find = describe(small, &shrunk.order, subject.rows(), shrunk.is_minimal).await;
+    report.cures = cure::cures(subject, small, &shrunk.order, findings.worst, budget).await;
+    report.verdict = verdict(findings.worst, shrunk.is_race, &find, &report);
+    Ok(RaceReport { find: Some(find), ..report })
+}
+
+fn verdict(worst: Ending, is_race: bool, find: &Find, report: &RaceReport) -> Verdict {
+    // A caveat is about the query. If a change at the sink mends every order, the query was not to blame.
+    let is_mended = report.cures.iter().any(|cure| cure.search.differing == 0 && cure.cure != Remedy::ParallelismOne);
+    let lacks_only_empty_aggregate = report.caveats.contains(&Caveat::EmptyAggregate) && find.table_rows == 0;
+    match worst {
+        Ending::Excused if !is_mended => Verdict::Explained,
+        _ if is_race => Verdict::Race,
+        _ if lacks_only_empty_aggregate && find.failure.is_none() && !is_mended => Verdict::Explained,
+        _ => Verdict::AlwaysWrong,
+    }
+}
+
+async fn describe(small: &Subject, order: &Order, of_rows: u64, minimal: bool) -> Find {
+    let trial = small.follow(order).await;
+    let (missing, extra) = small.differences(&trial);
+    Find {
+        scenario: small.scenario(order.applied_to(&small.job)),
+        rows: small.rows(),
+        of_rows,
+        minimal,
+        columns: small.plan.result.names(),
+        table_rows: trial.table.rows().count() as u64,
+        missing,
+        extra,
+        overtaking: overtaking::find(small, order, &trial).await,
+        failure: trial.failure,
+    }
+}
+
+impl Subject {
+    fn scenario(&self, job: SqlJob) -> Scenario {
+        Scenario { seed: self.seed, ..Scenario::new(Job::Sql(job)) }
+    }
+}

@@ -1,0 +1,204 @@
+//! A job whose orders are being tried, and how the end of one run is judged.
+
+use std::rc::Rc;
+
+use super::meter::Meter;
+use crate::analysis::{SinkTable, batch, caveats, identify};
+use crate::data::{Map, Row};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::input::{File, Files, Input};
+use crate::scenario::{Choice, Schedule, SqlJob};
+use crate::sim::{Job, Move, Simulation, Step};
+use crate::sql::{Caveat, Plan};
+
+const SHOWN_DIFFERENCES: usize = 20;
+/// Planning a script takes about as long as this many steps.
+const PLANNING_STEPS: u64 = 200;
+
+/// How a run ends, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Ending {
+    /// With the batch answer.
+    Right,
+    /// With another table, which a caveat allows.
+    Excused,
+    Wrong,
+}
+
+/// The fields of a scenario that fix the order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Order {
+    pub schedule: Schedule,
+    pub choices: Vec<Choice>,
+}
+
+impl Order {
+    pub fn of(choices: &[Choice]) -> Self {
+        Self { schedule: Schedule::RowAtATime, choices: choices.to_vec() }
+    }
+
+    pub fn applied_to(&self, job: &SqlJob) -> SqlJob {
+        SqlJob { schedule: self.schedule, order: self.choices.clone(), ..job.clone() }
+    }
+}
+
+/// A run, with the table that its sink has written so far.
+#[derive(Clone)]
+pub(super) struct Trial {
+    pub simulation: Simulation,
+    pub table: SinkTable<Row>,
+    pub failure: Option<Diagnostic>,
+}
+
+impl Trial {
+    pub fn make(&mut self, chosen: Move, step: &mut Step) {
+        let outcome = self.simulation.make(chosen, step);
+        self.record(outcome.map(|()| true), step);
+    }
+
+    /// Takes the step that its order says. Gives false once it has drained or failed.
+    pub fn step(&mut self, step: &mut Step) -> bool {
+        let outcome = self.simulation.step(step);
+        self.record(outcome, step)
+    }
+
+    fn record(&mut self, moved: Result<bool>, step: &mut Step) -> bool {
+        step.output.iter().for_each(|change| _ = self.table.write(change, change.row.clone()));
+        moved.unwrap_or_else(|failure| {
+            // An operator that fails leaves its half-made output behind.
+            (self.failure, *step) = (Some(failure), Step::default());
+            false
+        })
+    }
+}
+
+pub(super) struct Subject {
+    pub job: SqlJob,
+    pub seed: u32,
+    pub plan: Plan,
+    pub input: Rc<Input>,
+    pub meter: Rc<Meter>,
+    pub caveats: Vec<Caveat>,
+    /// How often each row is in the table that a batch job leaves.
+    expected: Map<Row, i64>,
+    /// The batch answer's rows, if several have the same primary key. Any of those may rightly be the last to arrive.
+    rivals: Map<Row, i64>,
+}
+
+impl Subject {
+    /// Fails if the query does as a batch.
+    pub fn new(job: SqlJob, seed: u32, plan: Plan, input: Rc<Input>, meter: Rc<Meter>) -> Result<Self> {
+        let answer = batch::answer(&plan.result, input.by_scan(u64::MAX))?;
+        let expected = tally(SinkTable::<Row>::new(&plan).after_batch(answer.clone()).iter());
+        let rivals = Some(tally(answer.iter())).filter(|all| all.len() > expected.len()).unwrap_or_default();
+        let mut caveats = caveats(&plan, &input);
+        // A mini-batch is empty by the end, and state cannot expire while the clock stands still.
+        caveats.retain(|it| *it != Caveat::Buffering && (*it != Caveat::StateExpiry || job.row_gap_ms > 0));
+        Ok(Self { job, seed, plan, input, meter, caveats, expected, rivals })
+    }
+
+    /// The same query with other rows, all of them inline. `None` if it is refused.
+    pub async fn with_rows(&self, job: SqlJob) -> Option<Self> {
+        let plan = Plan::new(&job).ok()?;
+        let (input, _) = Input::read(&plan.scans, &job.interleave, &NoFiles).ok()?;
+        self.vary(job, plan, input.into()).await
+    }
+
+    /// The same query and rows with other settings. `None` if they are refused.
+    pub async fn with_settings(&self, job: SqlJob) -> Option<Self> {
+        let plan = Plan::new(&job).ok()?;
+        let reads_the_same = plan.scans.iter().map(|it| &it.fields).eq(self.plan.scans.iter().map(|it| &it.fields));
+        if reads_the_same { self.vary(job, plan, self.input.clone()).await } else { self.with_rows(job).await }
+    }
+
+    async fn vary(&self, job: SqlJob, plan: Plan, input: Rc<Input>) -> Option<Self> {
+        self.meter.spend(PLANNING_STEPS + input.rows.len() as u64).await;
+        Self::new(job, self.seed, plan, input, self.meter.clone()).ok()
+    }
+
+    /// How many input rows there are. Those of a table that is scanned twice count once.
+    pub fn rows(&self) -> u64 {
+        let scans = &self.plan.scans;
+        let is_repeat = |scan: usize| {
+            let name = &scans[scan].source.name;
+            !name.is_empty() && scans[..scan].iter().any(|earlier| earlier.source.name == *name)
+        };
+        (0..scans.len()).filter(|&scan| !is_repeat(scan)).map(|scan| self.input.numbers_of(scan).len() as u64).sum()
+    }
+
+    /// Whether an operator reads processing time, which passes for all subtasks at once.
+    pub fn is_clocked(&self) -> bool {
+        let has_batches = self.plan.operators.iter().any(|operator| operator.kind == "MiniBatchAssigner");
+        self.job.row_gap_ms > 0 && (has_batches || self.plan.options.ttl_ms.is_some())
+    }
+
+    pub fn start(&self, order: &Order) -> Trial {
+        let job = Job { schedule: order.schedule, ..self.plan.job(&self.input, self.seed) };
+        let simulation = Simulation::steered(Rc::new(job), &order.choices);
+        Trial { simulation, table: SinkTable::new(&self.plan), failure: None }
+    }
+
+    /// Runs one order to its end.
+    pub async fn follow(&self, order: &Order) -> Trial {
+        let (mut trial, mut step) = (self.start(order), Step::default());
+        self.meter.spend(1).await;
+        while trial.step(&mut step) {
+            self.meter.spend(1).await;
+        }
+        trial
+    }
+
+    pub fn judge(&self, trial: &Trial) -> Ending {
+        let table = tally(trial.table.rows());
+        let key = trial.table.key();
+        let keeps_a_rival = || {
+            let keys: Map<_, _> = table.keys().map(|row| (identify(row, key), ())).collect();
+            table.keys().all(|row| self.rivals.contains_key(row))
+                && self.expected.keys().all(|row| keys.contains_key(&identify(row, key)))
+        };
+        let excuses = |caveat: &Caveat| !matches!(caveat, Caveat::EmptyAggregate | Caveat::RetractionsOff);
+        match () {
+            _ if trial.failure.is_some() => Ending::Wrong,
+            _ if table == self.expected => Ending::Right,
+            _ if keeps_a_rival() || self.caveats.iter().any(excuses) => Ending::Excused,
+            _ => Ending::Wrong,
+        }
+    }
+
+    /// The caveats, and that of a primary key which several rows share.
+    pub fn all_caveats(&self) -> Vec<Caveat> {
+        let has_rivals = !self.rivals.is_empty() && !self.caveats.contains(&Caveat::ArrivalOrder);
+        has_rivals.then_some(Caveat::ArrivalOrder).into_iter().chain(self.caveats.iter().copied()).collect()
+    }
+
+    /// The first rows that a finished run's table lacks, and the first that it should not have.
+    pub fn differences(&self, trial: &Trial) -> (Vec<Vec<String>>, Vec<Vec<String>>) {
+        if trial.failure.is_some() {
+            return Default::default();
+        }
+        let table = tally(trial.table.rows());
+        let surplus = |of: &Map<Row, i64>, over: &Map<Row, i64>| {
+            let copies = |(row, count): (&Row, &i64)| {
+                let cells: Vec<_> = row.iter().map(ToString::to_string).collect();
+                std::iter::repeat_n(cells, (count - over.get(row).unwrap_or(&0)).max(0) as usize)
+            };
+            of.iter().flat_map(copies).take(SHOWN_DIFFERENCES).collect()
+        };
+        (surplus(&self.expected, &table), surplus(&table, &self.expected))
+    }
+}
+
+fn tally<'a>(rows: impl Iterator<Item = &'a Row>) -> Map<Row, i64> {
+    let mut counts = Map::default();
+    rows.for_each(|row| *counts.entry(row.clone()).or_default() += 1);
+    counts
+}
+
+/// For a job whose rows are all inline.
+pub(super) struct NoFiles;
+
+impl Files for NoFiles {
+    fn open(&self, _name: &str, _hash: Option<&str>) -> std::io::Result<Option<File>> {
+        Err(std::io::ErrorKind::NotFound.into())
+    }
+}

@@ -1,0 +1,156 @@
+//! The search against plain enumeration, and the parts of shrinking, on seeded random jobs.
+
+use std::collections::BTreeSet;
+
+use rand::Rng;
+use rand_pcg::Pcg32;
+
+use super::exhaust::Explorer;
+use super::history::History;
+use super::subject::{NoFiles, Trial};
+use super::*;
+use crate::analysis::batch::table_of;
+use crate::data::{Row, RowKind};
+use crate::input::Input;
+use crate::scenario::{Column, GridRow, Partitioner, Rows, Table, Writers};
+use crate::sim::{Message, Step};
+
+const MINI_BATCH: &str = "SET 'table.exec.mini-batch.enabled' = 'true'; SET 'table.exec.mini-batch.size' = '2';
+    SET 'table.exec.mini-batch.allow-latency' = '15 ms';";
+const LAST_BY_V: &str = "SELECT v, LAST_VALUE(k) FROM (SELECT k, LAST_VALUE(v) AS v FROM t GROUP BY k) GROUP BY v";
+
+fn finish<T>(work: impl Future<Output = T>) -> T {
+    let mut work = std::pin::pin!(work);
+    loop {
+        if let Poll::Ready(result) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return result;
+        }
+    }
+}
+
+fn subject(job: SqlJob) -> Subject {
+    let plan = Plan::new(&job).unwrap_or_else(|error| panic!("{error}\n{}", job.script));
+    let (input, _) = Input::read(&plan.scans, &[], &NoFiles).unwrap();
+    Subject::new(job, 0, plan, input.into(), Rc::default()).unwrap()
+}
+
+/// A valid changelog of rows (k, v), in which k is a key.
+fn changelog(name: &str, events: usize, random: &mut Pcg32) -> Table {
+    let (mut rows, mut current) = (Vec::new(), [None; 3]);
+    let mut write =
+        |kind, k: u32, v: u32| rows.push(GridRow { kind, cells: [k, v].map(|n| Some(n.to_string())).into() });
+    for _ in 0..events {
+        let (k, v) = (random.random_range(0..3_u32), random.random_range(0..3_u32));
+        match current[k as usize].replace(v) {
+            None => write(RowKind::Insert, k, v),
+            Some(old) if old == v => write(RowKind::Delete, k, current[k as usize].take().unwrap()),
+            Some(old) => _ = (write(RowKind::UpdateBefore, k, old), write(RowKind::UpdateAfter, k, v)),
+        }
+    }
+    let columns = ["k", "v"].map(|name| Column { name: name.into(), data_type: "INT".into() }).into();
+    Table { name: name.into(), columns, rows: Rows::Grid(rows) }
+}
+
+/// Scripts, each with the number of events in `t`, the gap between rows, and whether its rows are dealt to two writers.
+fn small_jobs() -> Vec<(String, usize, u32, bool)> {
+    vec![
+        (LAST_BY_V.into(), 3, 0, false),
+        (
+            "SELECT FIRST_VALUE(k), LISTAGG(CAST(n AS STRING)) FROM (SELECT k, SUM(v) AS n FROM t GROUP BY k)".into(),
+            3,
+            0,
+            false,
+        ),
+        (format!("SET 'table.exec.state.ttl' = '15 ms'; {LAST_BY_V}"), 3, 10, false),
+        (format!("{MINI_BATCH} {LAST_BY_V}"), 2, 0, false),
+    ]
+}
+
+fn table(trial: &Trial) -> Vec<Row> {
+    let mut rows: Vec<_> = trial.table.rows().cloned().collect();
+    rows.sort();
+    rows
+}
+
+/// Every move of every subtask and source at every point, with nothing merged. Gives false if `moves_left` run out.
+///
+/// Only where nothing is buffered, and an end of input can thus do nothing, are the ends left out.
+fn enumerate(trial: &Trial, with_ends: bool, tables: &mut BTreeSet<Vec<Row>>, moves_left: &mut u32) -> bool {
+    let simulation = &trial.simulation;
+    let has_input_left = |id| {
+        let (task, job) = (simulation.task(id), simulation.job());
+        let feed = job.vertices[task.vertex].feed.as_ref().unwrap();
+        feed.nth_row_of(task.subtask, 1, task.rows_handled) < feed.rows()
+    };
+    let sources = simulation.source_moves().filter(|it| {
+        let is_in_turn = simulation.job().timing.row_gap_us == 0.0 || simulation.next_input() == Some(*it);
+        is_in_turn && (with_ends || has_input_left(it.task))
+    });
+    let is_end = |it: &_| matches!(simulation.envelope(*it).unwrap().message, Message::End);
+    let reads = simulation.channel_moves().into_iter().filter(|it| with_ends || !is_end(it));
+    let moves: Vec<_> = sources.chain(reads).collect();
+    if moves.is_empty() {
+        tables.insert(table(trial));
+    }
+    moves.into_iter().all(|chosen| {
+        let mut next = trial.clone();
+        next.make(chosen, &mut Step::default());
+        *moves_left -= 1;
+        *moves_left > 0 && enumerate(&next, with_ends, tables, moves_left)
+    })
+}
+
+#[test]
+fn the_reduced_search_reaches_the_same_tables_as_plain_enumeration() {
+    let mut random = Pcg32::new(1, 1);
+    for (script, events, row_gap_ms, is_dealt) in small_jobs() {
+        let (mut compared, mut order_mattered) = (0, 0);
+        for _ in 0..40 {
+            let tables = vec![changelog("t", events, &mut random), changelog("u", 2, &mut random)];
+            let writers = is_dealt.then_some(Writers { partitioner: Partitioner::Rebalance, parallelism: 2 });
+            let script = script.clone();
+            let subject =
+                subject(SqlJob { script, tables, parallelism: Some(2), row_gap_ms, writers, ..SqlJob::default() });
+            let (mut plain, with_ends) = (BTreeSet::new(), subject.job.script.contains("mini-batch"));
+            if !enumerate(&subject.start(&Order::default()), with_ends, &mut plain, &mut 6000) {
+                continue;
+            }
+            let (mut explorer, mut reduced) = (Explorer::new(&subject), BTreeSet::new());
+            while let Some((trial, _)) = finish(explorer.next(subject.meter.after(u64::MAX))) {
+                // Its path, written as choices, is a scenario that ends with the same table.
+                let replay = finish(subject.follow(&Order::of(&explorer.path)));
+                assert_eq!((table(&replay), replay.simulation.order_notices()), (table(&trial), Vec::new()));
+                reduced.insert(table(&trial));
+            }
+            assert!(explorer.coverage().is_some());
+            assert_eq!(reduced, plain, "{:?}", subject.job);
+            (compared, order_mattered) = (compared + 1, order_mattered + u32::from(plain.len() > 1));
+            if compared >= 5 && order_mattered >= 2 {
+                break;
+            }
+        }
+        assert!(compared >= 5 && order_mattered >= 2, "{script}: {compared} compared, {order_mattered} with a choice");
+    }
+}
+
+#[test]
+fn any_part_of_a_history_is_a_valid_changelog_with_one_row_for_each_key() {
+    let script = "CREATE TABLE t (k INT, v INT, PRIMARY KEY (k) NOT ENFORCED); SELECT * FROM t";
+    let mut random = Pcg32::new(2, 2);
+    for _ in 0..40 {
+        let tables = vec![changelog("t", 12, &mut random)];
+        let whole = subject(SqlJob { script: script.into(), tables, ..SqlJob::default() });
+        let history = History::of(&whole, u64::MAX);
+        assert_eq!((history.events.len(), history.job_with(&history.events)), (12, whole.job.clone()));
+
+        let some: Vec<_> = history.events.iter().filter(|_| random.random()).cloned().collect();
+        let part = subject(history.job_with(&some));
+        let rows: Vec<_> = part.input.rows.iter().collect();
+        for length in 1..=rows.len() {
+            let (table, has_unmatched) = table_of(&rows[..length]);
+            assert!(!has_unmatched && table.iter().map(|row| &row[0]).collect::<BTreeSet<_>>().len() == table.len());
+            let is_before = |place: usize| rows.get(place).is_some_and(|row| row.kind == RowKind::UpdateBefore);
+            assert_eq!(rows[length - 1].kind == RowKind::UpdateAfter, is_before(length.wrapping_sub(2)));
+        }
+    }
+}
