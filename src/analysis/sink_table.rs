@@ -3,7 +3,7 @@
 //! With a key it does what a database does: +I and +U overwrite the key's row, and -U and -D delete it, whichever row
 //! that is by now. Without one it is a bag, and a retraction takes out one equal row if there is any.
 
-use crate::data::{Map, Row};
+use crate::data::{Map, Row, RowKind};
 use crate::operator::Change;
 use crate::scenario::SinkMode;
 use crate::sql::Plan;
@@ -12,6 +12,7 @@ use crate::sql::Plan;
 #[derive(Clone, Debug)]
 pub(crate) struct SinkTable<T> {
     key: Option<Vec<usize>>,
+    ignores_before: bool,
     /// By key, or else by the whole row.
     rows: Map<Row, Vec<T>>,
 }
@@ -21,7 +22,7 @@ impl<T> SinkTable<T> {
     pub(crate) fn new(plan: &Plan) -> Self {
         let declared = Some(plan.sink.primary_key.clone()).filter(|key| !key.is_empty());
         let inferred = || plan.result.unique_key().filter(|_| plan.sink.mode == SinkMode::Upsert);
-        Self { key: declared.or_else(inferred), rows: Map::default() }
+        Self { key: declared.or_else(inferred), ignores_before: plan.sink_ignores_before, rows: Map::default() }
     }
 
     /// The columns by which it overwrites, if it does.
@@ -37,6 +38,9 @@ impl<T> SinkTable<T> {
             let overwritten = rows.pop_if(|_| self.key.is_some());
             rows.push(entry);
             return overwritten;
+        }
+        if self.ignores_before && change.kind == RowKind::UpdateBefore {
+            return None;
         }
         let rows = self.rows.get_mut(&identity)?;
         let deleted = rows.pop();

@@ -50,7 +50,7 @@ impl Run {
     }
 
     fn frame(&mut self, situation: &Situation) -> Result<Option<Box<Frame>>> {
-        let focus = Focus { selection: situation.pick.and_then(Pick::selection), playing: false };
+        let focus = Focus { selection: situation.pick.and_then(Pick::selection), ..Focus::default() };
         match self.player.handle(Command::Show { step: situation.step.min(self.steps), focus }) {
             Reply::Frame(frame) => Ok(Some(frame)),
             Reply::Failed(error) => Err(error),

@@ -11,7 +11,6 @@ pub(crate) struct Event {
     /// The operator's place in its chain.
     pub link: usize,
     /// The input that the row came from, for an operator with several.
-    #[allow(dead_code)]
     pub port: usize,
     pub reason: Reason,
     pub input: Option<Change>,

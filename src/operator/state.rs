@@ -137,10 +137,10 @@ impl KeptColumns {
         Self(names.iter().cloned().enumerate().filter(|(column, _)| !key.contains(column)).collect())
     }
 
-    /// `id=1, city=Köln`, or the key's values if the row has nothing else.
+    /// `1, Köln`, or the key's values if the row has nothing else.
     pub(crate) fn in_one_line(&self, row: &[Value]) -> String {
-        let cells: Vec<_> = self.0.iter().map(|(column, name)| format!("{name}={}", row[*column])).collect();
-        if cells.is_empty() { join_values(row) } else { cells.join(", ") }
+        let cells: Vec<_> = self.0.iter().map(|(column, _)| row[*column].clone()).collect();
+        join_values(if cells.is_empty() { row } else { &cells })
     }
 
     /// A field for each of `count` rows, named by its place.

@@ -42,17 +42,19 @@ fn changelog_text(run: &SqlRun) -> String {
 fn changelog_csv(run: &SqlRun) -> String {
     let mut csv = csv::Writer::from_writer(Vec::new());
     let names = run.plan.result.names();
-    _ = csv
-        .write_record(["kind", "subtask"].map(String::from).into_iter().chain(names.iter().map(|name| as_text(name))));
+    _ = csv.write_record(
+        ["kind", "subtask"].map(String::from).into_iter().chain(names.iter().map(|name| spreadsheet_text(name))),
+    );
     for entry in run.changelog.entries() {
         let kind = ["INSERT", "UPDATE_BEFORE", "UPDATE_AFTER", "DELETE"][entry.kind as usize];
-        let cell = |value: &Value| value.as_text().map(as_text).or_else(|| value.to_cell()).unwrap_or_default();
+        let cell =
+            |value: &Value| value.as_text().map(spreadsheet_text).or_else(|| value.to_cell()).unwrap_or_default();
         _ = csv.write_record([kind.into(), entry.subtask.to_string()].into_iter().chain(entry.row.iter().map(cell)));
     }
     String::from_utf8(csv.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
-fn as_text(text: &str) -> String {
+pub fn spreadsheet_text(text: &str) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.into() }
 }

@@ -50,7 +50,9 @@ impl Shown {
             }
             Self::Sql(run, stepped) => {
                 let job = run.frame(&mut stepped.timeline, step.min(stepped.steps), focus)?;
-                stepped.frame(JobFrame::Sql(job), |_| None)
+                let mut frame = stepped.frame(JobFrame::Sql(job), |_| None);
+                frame.flights.iter_mut().for_each(|flight| flight.input = run.tables.id_of(flight.input));
+                frame
             }
             Self::Skew(run) => run.frame(step),
             Self::Lab(run) => run.frame(step),

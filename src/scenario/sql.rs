@@ -32,6 +32,9 @@ pub struct SqlJob {
     /// Sends the changelog to the sink through an exchange of the user's choice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub writers: Option<Writers>,
+    /// The table behind the sink does nothing on a -U, as some connectors can be told to. The changelog is the same.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sink_ignores_before: bool,
     /// Channels that are held, slowed or read out of turn. Where these say nothing, `schedule` decides.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub order: Vec<Choice>,

@@ -30,6 +30,8 @@ pub(crate) struct Plan {
     /// The tables that the query reads, from left to right.
     pub scans: Vec<TableScan>,
     pub sink: SinkPlan,
+    /// The table behind the sink does nothing on a -U.
+    pub sink_ignores_before: bool,
     pub options: Options,
     pub parallelism: u32,
     pub notices: Vec<Diagnostic>,
@@ -53,7 +55,19 @@ impl Plan {
         let scans = scans_of(&result);
         let (mut notices, schedule, row_gap_ms) = (catalog.notices, job.schedule, job.row_gap_ms);
         notices.extend(operators.iter().filter_map(|operator| operator.fault.clone()));
-        Ok(Self { result, operators, stages, scans, sink, options, parallelism, notices, schedule, row_gap_ms })
+        Ok(Self {
+            result,
+            operators,
+            stages,
+            scans,
+            sink,
+            sink_ignores_before: job.sink_ignores_before,
+            options,
+            parallelism,
+            notices,
+            schedule,
+            row_gap_ms,
+        })
     }
 
     pub(crate) fn job(&self, input: &Rc<Input>, seed: u32) -> Job {

@@ -24,7 +24,7 @@ pub fn load(scenario: &Scenario) -> (Player, Overview) {
 }
 
 pub fn show(player: &mut Player, step: u64, selection: Option<Selection>) -> Frame {
-    match player.handle(Command::Show { step, focus: Focus { selection, playing: false } }) {
+    match player.handle(Command::Show { step, focus: Focus { selection, ..Focus::default() } }) {
         Reply::Frame(frame) => *frame,
         other => panic!("{other:?}"),
     }

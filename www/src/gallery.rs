@@ -2,6 +2,7 @@
 
 use skewlab::scenario::Scenario;
 
+use crate::state::SinkForm;
 use crate::words::Id;
 
 #[derive(Debug, PartialEq)]
@@ -52,6 +53,15 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Example> {
 impl Example {
     pub(crate) fn scenario(&self) -> Scenario {
         Scenario::from_json(self.json).expect("a test opens every example")
+    }
+
+    /// The form of the sink that the lesson is about.
+    pub(crate) fn sink_form(&self) -> SinkForm {
+        match self.name {
+            "sum-of-balances" => SinkForm::OverTime,
+            "left-join-upsert" => SinkForm::Topic,
+            _ => SinkForm::Table,
+        }
     }
 
     /// Whether the lesson is about what an accumulator keeps.

@@ -95,6 +95,8 @@ pub struct Focus {
     pub selection: Option<Selection>,
     /// The run is playing, so a batch answer that is slow to compute may be left out.
     pub playing: bool,
+    /// The sink's values over time are on show.
+    pub history: bool,
 }
 
 /// Something that the reader asked about.

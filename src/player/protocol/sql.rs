@@ -1,11 +1,16 @@
 //! Views of a SQL run.
+//!
+//! They name an input row by an id that counts from 0 through the first table, and on through each next one.
+
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::RowView;
 pub use crate::operator::{Reason, StateField, StatePart};
+pub use crate::player::export::spreadsheet_text;
 use crate::scenario::{Column, SinkMode};
-pub use crate::sql::{Caveat, KindReason, KindView};
+pub use crate::sql::{Caveat, KindReason, KindView, backticked};
 use crate::{Diagnostic, Span};
 
 /// The planned job.
@@ -16,7 +21,10 @@ pub struct SqlOverview {
     /// Chains of operators that share their subtasks, from source to sink.
     pub stages: Vec<StageView>,
     pub exchanges: Vec<ExchangeView>,
-    pub input: InputTable,
+    /// Each table once, however often the query reads it.
+    pub inputs: Vec<InputTable>,
+    /// For each of the first 40 rows to arrive, its place in `inputs`.
+    pub arrivals: Vec<u32>,
     pub sink: SinkView,
     pub parallelism: u32,
     /// The script sets the parallelism, so the scenario's own has no effect.
@@ -29,7 +37,8 @@ pub struct SqlOverview {
 pub struct OperatorView {
     /// Flink's name: `TableSourceScan`, `Values`, `WatermarkAssigner`, `MiniBatchAssigner`, `Calc`, `Expand`,
     /// `GroupAggregate`, `LocalGroupAggregate`, `IncrementalGroupAggregate`, `GlobalGroupAggregate`, `HashAggregate`,
-    /// `Deduplicate`, `Rank`, `ChangelogNormalize`, `DropUpdateBefore` or `Sink`.
+    /// `Deduplicate`, `Rank`, `Join`, `Union`, `ChangelogNormalize`, `DropUpdateBefore`, `SinkUpsertMaterializer` or
+    /// `Sink`.
     pub kind: String,
     /// What it does, in SQL's terms: `COUNT(person_id)`, `event_time DESC`, a filter, or a table's name.
     pub detail: String,
@@ -48,19 +57,25 @@ pub struct StageView {
     pub operators: Vec<u32>,
     /// The operator that best names the stage: its first with state, or else its first.
     pub main: u32,
+    pub has_state: bool,
     pub parallelism: u32,
+    /// For a source, its place in [`SqlOverview::inputs`].
+    pub input: Option<u32>,
 }
 
-/// The channels between two stages. Their row kinds are those of the last operator of `from`.
+/// The channels between two stages. Their row kinds are those of the last operator of `from`. Those that lead
+/// to one stage are in the order of its inputs, from left to right.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExchangeView {
     pub from: u32,
     pub to: u32,
     /// As in Flink's plans: `hash(person_id)` or `single`.
     pub label: String,
+    /// For each of the first 64 senders, the receivers that it has a channel to.
+    pub reach: Vec<Range<u32>>,
 }
 
-/// The table that the query reads.
+/// A table that the query reads.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InputTable {
     /// Absent for `VALUES`.
@@ -69,8 +84,12 @@ pub struct InputTable {
     pub table: Option<u32>,
     /// Its stored columns, which a grid's cells fill in order.
     pub columns: Vec<Column>,
+    /// Those that the query uses.
+    pub read_columns: Vec<String>,
     /// The script declares the columns, so the scenario's own have no effect.
     pub declared: bool,
+    /// The id of its first row.
+    pub first: u64,
     pub rows: u64,
 }
 
@@ -80,6 +99,11 @@ pub struct SinkView {
     pub columns: Vec<String>,
     /// The columns that tell result rows apart; empty when the query has none.
     pub key: Vec<u32>,
+    /// It holds one row for each key, and a new row overwrites the old.
+    pub overwrites: bool,
+    pub primary_key: Vec<String>,
+    /// Each set of columns that tells the query's rows apart and that no update changes.
+    pub upsert_keys: Vec<Vec<String>>,
     /// For each kind of sink, how many messages it gets in all, or why it is refused.
     pub messages: Vec<(SinkMode, Result<u64, Diagnostic>)>,
 }
@@ -88,9 +112,9 @@ pub struct SinkView {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SqlFrame {
     pub rows_read: u64,
-    /// Up to 12 input rows around the last one read, each with its number from 0. They hold the columns that the
-    /// query uses, which are the first operator's.
-    pub input: Vec<(u64, RowView)>,
+    /// The id of the last of them.
+    pub last_read: Option<u64>,
+    pub inputs: Vec<InputFrame>,
     /// Processing time since the run began.
     pub clock_ms: u64,
     /// For each stage, its first 64 subtasks.
@@ -102,6 +126,16 @@ pub struct SqlFrame {
     pub changelog_rows: u64,
     pub result: ResultView,
     pub lineage: Option<Lineage>,
+    /// Present when it is asked for, and the batch answer is not left out.
+    pub history: Option<Box<History>>,
+}
+
+/// How far a table has been read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InputFrame {
+    pub read: u64,
+    /// Up to 12 rows around the last one read, each with its place in the table, in the columns that the query uses.
+    pub window: Vec<(u64, RowView)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,6 +143,8 @@ pub struct SubtaskView {
     /// Up to 8 keys of the main operator's state, among them any that the step touched.
     pub state: Vec<(Vec<String>, Vec<StateField>)>,
     pub keys: u64,
+    /// Rows that it has read or received.
+    pub rows: u64,
     /// Rows that wait in a mini-batch.
     pub buffered: u64,
     /// The event-time watermark, where the job uses one and it has begun.
@@ -121,6 +157,8 @@ pub struct StepView {
     pub step: u64,
     pub stage: u32,
     pub subtask: u32,
+    /// The input row that set it off.
+    pub input: Option<u64>,
     /// What each operator of the chain did, in order; at most 50.
     pub events: Vec<EventView>,
 }
@@ -131,11 +169,16 @@ pub struct EventView {
     pub operator: u32,
     pub reason: Reason,
     pub input: Option<RowView>,
+    /// The operator that sent `input`, and by which of this one's inputs it came.
+    pub sender: Option<u32>,
+    pub port: u32,
     /// The key whose state was looked at.
     pub key: Option<Vec<String>>,
     pub before: Option<Vec<StateField>>,
     pub after: Option<Vec<StateField>>,
+    /// The first 50 rows that it sent, and how many there were.
     pub emitted: Vec<RowView>,
+    pub sent: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -143,7 +186,7 @@ pub struct ChangelogRow {
     pub index: u64,
     pub row: RowView,
     pub subtask: u32,
-    /// The input row that caused it, from 0; absent when the end of the input did.
+    /// The input row that caused it; absent when the end of the input did.
     pub input: Option<u64>,
     pub step: u64,
 }
@@ -170,10 +213,40 @@ pub struct ResultRow {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lineage {
     pub change: ChangelogRow,
-    /// The input rows that it depends on, each with its number from 0; the last 100.
+    /// The input rows that it depends on, each with its id; the last 100.
     pub inputs: Vec<(u64, RowView)>,
     /// The state changes that it depends on, oldest first; the last 100.
     pub steps: Vec<StepView>,
     /// False when earlier inputs or steps are left out.
     pub complete: bool,
+}
+
+/// Values of the sink and of the batch answer, over a stretch of steps that holds the cursor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct History {
+    /// How many input rows were read before it, and how many by its end.
+    pub rows: (u64, u64),
+    pub first_step: u64,
+    pub last_step: u64,
+    /// For up to 8 keys. Those that pass through a value that is never true come first.
+    pub series: Vec<Series>,
+}
+
+/// One column of one key's row.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    pub key: Vec<String>,
+    /// Absent for the number of rows in the whole table.
+    pub column: Option<u32>,
+    pub points: Vec<Point>,
+}
+
+/// What holds from a step until the next point. A value is absent while the key has no row.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub step: u64,
+    pub shown: Option<String>,
+    pub truth: Option<String>,
+    /// The sink is not merely behind: nowhere in the stretch does the batch answer have this value.
+    pub never_true: bool,
 }

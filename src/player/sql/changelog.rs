@@ -3,6 +3,9 @@
 //! Each added row is marked with the entry that takes it away again. The table at any step is then simply the rows
 //! added before that step and taken away after it, so going back needs no undoing.
 
+use std::ops::{Range, RangeInclusive};
+
+use super::Tables;
 use crate::analysis::SinkTable;
 use crate::data::{Row, RowKind};
 use crate::player::cells;
@@ -61,15 +64,33 @@ impl Changelog {
         self.entries.partition_point(|entry| entry.step <= step)
     }
 
-    /// The rows that the first `length` entries leave, each with its entry's place.
-    pub(super) fn table(&self, length: usize) -> impl Iterator<Item = (usize, &Row)> {
-        let stands = move |(_, entry): &(usize, &Entry)| !entry.kind.is_retraction() && entry.ended_by >= length;
-        self.entries[..length].iter().enumerate().filter(stands).map(|(place, entry)| (place, &entry.row))
+    pub(super) fn during(&self, steps: &Range<u64>) -> &[Entry] {
+        let [start, end] = [steps.start, steps.end].map(|step| self.entries.partition_point(|entry| entry.step < step));
+        &self.entries[start..end]
     }
 
-    pub(super) fn view(&self, place: usize) -> ChangelogRow {
+    /// The rows that are in the table at any of these lengths, each with all the lengths at which it is.
+    pub(super) fn lives(&self, lengths: RangeInclusive<usize>) -> impl Iterator<Item = (RangeInclusive<usize>, &Row)> {
+        let entries = self.entries[..*lengths.end()].iter().enumerate();
+        let stands =
+            move |(_, entry): &(usize, &Entry)| !entry.kind.is_retraction() && entry.ended_by >= *lengths.start();
+        entries.filter(stands).map(|(place, entry)| (place + 1..=entry.ended_by, &entry.row))
+    }
+
+    /// The rows that the first `length` entries leave, each with its entry's place.
+    pub(super) fn table(&self, length: usize) -> impl Iterator<Item = (usize, &Row)> {
+        self.lives(length..=length).map(|(life, row)| (life.start() - 1, row))
+    }
+
+    pub(super) fn view(&self, place: usize, tables: &Tables) -> ChangelogRow {
         let Entry { kind, row, subtask, origin, step, .. } = &self.entries[place];
         let row = RowView { kind: *kind, cells: cells(row) };
-        ChangelogRow { index: place as u64, row, subtask: *subtask, input: *origin, step: *step }
+        ChangelogRow {
+            index: place as u64,
+            row,
+            subtask: *subtask,
+            input: origin.map(|it| tables.id_of(it)),
+            step: *step,
+        }
     }
 }

@@ -9,10 +9,10 @@ use crate::player::protocol::{EventView, Focus, RowView, Selection, SqlFrame, St
 use crate::sim::{Task, Timeline};
 use crate::sql::Stage;
 
-const SHOWN_INPUT: u64 = 12;
-const SHOWN_SUBTASKS: usize = 64;
+pub(super) const SHOWN_SUBTASKS: usize = 64;
 const SHOWN_KEYS: usize = 8;
 const SHOWN_EVENTS: usize = 50;
+const SHOWN_EMITTED: usize = 50;
 const SHOWN_CHANGES: usize = 200;
 
 impl SqlRun {
@@ -23,7 +23,7 @@ impl SqlRun {
         };
         timeline.seek(step)?;
         let (simulation, last) = (timeline.current(), timeline.last_step());
-        let (rows_read, clock_ms) = (simulation.bookmark().row, simulation.now_us() / 1000);
+        let (rows_read, clock_ms) = (self.tables.rows_read(step), simulation.now_us() / 1000);
         let active = simulation.task(last.task);
         let stage = |(vertex, stage): (usize, &Stage)| {
             let main = self.main_operator(stage) - stage.operators.start;
@@ -33,44 +33,48 @@ impl SqlRun {
             };
             simulation.tasks_of(vertex).iter().take(SHOWN_SUBTASKS).map(view).collect()
         };
-        let first_input = rows_read
-            .saturating_sub(SHOWN_INPUT * 2 / 3)
-            .min((self.input.rows.len() as u64).saturating_sub(SHOWN_INPUT));
-        let length = self.changelog.length_at(step);
+        let subtasks = self.plan.stages.iter().enumerate().map(stage).collect();
+        let (length, result) = (self.changelog.length_at(step), self.result(step, focus.playing));
+        let history =
+            (focus.history && result.agrees.is_some()).then(|| self.history(step, self.steps)).flatten().map(Box::new);
+        let shown_changes = length.saturating_sub(SHOWN_CHANGES)..length;
+        let place = (active.vertex, active.subtask.0);
         Ok(SqlFrame {
-            rows_read,
-            input: (first_input..)
-                .zip(&self.input.rows[first_input as usize..])
-                .take(SHOWN_INPUT as usize)
-                .map(|(number, row)| (number, RowView::of(row)))
-                .collect(),
+            rows_read: rows_read as u64,
+            last_read: self.tables.reads()[..rows_read].last().map(|(_, id)| *id),
+            inputs: self.tables.frames(step),
             clock_ms,
-            subtasks: self.plan.stages.iter().enumerate().map(stage).collect(),
-            step: (step > 0).then(|| self.step_view(step, active.vertex, active.subtask.0, last.events().iter())),
-            changelog: (length.saturating_sub(SHOWN_CHANGES)..length).map(|place| self.changelog.view(place)).collect(),
+            subtasks,
+            step: (step > 0).then(|| self.step_view(step, place, last.origin, last.events().iter())),
+            changelog: shown_changes.map(|place| self.changelog.view(place, &self.tables)).collect(),
             changelog_rows: length as u64,
-            result: self.result(length, rows_read, focus.playing),
+            result,
             lineage,
+            history,
         })
     }
 
     pub(super) fn step_view<'a>(
         &self,
         step: u64,
-        stage: usize,
-        subtask: u32,
+        (stage, subtask): (usize, u32),
+        origin: Option<u64>,
         events: impl Iterator<Item = &'a Event>,
     ) -> StepView {
         let view = |event: &Event| EventView {
             operator: (self.plan.stages[stage].operators.start + event.link) as u32,
             reason: event.reason,
             input: event.input.as_ref().map(RowView::of),
+            sender: self.sender(stage, event.link, event.port).map(|operator| operator as u32),
+            port: event.port as u32,
             key: event.key.as_deref().map(cells),
             before: event.before.clone(),
             after: event.after.clone(),
-            emitted: event.emitted.iter().map(RowView::of).collect(),
+            emitted: event.emitted.iter().take(SHOWN_EMITTED).map(RowView::of).collect(),
+            sent: event.emitted.len() as u64,
         };
-        StepView { step, stage: stage as u32, subtask, events: events.take(SHOWN_EVENTS).map(view).collect() }
+        let input = origin.map(|number| self.tables.id_of(number));
+        StepView { step, stage: stage as u32, subtask, input, events: events.take(SHOWN_EVENTS).map(view).collect() }
     }
 }
 
@@ -87,6 +91,7 @@ fn subtask(task: &Task, main: usize, events: &[Event], now_ms: u64) -> SubtaskVi
             .filter_map(entry)
             .collect(),
         keys: state.map_or(0, |state| state.keys(now_ms).count() as u64),
+        rows: task.rows_handled,
         buffered: task.chain.iter().map(|operator| operator.buffered() as u64).sum(),
         // A mini-batch's marker is a watermark too, but it counts from the start of the run and is no date.
         watermark: task

@@ -3,6 +3,9 @@
 //! The run is replayed with events on, and these are read backwards. An event matters if it emitted a row that matters,
 //! or wrote state that one that matters has read. Rows are followed by their address, since two equal rows need not have
 //! the same history.
+//!
+//! A join's state is not read as a whole: a pair depends on its two rows and on no other of its key. So there, and for a
+//! row that Top-N brings back from its reserve, the event that stored the row is looked for.
 
 use std::rc::Rc;
 
@@ -26,46 +29,87 @@ struct Happening {
     event: Event,
 }
 
+/// One key's state: a stage, a place in its chain, a subtask and the key.
+type Slot = (usize, usize, u32, Row);
+
 /// What is still to be explained.
-#[derive(Default)]
-struct Wanted {
+struct Wanted<'a> {
+    run: &'a SqlRun,
     rows: Map<(*const Value, RowKind), ()>,
-    /// By stage, place in the chain, subtask and key.
-    state: Map<(usize, usize, u32, Row), ()>,
+    state: Map<Slot, ()>,
+    /// Single rows of state, each with the port that it came by.
+    stored: Map<(Slot, usize, Row), ()>,
 }
 
 fn identity(change: &Change) -> (*const Value, RowKind) {
     (Rc::as_ptr(&change.row).cast(), change.kind)
 }
 
-impl Wanted {
+impl Happening {
+    fn slot(&self, key: &[Value]) -> Slot {
+        (self.stage, self.event.link, self.subtask, key.into())
+    }
+
+    /// Whether it left a key's best rows as they were.
+    fn is_an_also_ran(&self) -> bool {
+        use Reason::*;
+        let reason = self.event.reason;
+        matches!(reason, Outranked | TieOutranked | OutsideTop | InReserve | ReserveRetracted | RetractionMissed)
+    }
+}
+
+impl Wanted<'_> {
     /// Whether an event matters, given all later ones. If so, what it depends on is wanted from here on.
     fn take(&mut self, happening: &Happening) -> bool {
         let event = &happening.event;
-        let slot = |key: &[Value]| (happening.stage, event.link, happening.subtask, Row::from(key));
-        let made_a_row =
-            event.emitted.iter().filter(|change| self.rows.swap_remove(&identity(change)).is_some()).count() > 0;
+        let made: Vec<_> = event.emitted.iter().filter(|it| self.rows.swap_remove(&identity(it)).is_some()).collect();
+        let stored_a_row = self.take_stored(happening);
         // An incremental aggregate answers for a key from the state of that key's buckets.
-        let wrote_state = event
-            .key
-            .as_ref()
-            .is_some_and(|key| (0..=key.len()).any(|end| self.state.contains_key(&slot(&key[..end]))));
+        let is_wanted = |key: &Row| (0..=key.len()).any(|end| self.state.contains_key(&happening.slot(&key[..end])));
+        let wrote_state = event.key.as_ref().is_some_and(is_wanted) && !happening.is_an_also_ran();
         let left_nothing = event.after.is_none() && event.reason != Reason::Buffered;
-        if let (false, true, Some(key)) = (made_a_row, wrote_state && left_nothing, &event.key) {
+        if let (true, true, Some(key)) = (made.is_empty(), wrote_state && left_nothing, &event.key) {
             // The key began afresh here, and only an expiry is worth telling about.
-            self.state.swap_remove(&slot(key));
+            self.state.swap_remove(&happening.slot(key));
             return event.reason == Reason::Expired;
         }
-        if made_a_row || wrote_state {
-            self.follow(happening);
+        let matters = !made.is_empty() || stored_a_row || wrote_state;
+        if matters {
+            self.follow(happening, &made);
         }
-        made_a_row || wrote_state
+        matters
     }
 
-    fn follow(&mut self, Happening { stage, subtask, event, .. }: &Happening) {
-        self.rows
-            .extend(event.input.iter().filter(|_| event.reason != Reason::Read).map(|input| (identity(input), ())));
-        self.state.extend(event.key.iter().map(|key| ((*stage, event.link, *subtask, key.clone()), ())));
+    fn take_stored(&mut self, happening: &Happening) -> bool {
+        let Event { key: Some(key), input: Some(input), port, reason, .. } = &happening.event else { return false };
+        let stores = !input.kind.is_retraction() && *reason != Reason::Buffered && !self.stored.is_empty();
+        stores && self.stored.swap_remove(&(happening.slot(key), *port, input.row.clone())).is_some()
+    }
+
+    /// Wants what an event read, in order to make these rows.
+    fn follow(&mut self, happening: &Happening, made: &[&Change]) {
+        let (event, plan) = (&happening.event, &self.run.plan);
+        let input = event.input.as_ref().filter(|_| event.reason != Reason::Read);
+        self.rows.extend(input.map(|input| (identity(input), ())));
+        let Some(slot) = event.key.as_ref().map(|key| happening.slot(key)) else { return };
+        let sender = self.run.sender(happening.stage, event.link, 0);
+        let width = sender.map_or(0, |sender| plan.operators[sender].columns.len());
+        let is_input = |port: usize, row: &[Value]| input.is_some_and(|it| event.port == port && *it.row == *row);
+        let mut want = |port: usize, row: &[Value]| {
+            self.stored.extend((!is_input(port, row)).then(|| ((slot.clone(), port, row.into()), ())));
+        };
+        match plan.operators[plan.stages[happening.stage].operators.start + event.link].kind {
+            "Join" => {
+                for (left, right) in made.iter().filter_map(|pair| pair.row.split_at_checked(width)) {
+                    want(0, left);
+                    want(1, right);
+                }
+                return;
+            }
+            "Rank" => event.emitted.iter().filter_map(|sent| sent.row.get(..width)).for_each(|row| want(0, row)),
+            _ => {}
+        }
+        self.state.insert(slot, ());
     }
 }
 
@@ -82,32 +126,38 @@ impl SqlRun {
     }
 
     fn trace_back(&self, timeline: &mut Timeline, place: usize) -> Result<Lineage> {
-        let change = self.changelog.view(place);
+        let change = self.changelog.view(place, &self.tables);
         let start = change.step.saturating_sub(REPLAYED_STEPS);
         let happenings = replay(timeline, start, change.step)?;
         let later_in_step = self.changelog.length_at(change.step) - 1 - place;
         let mut written =
             happenings.iter().enumerate().rev().filter(|(_, happening)| happening.event.reason == Reason::Written);
 
-        let mut wanted = Wanted::default();
+        let mut wanted = Wanted { run: self, rows: Map::default(), state: Map::default(), stored: Map::default() };
         let end = written.nth(later_in_step).map_or(0, |(end, happening)| {
-            wanted.follow(happening);
+            wanted.follow(happening, &[]);
             end
         });
         let mut causes: Vec<_> = happenings[..end].iter().rev().filter(|happening| wanted.take(happening)).collect();
         causes.reverse();
 
         let read = causes.iter().filter(|cause| cause.event.reason == Reason::Read).filter_map(|cause| cause.origin);
-        let inputs: Vec<_> = read.collect();
+        let view = |number: u64| (self.tables.id_of(number), &self.tables.input.rows[number as usize]);
+        let inputs: Vec<_> = read.map(view).collect::<Map<_, _>>().into_iter().collect();
         causes.retain(|cause| cause.event.key.is_some() && cause.event.reason != Reason::Buffered);
         let steps: Vec<_> = causes.chunk_by(|a, b| a.step == b.step).collect();
         let view = |of_step: &&[&Happening]| {
             let first = of_step[0];
-            self.step_view(first.step, first.stage, first.subtask, of_step.iter().map(|cause| &cause.event))
+            self.step_view(
+                first.step,
+                (first.stage, first.subtask),
+                first.origin,
+                of_step.iter().map(|cause| &cause.event),
+            )
         };
         Ok(Lineage {
             change,
-            inputs: last_few(&inputs).iter().map(|&row| (row, RowView::of(&self.input.rows[row as usize]))).collect(),
+            inputs: last_few(&inputs).iter().map(|(id, row)| (*id, RowView::of(row))).collect(),
             steps: last_few(&steps).iter().map(view).collect(),
             complete: start == 0 && inputs.len().max(steps.len()) <= SHOWN,
         })

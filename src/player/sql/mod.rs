@@ -3,72 +3,58 @@
 mod changelog;
 mod clause;
 mod frame;
+mod history;
 mod lineage;
 mod rehearsal;
 mod result;
-
-use std::rc::Rc;
+mod tables;
 
 use changelog::Changelog;
 pub(super) use rehearsal::Rehearsal;
+use tables::Tables;
 
 use super::protocol::{
-    Caveat, ExchangeView, InputTable, JobOverview, Lineage, OperatorView, Overview, SinkView, SqlOverview, StageView,
+    Caveat, ExchangeView, History, JobOverview, Lineage, OperatorView, Overview, SinkView, SqlOverview, StageView,
 };
 use crate::analysis::batch;
 use crate::data::Row;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{Input, Origin};
+use crate::partition::Subtask;
 
-use crate::scenario::{Column, SinkMode, SqlJob};
+use crate::scenario::{SinkMode, SqlJob};
 use crate::sql::{Plan, PlannedOperator, Stage};
 
 pub(super) struct SqlRun {
     pub scenario: SqlJob,
     pub plan: Plan,
     pub changelog: Changelog,
-    input: Rc<Input>,
+    pub tables: Tables,
+    steps: u64,
     notices: Vec<Diagnostic>,
     messages: Vec<(SinkMode, Result<u64>)>,
     /// The batch answer last computed, with the number of input rows that it is for.
-    batch: Option<(u64, Vec<Row>)>,
+    batch: Option<(usize, Vec<Row>)>,
     lineage: Option<Lineage>,
+    history: Option<History>,
 }
 
 impl SqlRun {
     pub(super) fn overview(&self, steps: u64) -> Overview {
         let plan = &self.plan;
-        let stage = |stage: &Stage| StageView {
-            operators: stage.operators.clone().map(|operator| operator as u32).collect(),
-            main: self.main_operator(stage) as u32,
-            parallelism: stage.parallelism,
-        };
-        let mut exchanges = Vec::new();
-        for (to, stage) in (0..).zip(&plan.stages) {
-            exchanges.extend(stage.inputs.iter().map(|it| ExchangeView {
-                from: it.from as u32,
-                to,
-                label: it.label.clone(),
-            }));
-        }
         let mut caveats = plan.caveats();
         // Only an upsert stream may delete a row by its key alone.
-        if self.input.by_scan(u64::MAX).any(|rows| batch::table_of(&rows).1)
+        if self.tables.input.by_scan(u64::MAX).any(|rows| batch::table_of(&rows).1)
             && plan.operators.iter().all(|operator| operator.kind != "ChangelogNormalize")
         {
             caveats.push(Caveat::UnmatchedRetraction);
         }
         let overview = SqlOverview {
             operators: plan.operators.iter().map(|operator| self.operator(operator)).collect(),
-            stages: plan.stages.iter().map(stage).collect(),
-            exchanges,
-            input: self.input(),
-            sink: SinkView {
-                mode: plan.sink.mode,
-                columns: plan.result.names(),
-                key: self.result_key().unwrap_or_default().into_iter().map(|column| column as u32).collect(),
-                messages: self.messages.clone(),
-            },
+            stages: plan.stages.iter().map(|stage| self.stage(stage)).collect(),
+            exchanges: self.exchanges(),
+            inputs: self.tables.views(plan),
+            arrivals: self.tables.arrivals(),
+            sink: self.sink(),
             parallelism: plan.parallelism,
             parallelism_in_script: plan.options.parallelism.is_some(),
             caveats,
@@ -87,16 +73,50 @@ impl SqlRun {
         }
     }
 
-    fn input(&self) -> InputTable {
-        let source = &self.plan.scans[0].source;
-        let column =
-            |field: &crate::data::Field| Column { name: field.name.clone(), data_type: field.data_type.to_string() };
-        InputTable {
-            name: (!matches!(source.origin, Origin::Values(_))).then(|| source.name.clone()),
-            table: source.table.map(|table| table as u32),
-            columns: source.fields.iter().map(column).collect(),
-            declared: source.declared,
-            rows: self.input.rows.len() as u64,
+    fn stage(&self, stage: &Stage) -> StageView {
+        let main = self.main_operator(stage);
+        StageView {
+            operators: stage.operators.clone().map(|operator| operator as u32).collect(),
+            main: main as u32,
+            has_state: self.plan.operators[main].operator.state().is_some(),
+            parallelism: stage.parallelism,
+            input: stage.scan.map(|scan| self.tables.table_of(scan)),
+        }
+    }
+
+    fn exchanges(&self) -> Vec<ExchangeView> {
+        let mut exchanges = Vec::new();
+        for (to, stage) in (0..).zip(&self.plan.stages) {
+            for input in &stage.inputs {
+                let senders = self.plan.stages[input.from].parallelism;
+                let reach = (0..senders).map(|it| input.partitioning.reach(Subtask(it), senders, stage.parallelism));
+                let reach = reach.take(frame::SHOWN_SUBTASKS).collect();
+                exchanges.push(ExchangeView { from: input.from as u32, to, label: input.label.clone(), reach });
+            }
+        }
+        exchanges
+    }
+
+    fn sink(&self) -> SinkView {
+        let (sink, columns) = (&self.plan.sink, self.plan.result.names());
+        let names = |key: &Vec<usize>| key.iter().map(|&column| columns[column].clone()).collect();
+        SinkView {
+            mode: sink.mode,
+            key: self.result_key().unwrap_or_default().into_iter().map(|column| column as u32).collect(),
+            overwrites: self.changelog.upsert_key().is_some(),
+            primary_key: names(&sink.primary_key),
+            upsert_keys: self.plan.result.unique_key().iter().map(names).collect(),
+            messages: self.messages.clone(),
+            columns,
+        }
+    }
+
+    /// The operator whose output is an input of the one at `link` in a stage.
+    fn sender(&self, stage: usize, link: usize, port: usize) -> Option<usize> {
+        let stage = &self.plan.stages[stage];
+        match link {
+            0 => stage.inputs.get(port).map(|input| self.plan.stages[input.from].operators.end - 1),
+            _ => Some(stage.operators.start + link - 1),
         }
     }
 

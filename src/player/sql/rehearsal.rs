@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::{Changelog, SqlRun};
+use super::{Changelog, SqlRun, Tables};
 use crate::diagnostic::Result;
 use crate::input::InputReader;
 use crate::player::{Shown, Stepped};
@@ -52,7 +52,8 @@ impl Rehearsal {
         }
         let timeline = Timeline::starting_at(Simulation::steered(Rc::new(plan.job(&input, seed)), &scenario.order));
         let (changelog, notices) = (Changelog::new(&plan), [plan.notices.clone(), notices].concat());
-        let run = SqlRun { scenario, plan, changelog, input, notices, messages, batch: None, lineage: None };
+        let (tables, batch, lineage, history) = (Tables::new(&plan, input), None, None, None);
+        let run = SqlRun { scenario, plan, changelog, tables, steps: 0, notices, messages, batch, lineage, history };
         Self { run, timeline, alternatives, alike }
     }
 
@@ -60,7 +61,11 @@ impl Rehearsal {
     pub(in crate::player) fn run_some(&mut self) -> Result<Option<f32>> {
         for _ in 0..SLICE {
             let mut moved = self.timeline.advance(false)?;
-            self.run.changelog.record(self.timeline.current(), self.timeline.last_step());
+            let (simulation, step) = (self.timeline.current(), self.timeline.last_step());
+            self.run.changelog.record(simulation, step);
+            if let Some(number) = step.origin.filter(|_| moved) {
+                self.run.tables.record(simulation.steps(), number);
+            }
             for alternative in &mut self.alternatives {
                 moved |= alternative.advance();
             }
@@ -68,12 +73,13 @@ impl Rehearsal {
                 return Ok(None);
             }
         }
-        Ok(Some(self.timeline.current().bookmark().row as f32 / self.run.input.rows.len().max(1) as f32))
+        Ok(Some(self.timeline.current().bookmark().row as f32 / self.run.tables.input.rows.len().max(1) as f32))
     }
 
     pub(in crate::player) fn finish(self) -> Shown {
         let Self { mut run, timeline, alternatives, alike } = self;
         run.notices.extend(timeline.current().order_notices());
+        run.steps = timeline.current().steps();
         let own = run.changelog.entries().len() as u64;
         run.messages.extend(alike.into_iter().map(|mode| (mode, Ok(own))));
         run.messages.extend(alternatives.into_iter().map(|alternative| (alternative.mode, alternative.messages)));

@@ -8,17 +8,17 @@ use crate::player::protocol::{ResultRow, ResultView};
 
 const SHOWN_ROWS: usize = 200;
 /// While playing, the batch answer is computed for up to this many input rows.
-const QUICK_BATCH_ROWS: u64 = 5000;
+const QUICK_BATCH_ROWS: usize = 5000;
 
 /// A stream row with the place of its changelog entry, and the batch row that goes with it.
 type Pair<'a> = (Option<(usize, &'a Row)>, Option<&'a Row>);
 
 impl SqlRun {
-    /// The result after `length` changelog entries and `rows_read` input rows.
-    pub(super) fn result(&mut self, length: usize, rows_read: u64, playing: bool) -> ResultView {
+    pub(super) fn result(&mut self, step: u64, playing: bool) -> ResultView {
+        let (length, rows_read) = (self.changelog.length_at(step), self.tables.rows_read(step));
         if self.batch.as_ref().is_none_or(|(rows, _)| *rows != rows_read) {
             let is_wanted = !playing || rows_read <= QUICK_BATCH_ROWS;
-            self.batch = is_wanted.then(|| self.batch_answer(rows_read)).flatten().map(|answer| (rows_read, answer));
+            self.batch = is_wanted.then(|| self.batch_answer(step)).flatten().map(|answer| (rows_read, answer));
         }
         let (stream, key) = (self.changelog.table(length), self.result_key());
         let mut pairs: Vec<Pair<'_>> = match &self.batch {
@@ -48,9 +48,9 @@ impl SqlRun {
         ResultView { rows: pairs.into_iter().map(view).collect(), total, agrees }
     }
 
-    /// `None` if the query fails on these rows as a batch, as a division by a sum of 0 can.
-    fn batch_answer(&self, rows_read: u64) -> Option<Vec<Row>> {
-        let rows = batch::answer(&self.plan.result, self.input.by_scan(rows_read)).ok()?;
+    /// For the rows read by a step. `None` if the query fails on them, as a division by a sum of 0 can.
+    pub(super) fn batch_answer(&self, step: u64) -> Option<Vec<Row>> {
+        let rows = batch::answer(&self.plan.result, self.tables.by_scan(step)).ok()?;
         Some(self.changelog.open.after_batch(rows))
     }
 }

@@ -11,7 +11,7 @@ mod source;
 mod table;
 mod text;
 
-pub(crate) use quote::backticked;
+pub use quote::backticked;
 
 use super::Plan;
 use super::script::{Statement, TableDefinition, parse_script};

@@ -94,7 +94,7 @@ fn is_cast_target(text: &Text<'_>, index: usize) -> bool {
 }
 
 /// A name in backticks, which is safe whether or not it is a reserved word.
-pub(crate) fn backticked(name: &str) -> String {
+pub fn backticked(name: &str) -> String {
     format!("`{}`", name.replace('`', "``"))
 }
 

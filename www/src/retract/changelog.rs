@@ -40,7 +40,7 @@ pub(super) fn Changelog(ChangelogProps { moment, sink }: &ChangelogProps) -> Htm
                 <td class="mono clip"><button class="plain">{ change.row.cells.join(", ") }</button></td>
                 if is_parallel { <td class="end muted">{ change.subtask }</td> }
                 <td class="end muted">
-                    if let Some(input) = change.input { { t!(ui, "input-row", row = input + 1) } }
+                    if let Some(input) = change.input { { moment.input_name(&ui, input) } }
                     else { { t!(ui, "end-of-input") } }
                 </td>
             </tr>
@@ -99,7 +99,7 @@ fn sink_switch(ui: &Ui, moment: &Moment, chosen: SinkMode) -> Html {
         (*mode, html! { <>{ t!(ui, name) }{ " " }<b>{ figure }</b></> }, format!("{}\n{outcome}", t!(ui, detail)))
     });
     html! {
-        <div class="setting">
+        <div class="setting" data-part="sink">
             <span class="muted">{ t!(ui, "sink") }</span>
             { segments(t!(ui, "sink"), choices, chosen, ui.edit(|job: &mut SqlJob, mode| job.sink = Some(mode))) }
         </div>

@@ -1,10 +1,14 @@
 //! Depth on demand, over the stage: what made a row, which kinds an edge carries, what a stage is made of.
 
-use skewlab::player::protocol::{KindReason, Lineage, OperatorView, Reason, Selection, StepView};
+use gloo_utils::document;
+use skewlab::player::protocol::{Lineage, OperatorView, Reason, Selection, StepView};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
+use super::reasons::kind_reason;
 use super::stage::{carried_kinds, summary};
-use super::{Moment, rows, why};
+use super::{Moment, rows, sink, why};
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Icon, icon_button};
@@ -33,12 +37,45 @@ pub(super) fn Drawer(DrawerProps { moment, detail }: &DrawerProps) -> Html {
         }
         _ => return Html::default(),
     };
+    html! { <Sheet {title} subject={(*detail, moment.selection.clone())}>{ body }</Sheet> }
+}
+
+#[derive(PartialEq, Properties)]
+struct SheetProps {
+    title: Html,
+    subject: (Option<Detail>, Option<Selection>),
+    children: Html,
+}
+
+/// It takes the keyboard's focus for each new subject, and hands it back on closing.
+#[component]
+fn Sheet(SheetProps { title, subject, children }: &SheetProps) -> Html {
+    let ui = use_ui();
+    let (sheet, opener) = (use_node_ref(), use_mut_ref(|| None::<HtmlElement>));
+    let (node, last_outside) = (sheet.clone(), opener.clone());
+    use_effect_with(subject.clone(), move |_| {
+        let Some(sheet) = node.cast::<HtmlElement>() else { return };
+        if let Some(focused) =
+            document().active_element().filter(|it| !sheet.contains(Some(it)) && it.tag_name() != "BODY")
+        {
+            last_outside.replace(focused.dyn_into().ok());
+        }
+        sheet.focus().ok();
+    });
+    use_effect_with((), move |()| {
+        move || {
+            let is_lost =
+                document().active_element().is_none_or(|it| it.matches("body, .drawer, .drawer *") == Ok(true));
+            opener.take().filter(|_| is_lost).map(|opener| opener.focus());
+        }
+    });
     html! {
-        <section class="drawer">
+        <section class="drawer" ref={sheet} tabindex="-1">
             <div class="heading">
-                <h2>{ title }</h2>{ icon_button(Icon::Close, t!(ui, "close"), ui.on(|_| SessionAction::Select(None))) }
+                <h2>{ title.clone() }</h2>
+                { icon_button(Icon::Close, t!(ui, "close"), ui.on(|_| SessionAction::Select(None))) }
             </div>
-            <div class="pane">{ body }</div>
+            <div class="pane" tabindex="0">{ children.clone() }</div>
         </section>
     }
 }
@@ -68,24 +105,6 @@ fn kinds(ui: &Ui, operator: &OperatorView) -> Html {
     }
 }
 
-fn kind_reason(reason: KindReason) -> Id {
-    match reason {
-        KindReason::NewRows => Id("edge-new-rows"),
-        KindReason::SourceChanges => Id("edge-source-changes"),
-        KindReason::PassedOn => Id("edge-passed-on"),
-        KindReason::ResultChanges => Id("edge-result-changes"),
-        KindReason::OldRowNeeded => Id("edge-old-row-needed"),
-        KindReason::KeyCanEmpty => Id("edge-key-can-empty"),
-        KindReason::PlannedOnly => Id("edge-planned-only"),
-        KindReason::AppendOnly => Id("edge-append-only"),
-        KindReason::SinkOverwrites => Id("edge-sink-overwrites"),
-        KindReason::KeyNeverEmpties => Id("edge-key-never-empties"),
-        KindReason::PartialResults => Id("edge-partial-results"),
-        KindReason::BatchMode => Id("edge-batch-mode"),
-        KindReason::SwitchedOff => Id("edge-switched-off"),
-    }
-}
-
 fn chain(ui: &Ui, moment: &Moment, stage: u32) -> Html {
     let link = |index: &u32| {
         let (index, operator) = (*index, moment.operator(*index));
@@ -106,6 +125,7 @@ fn chain(ui: &Ui, moment: &Moment, stage: u32) -> Html {
         <>
             <p class="muted">{ t!(ui, "stage-detail") }</p>
             <ol class="chain">{ for moment.plan.stages[stage as usize].operators.iter().map(link) }</ol>
+            if stage as usize + 1 == moment.plan.stages.len() { <h3>{ t!(ui, "sink") }</h3>{ sink::keys(ui, moment) } }
         </>
     }
 }
@@ -136,7 +156,7 @@ fn story(ui: &Ui, moment: &Moment, lineage: &Lineage) -> Html {
             <ul class="sources">
                 for (index, row) in &lineage.inputs {
                     <li>
-                        <span class="muted">{ t!(ui, "input-row", row = index + 1) }</span>{ " " }{ rows::row(row) }
+                        <span class="muted">{ moment.input_name(ui, *index) }</span>{ " " }{ rows::row(row) }
                     </li>
                 }
             </ul>

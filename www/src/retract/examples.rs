@@ -31,7 +31,7 @@ pub(super) fn Examples(&ExamplesProps { chosen, has_own }: &ExamplesProps) -> Ht
     });
     let onchange = ui.on(|event: Event| SessionAction::Choose(gallery::all().find(|it| it.name == value_of(&event))));
     html! {
-        <div class="examples">
+        <div class="examples" data-part="examples">
             <select ref={menu} aria-label={t!(ui, "examples")} {onchange}>
                 <option value="" hidden={chosen.is_some() && !has_own}>{ t!(ui, "own-query") }</option>
                 for (heading, examples) in SHELVES {

@@ -1,6 +1,6 @@
 //! A file becomes a table, and the query comes to read it.
 
-use skewlab::player::protocol::FileInfo;
+use skewlab::player::protocol::{FileInfo, backticked};
 use skewlab::scenario::{Column, Rows, SqlJob, Table};
 
 use super::syntax::{Token, is_keyword, tokens};
@@ -16,8 +16,16 @@ pub(crate) fn add_file_table(job: &mut SqlJob, info: &FileInfo, script_is_own: b
             *job = SqlJob { script: query, parallelism: job.parallelism, ..SqlJob::default() };
         }
     }
-    job.tables.retain(|table| !table.name.eq_ignore_ascii_case(&name));
-    job.tables.insert(0, Table { name, columns: info.columns.clone(), rows: rows_of(info) });
+    fill_table(job, name, info);
+}
+
+/// Gives the table of this name the file's rows and columns. If there is none, it comes first, where it is seen.
+pub(crate) fn fill_table(job: &mut SqlJob, name: String, info: &FileInfo) {
+    let (columns, rows) = (info.columns.clone(), rows_of(info));
+    match job.tables.iter_mut().find(|table| table.name.eq_ignore_ascii_case(&name)) {
+        Some(table) => (table.columns, table.rows) = (columns, rows),
+        None => job.tables.insert(0, Table { name, columns, rows }),
+    }
 }
 
 /// Gives the file's table its new settings and columns. A first query that has not been edited follows them.
@@ -67,10 +75,11 @@ fn mentions(script: &str, table: &str, file_name: &str) -> bool {
 
 /// Counts the rows for each value of the first column of text. Names are quoted, as Flink reserves hundreds of words.
 fn first_query(table: &str, columns: &[Column]) -> String {
+    let table = backticked(table);
     let column = columns.iter().find(|column| column.data_type == "STRING").or(columns.first());
-    match column.map(|column| column.name.replace('`', "``")) {
-        Some(key) => format!("SELECT `{key}`, COUNT(*) AS row_count\nFROM `{table}`\nGROUP BY `{key}`"),
-        None => format!("SELECT * FROM `{table}`"),
+    match column.map(|column| backticked(&column.name)) {
+        Some(key) => format!("SELECT {key}, COUNT(*) AS row_count\nFROM {table}\nGROUP BY {key}"),
+        None => format!("SELECT * FROM {table}"),
     }
 }
 

@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::ClipboardEvent;
 use yew::prelude::*;
 
-use super::input::{Target, progress_class};
+use super::tables::Target;
 use super::{Moment, sheet};
 use crate::browser::value_of;
 use crate::shared::Shared;
@@ -30,9 +30,12 @@ pub(super) struct GridProps {
 pub(super) fn Grid(GridProps { draft, target, moment, mistake }: &GridProps) -> Html {
     let ui = use_ui();
     let grid = if let Some(Rows::Grid(grid)) = target.rows(draft) { &grid[..] } else { &[] };
-    let read = moment.as_ref().map_or(0, |moment| moment.now.rows_read);
+    let run = moment.as_ref().zip(target.input);
+    let read = run.map_or(0, |(moment, input)| moment.now.inputs[input].read);
     let mistake = match mistake {
-        Some(Place::Cell { row, column, .. }) => Some((row.saturating_sub(1) as usize, column.clone())),
+        Some(Place::Cell { table, row, column }) if *table == target.name => {
+            Some((row.saturating_sub(1) as usize, column.clone()))
+        }
         _ => None,
     };
     let followed =
@@ -42,14 +45,12 @@ pub(super) fn Grid(GridProps { draft, target, moment, mistake }: &GridProps) -> 
     let page = &grid[first..grid.len().min(first + PAGE)];
     let widths = Shared::new(column_widths(target, page));
     let row = |(index, row): (usize, &GridRow)| {
-        let is_lit = moment.as_ref().is_some_and(|moment| moment.lights_input(index as u64));
-        let class = classes!(
-            progress_class(index as u64, read),
-            is_lit.then_some("lit"),
-            (index == *followed).then_some("followed")
-        );
+        let progress = run.map(|(moment, input)| moment.input_classes(input, index as u64));
+        let class = classes!(progress, (index == *followed).then_some("followed"));
+        let table = run.map(|(moment, input)| &moment.plan.inputs[input]).filter(|table| (index as u64) < table.rows);
+        let id = table.map(|table| table.first + index as u64);
         let mistake = mistake.clone().filter(|(wrong, _)| *wrong == index).map(|(_, column)| column);
-        html! { <Row target={target.clone()} {index} row={row.clone()} widths={&widths} {class} {mistake} /> }
+        html! { <Row target={target.clone()} {index} {id} row={row.clone()} widths={&widths} {class} {mistake} /> }
     };
     let turn_to = |row: usize| {
         let set_followed = followed.setter();
@@ -115,6 +116,8 @@ fn column_widths(target: &Target, rows: &[GridRow]) -> Vec<usize> {
 struct RowProps {
     target: Target,
     index: usize,
+    /// What the run on screen calls it.
+    id: Option<u64>,
     row: GridRow,
     widths: Shared<Vec<usize>>,
     class: Classes,
@@ -123,9 +126,9 @@ struct RowProps {
 }
 
 #[component]
-fn Row(RowProps { target, index, row, widths, class, mistake }: &RowProps) -> Html {
+fn Row(RowProps { target, index, id, row, widths, class, mistake }: &RowProps) -> Html {
     let ui = use_ui();
-    let (index, number) = (*index, *index as u64 + 1);
+    let (index, id, number) = (*index, *id, *index as u64 + 1);
     let cell = |(place, width): (usize, &usize)| {
         let name = target.columns.get(place).map(|column| column.name.clone());
         let text = row.cells.get(place).cloned().flatten();
@@ -154,7 +157,7 @@ fn Row(RowProps { target, index, row, widths, class, mistake }: &RowProps) -> Ht
         <tr class={class.clone()}>
             <td class="index">
                 <button class="plain" title={t!(ui, "follow-row")}
-                    onclick={ui.on(move |_| SessionAction::Select(Some(Selection::Record(index as u64))))}>
+                    onclick={ui.on(move |_| SessionAction::Select(id.map(Selection::Record)))}>
                     { number }
                 </button>
             </td>

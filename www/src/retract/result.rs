@@ -4,13 +4,51 @@ use skewlab::player::protocol::{Caveat, ResultRow, Selection};
 use yew::prelude::*;
 
 use super::Moment;
-use crate::state::SessionAction;
+use super::history::OverTime;
+use super::rows::pick;
+use super::topic::Topic;
+use crate::state::{SessionAction, SinkForm};
 use crate::ui::{Ui, use_ui};
-use crate::widgets::use_reveal;
+use crate::widgets::{segments, use_reveal};
 use crate::words::Id;
 
+#[derive(PartialEq, Properties)]
+pub(super) struct ResultPanelProps {
+    pub(super) moment: Moment,
+    pub(super) form: SinkForm,
+}
+
 #[component]
-pub(super) fn ResultTable(moment: &Moment) -> Html {
+pub(super) fn ResultPanel(ResultPanelProps { moment, form }: &ResultPanelProps) -> Html {
+    let ui = use_ui();
+    let forms = [
+        (SinkForm::Table, Id("form-table"), Id("form-table-detail")),
+        (SinkForm::Topic, Id("form-topic"), Id("form-topic-detail")),
+        (SinkForm::OverTime, Id("form-time"), Id("form-time-detail")),
+    ];
+    let is_possible = |form: SinkForm| form != SinkForm::Topic || moment.plan.sink.overwrites;
+    let choices = forms.into_iter().filter(|(form, ..)| is_possible(*form));
+    let choices = choices.map(|(form, name, detail)| (form, t!(ui, name).into(), t!(ui, detail)));
+    let (form, moment) = (if is_possible(*form) { *form } else { SinkForm::Table }, moment.clone());
+    html! {
+        <>
+            <div class="heading">
+                <h2>{ t!(ui, "result") }</h2>
+                <span class="setting" data-part="sink-form">
+                    { segments(t!(ui, "sink-form"), choices, form, ui.on(SessionAction::ShowSink)) }
+                </span>
+            </div>
+            { match form {
+                SinkForm::Table => html! { <ResultTable ..moment /> },
+                SinkForm::Topic => html! { <Topic ..moment /> },
+                SinkForm::OverTime => html! { <OverTime ..moment /> },
+            } }
+        </>
+    }
+}
+
+#[component]
+fn ResultTable(moment: &Moment) -> Html {
     let ui = use_ui();
     let Moment { plan, now, selection, .. } = moment;
     let pane = use_reveal("tr.lit", selection.clone());
@@ -20,9 +58,6 @@ pub(super) fn ResultTable(moment: &Moment) -> Html {
     if values.is_empty() {
         std::mem::swap(&mut key, &mut values);
     }
-    let pick = |cells: &[String], places: &[usize]| {
-        places.iter().filter_map(|place| cells.get(*place)).map(String::as_str).collect::<Vec<_>>().join(", ")
-    };
     let row = |row: &ResultRow| {
         let side = |cells: &Option<Vec<String>>| cells.as_ref().map_or("–".to_owned(), |cells| pick(cells, &values));
         let differs = result.agrees.is_some() && row.stream != row.batch;
@@ -40,24 +75,21 @@ pub(super) fn ResultTable(moment: &Moment) -> Html {
                 <td class="end">
                     <button class="plain" disabled={row.change.is_none()}>{ side(&row.stream) }</button>
                 </td>
-                <td class="mark">if differs { { "≠" } }</td>
-                <td class="end">{ if result.agrees.is_some() { side(&row.batch) } else { "…".to_owned() } }</td>
+                <td class="mark" data-part="batch">if differs { { "≠" } }</td>
+                <td class="end" data-part="batch">{ if result.agrees.is_some() { side(&row.batch) } else { "…".to_owned() } }</td>
             </tr>
         }
     };
     html! {
         <>
-            <div class="heading">
-                <h2>{ t!(ui, "result") }</h2><span class="muted clip">{ pick(names, &values) }</span>
-            </div>
-            <div class="pane" ref={pane}>
+            <div class="pane" ref={pane} tabindex="0">
                 <table>
                     <thead>
                         <tr>
-                            if !key.is_empty() { <th class="clip">{ pick(names, &key) }</th> }
-                            <th class="end">{ t!(ui, "stream-says") }</th>
-                            <td />
-                            <th class="end">{ t!(ui, "batch-says", count = now.rows_read) }</th>
+                            if !key.is_empty() { <th class="clip">{ pick(names, &key) }if !plan.sink.primary_key.is_empty() { <span class="tag">{ t!(ui, "primary-key-mark") }</span> }</th> }
+                            <th class="end clip" title={pick(names, &values)}>{ pick(names, &values) }</th>
+                            <td data-part="batch" />
+                            <th class="end" data-part="batch">{ t!(ui, "batch-says", count = now.rows_read) }</th>
                         </tr>
                     </thead>
                     <tbody class="mono">{ for result.rows.iter().map(row) }</tbody>
@@ -85,11 +117,12 @@ fn verdict(ui: &Ui, moment: &Moment) -> Html {
             // At the end nothing waits any more.
             let likely = caveats.iter().filter(|it| !(moment.is_last && **it == Caveat::Buffering));
             let reasons = likely.map(|caveat| t!(ui, caveat_name(*caveat)));
-            let all: Vec<_> = [t!(ui, "verdict-differs")].into_iter().chain(reasons).collect();
+            let ignored = moment.job.sink_ignores_before.then(|| t!(ui, "caveat-ignores-before"));
+            let all: Vec<_> = [t!(ui, "verdict-differs")].into_iter().chain(ignored).chain(reasons).collect();
             ("differs", all.join(&t!(ui, "between-sentences")))
         }
     };
-    html! { <p class={classes!("verdict", class)}>{ text }</p> }
+    html! { <p class={classes!("verdict", class)} data-part="batch">{ text }</p> }
 }
 
 fn caveat_name(caveat: Caveat) -> Id {

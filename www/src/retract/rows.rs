@@ -25,6 +25,15 @@ pub(super) fn kind_name(kind: RowKind) -> Id {
     }
 }
 
+pub(super) fn side_name(is_left: bool) -> Id {
+    if is_left { Id("side-left") } else { Id("side-right") }
+}
+
+/// Some of a row's cells, or of its columns' names.
+pub(super) fn pick(cells: &[String], places: &[usize]) -> String {
+    places.iter().filter_map(|place| cells.get(*place)).map(String::as_str).collect::<Vec<_>>().join(", ")
+}
+
 pub(super) fn kind(kind: RowKind) -> Html {
     html! { <span class="kind" data-kind={kind.symbol()}>{ kind.symbol() }</span> }
 }

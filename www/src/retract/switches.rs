@@ -3,6 +3,8 @@
 use skewlab::scenario::{Schedule, SqlJob};
 use yew::prelude::*;
 
+use super::Moment;
+use super::sink::SinkSettings;
 use crate::shared::Shared;
 use crate::ui::use_ui;
 use crate::widgets::{NumberField, menu, switch};
@@ -11,10 +13,11 @@ use crate::words::Id;
 #[derive(PartialEq, Properties)]
 pub(super) struct SwitchesProps {
     pub(super) draft: Shared<SqlJob>,
+    pub(super) moment: Option<Moment>,
 }
 
 #[component]
-pub(super) fn Switches(SwitchesProps { draft }: &SwitchesProps) -> Html {
+pub(super) fn Switches(SwitchesProps { draft, moment }: &SwitchesProps) -> Html {
     let ui = use_ui();
     let schedules = [
         (Schedule::RowAtATime, Id("schedule-row")),
@@ -26,15 +29,16 @@ pub(super) fn Switches(SwitchesProps { draft }: &SwitchesProps) -> Html {
     let set_schedule = ui.edit(|job: &mut SqlJob, schedule| job.schedule = schedule);
     html! {
         <section class="switches">
-            <div class="row">
+            <div class="row" data-part="send-retractions">
                 { switch(t!(ui, "send-retractions"), !draft.drop_retractions, set_retractions) }
                 if !draft.drop_retractions { <span class="footnote muted">{ t!(ui, "send-retractions-hint") }</span> }
             </div>
-            if draft.drop_retractions { <p class="footnote not-on-flink">{ t!(ui, "not-on-flink-retractions") }</p> }
+            if draft.drop_retractions { <p class="footnote not-on-flink" data-part="send-retractions">{ t!(ui, "not-on-flink-retractions") }</p> }
             if draft.row_gap_ms > 0 {
-                <p class="footnote not-on-flink">{ t!(ui, "not-on-flink-gap", gap = draft.row_gap_ms) }</p>
+                <p class="footnote not-on-flink" data-part="timing">{ t!(ui, "not-on-flink-gap", gap = draft.row_gap_ms) }</p>
             }
-            <details>
+            <SinkSettings {draft} moment={moment.clone()} />
+            <details data-part="timing">
                 <summary>{ t!(ui, "timing") }</summary>
                 <label class="row">
                     { t!(ui, "schedule") }

@@ -8,34 +8,52 @@ use skewlab::player::protocol::{EventView, KindReason, Reason, RowView, StateFie
 use yew::prelude::*;
 
 use super::Moment;
+use super::entry::{is_stored_row, tag};
+use super::reasons::sentence_for;
 use super::rows::{self, joined};
 use crate::ui::{Ui, use_ui};
 use crate::words::Id;
 
 /// A mini-batch can end for dozens of keys in one step.
 const MOST_SENTENCES: usize = 4;
+/// A join can send any number of rows for one.
+const MOST_ROWS: usize = 6;
 
+#[derive(PartialEq, Properties)]
+pub(super) struct WhyProps {
+    pub(super) moment: Moment,
+    pub(super) playing: bool,
+}
+
+/// A screen reader reads out each step that the reader takes, but could not keep up with a run that plays.
 #[component]
-pub(super) fn Why(moment: &Moment) -> Html {
+pub(super) fn Why(WhyProps { moment, playing }: &WhyProps) -> Html {
     let ui = use_ui();
+    html! {
+        <div class="why" data-part="why" tabindex="0" aria-live={if *playing { "off" } else { "polite" }}
+            aria-atomic="true">{ account(&ui, moment) }</div>
+    }
+}
+
+fn account(ui: &Ui, moment: &Moment) -> Html {
     let Some(step) = &moment.now.step else {
-        let text = if moment.plan.input.rows == 0 { Id("why-no-rows") } else { Id("why-start") };
-        return html! { <div class="why"><p class="sentence">{ t!(ui, text) }</p></div> };
+        let text = if moment.input_rows() == 0 { Id("why-no-rows") } else { Id("why-start") };
+        return html! { <p class="sentence">{ t!(ui, text) }</p> };
     };
     let events = telling_events(step);
-    let told = events.iter().take(MOST_SENTENCES).map(|event| sentence(&ui, moment, step, event));
+    let told = events.iter().take(MOST_SENTENCES).map(|event| sentence(ui, moment, step, event));
     let untold = events.len().saturating_sub(MOST_SENTENCES) as u64;
     let closing = [
         events.is_empty().then(|| rich!(ui, "why-quiet", subtask = step.subtask)),
         (untold > 0).then(|| rich!(ui, "why-more", count = untold)),
-        destination(&ui, moment, step),
+        destination(ui, moment, step),
         moment.is_last.then(|| rich!(ui, "why-end")),
     ];
     html! {
-        <div class="why">
-            <p class="where muted">{ whereabouts(&ui, moment, step) }</p>
+        <>
+            <p class="where muted">{ whereabouts(ui, moment, step) }</p>
             <p class="sentence">{ joined(told.chain(closing.into_iter().flatten()), &t!(ui, "between-sentences")) }</p>
-        </div>
+        </>
     }
 }
 
@@ -51,7 +69,7 @@ pub(super) fn whereabouts(ui: &Ui, moment: &Moment, step: &StepView) -> Html {
     let first = step.events.first();
     let operator = &moment.operator(first.map_or(moment.plan.stages[step.stage as usize].main, |it| it.operator)).kind;
     let place = t!(ui, "where", operator = operator, subtask = step.subtask);
-    let receipt = step.events.iter().find(|event| event.input.is_some()).filter(|_| step.stage > 0);
+    let receipt = step.events.iter().find(|event| event.input.is_some()).filter(|it| it.sender.is_some());
     match receipt.and_then(|event| moment.subject(event)) {
         Some(input) => rich!(ui, "where-receives", place = place, input = rows::row(&input)),
         None => place.into(),
@@ -60,37 +78,8 @@ pub(super) fn whereabouts(ui: &Ui, moment: &Moment, step: &StepView) -> Html {
 
 pub(super) fn sentence(ui: &Ui, moment: &Moment, step: &StepView, event: &EventView) -> Html {
     let operator = moment.operator(event.operator);
-    let is_retraction = event.input.as_ref().is_some_and(|input| input.kind.is_retraction());
-    let ends_batch = |other: &EventView| other.operator == event.operator && other.reason != Reason::Buffered;
-    let id = match event.reason {
-        Reason::Read => Id("why-read"),
-        Reason::Computed => Id("why-computed"),
-        Reason::Filtered => Id("why-filtered"),
-        Reason::OldRowDropped => Id("why-old-row-dropped"),
-        Reason::RetractionSuppressed => Id("why-suppressed"),
-        Reason::FirstForKey => Id("why-first"),
-        Reason::Updated if is_retraction => Id("why-updated-by-retraction"),
-        Reason::Updated => Id("why-updated"),
-        Reason::Unchanged => Id("why-unchanged"),
-        Reason::Repeated => Id("why-repeated"),
-        Reason::Emptied => Id("why-emptied"),
-        Reason::NothingToRetract => Id("why-nothing-to-retract"),
-        Reason::Expired => Id("why-expired"),
-        Reason::Replaced => Id("why-replaced"),
-        Reason::TieReplaced => Id("why-tie-replaced"),
-        Reason::Outranked => Id("why-outranked"),
-        Reason::TieOutranked => Id("why-tie-outranked"),
-        Reason::Held => Id("why-held"),
-        Reason::Released => Id("why-released"),
-        Reason::Late => Id("why-late"),
-        Reason::Buffered if step.events.iter().any(ends_batch) => Id("why-batch-ends"),
-        Reason::Buffered => Id("why-buffered"),
-        Reason::Accumulated => Id("why-accumulated"),
-        Reason::PartialSent => Id("why-partial"),
-        Reason::Finished => Id("why-finished"),
-        Reason::Written => Id("why-written"),
-        _ => Id("why-computed"),
-    };
+    let (table, number) = moment.input_place(step.input.unwrap_or_default());
+    let id = sentence_for(operator, step, event, table.is_some());
     let key = match event.key.as_deref() {
         None | Some([]) => Html::from(t!(ui, "whole-table")),
         Some(key) => value(&key.join(", ")),
@@ -100,7 +89,10 @@ pub(super) fn sentence(ui: &Ui, moment: &Moment, step: &StepView, event: &EventV
         ui,
         id,
         subtask = step.subtask,
-        number = moment.now.rows_read,
+        number = number,
+        table = html! { <code>{ table.unwrap_or_default() }</code> },
+        side = t!(ui, rows::side_name(event.port == 0)),
+        other = t!(ui, rows::side_name(event.port != 0)),
         key = key,
         input = moment.subject(event).as_ref().map(rows::row).unwrap_or_default(),
         detail = html! { <code>{ &operator.detail }</code> },
@@ -121,10 +113,11 @@ fn describe(ui: &Ui, fields: &[StateField], key: &[String]) -> Html {
     if shown.is_empty() {
         return t!(ui, "only-the-key").into();
     }
-    joined(
-        shown.into_iter().map(|it| html! { <><code>{ &it.name }</code>{ " = " }{ value(&it.value) }</> }),
-        &t!(ui, "between-items"),
-    )
+    let field = |it: &StateField| match is_stored_row(it) {
+        true => html! { <>{ tag(ui, it) }{ " " }{ value(&format!("[{}]", it.value)) }</> },
+        false => html! { <><code>{ &it.name }</code>{ " = " }{ value(&it.value) }</> },
+    };
+    joined(shown.into_iter().map(field), &t!(ui, "between-items"))
 }
 
 /// `COUNT(*) was 2 and is now 1`
@@ -155,15 +148,18 @@ fn sends(ui: &Ui, moment: &Moment, event: &EventView) -> Html {
         [new] if new.kind == RowKind::UpdateAfter && sink_overwrites => {
             rich!(ui, "clause-sends-upsert", new = rows::row(new))
         }
-        all => rich!(ui, "clause-sends", rows = joined(all.iter().map(rows::row), &t!(ui, "between-items"))),
+        all => {
+            let rows = joined(all.iter().take(MOST_ROWS).map(rows::row), &t!(ui, "between-items"));
+            let more = event.sent.saturating_sub(MOST_ROWS as u64);
+            rich!(ui, if more > 0 { Id("clause-sends-many") } else { Id("clause-sends") }, rows = rows, count = more)
+        }
     }
 }
 
 /// Where the rows that left the subtask in this step are going, when there is a choice.
 fn destination(ui: &Ui, moment: &Moment, step: &StepView) -> Option<Html> {
     let (index, exchange) = (0..).zip(&moment.plan.exchanges).find(|(_, exchange)| exchange.from == step.stage)?;
-    let columns = exchange.label.strip_prefix("hash(")?.strip_suffix(')')?;
-    if moment.plan.stages[exchange.to as usize].parallelism == 1 {
+    if exchange.reach.get(step.subtask as usize).is_some_and(|reach| reach.len() == 1) {
         return None;
     }
     let last = step.events.iter().map(|event| event.operator).max()?;
@@ -172,8 +168,16 @@ fn destination(ui: &Ui, moment: &Moment, step: &StepView) -> Option<Html> {
         let mut flights = moment.frame.flights.iter();
         flights.find(|it| (it.exchange, it.from, &it.row) == (index, step.subtask, row)).map(|it| it.to)
     };
+    let receivers = sent.map(receiver).collect::<Option<Vec<_>>>()?;
+    let Some(columns) = exchange.label.strip_prefix("hash(").and_then(|rest| rest.strip_suffix(')')) else {
+        let subtasks: Vec<_> = receivers.iter().take(MOST_ROWS).map(u32::to_string).collect();
+        let (rule, subtasks) = (html! { <code>{ &exchange.label }</code> }, subtasks.join(&t!(ui, "between-items")));
+        let is_dealt = !receivers.is_empty() && exchange.label != "broadcast";
+        return is_dealt
+            .then(|| rich!(ui, "dealt-to", rule = rule, subtasks = subtasks, count = receivers.len() as u64));
+    };
     let columns = html! { <code>{ columns }</code> };
-    match sent.map(receiver).collect::<Option<Vec<_>>>()?[..] {
+    match receivers[..] {
         [to] => Some(rich!(ui, "goes-to", columns = columns, subtask = to)),
         [first, second] if first == second => Some(rich!(ui, "both-go-to", columns = columns, subtask = first)),
         [first, second] => Some(rich!(ui, "they-part", columns = columns, first = first, second = second)),

@@ -21,7 +21,8 @@ pub(crate) fn DropZone() -> Html {
             on_file_drag("dragleave", move |event| left.set(event.related_target().is_some())),
             on_file_drag("drop", move |event| {
                 set_hovering.set(false);
-                if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+                let Some(files) = event.data_transfer().and_then(|data| data.files()) else { return };
+                for file in (0..files.length()).filter_map(|index| files.get(index)) {
                     dispatch.emit(Action::OpenFile(Handle(file)));
                 }
             }),

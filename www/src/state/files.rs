@@ -24,10 +24,12 @@ impl State {
 
     pub(super) fn refuse_file(&mut self, screen: Screen, why: Banner) {
         self.banner = Some(why);
-        self.session_of(screen).progress = None;
+        let session = self.session_of(screen);
+        (session.progress, session.file_target) = (None, None);
     }
 
     pub(super) fn take_script(&mut self, name: String, text: Option<String>, out: &mut Effects) {
+        self.session_of(self.screen).file_target = None;
         let Some(text) = text else { return self.banner = Some(Banner::Unreadable(name)) };
         self.screen = Screen::Retract;
         let session = self.session_of(Screen::Retract);
@@ -45,8 +47,11 @@ impl State {
         if was_missing && expected.as_ref().is_some_and(|expected| *expected != info.file) {
             self.banner = Some(Banner::OtherContents(info.file.name.clone()));
         }
-        let is_own = session.example.is_none();
+        let (is_own, target) = (session.example.is_none(), session.file_target.take());
         let change = |job: &mut Job| match job {
+            Job::Sql(job) if target.is_some() && !was_missing => {
+                retract::fill_table(job, target.unwrap_or_default(), &info)
+            }
             // The job was made for this very file, so its settings stay.
             _ if expected.as_ref() == Some(&info.file) => {}
             Job::Partition(job) | Job::Skew(skewlab::scenario::SkewJob { flow: job, .. }) => {

@@ -3,10 +3,10 @@
 //! Replies come later than the reader's next action, so each is matched to its ticket before it is believed.
 
 use skewlab::player::protocol::{Command, Export, Focus, Frame, Overview, Phase, Reply, Selection};
-use skewlab::scenario::{Bookmark, Scenario};
+use skewlab::scenario::{Bookmark, Job, Scenario};
 
 use super::session::Run;
-use super::{Effect, Effects, Progress, Session};
+use super::{Effect, Effects, Progress, Session, SinkForm};
 use crate::shared::Shared;
 use crate::wire::{Request, Screen, Ticket};
 
@@ -92,7 +92,11 @@ impl Session {
     pub(super) fn ask_for_frame(&mut self, out: &mut Effects) {
         // On the Retract screen a selected input row only lights things up, which needs no help from the player.
         let is_local = |it: &Selection| self.screen == Screen::Retract && matches!(it, Selection::Record(_));
-        let focus = Focus { selection: self.selection.clone().filter(|it| !is_local(it)), playing: self.playing };
+        let focus = Focus {
+            selection: self.selection.clone().filter(|it| !is_local(it)),
+            playing: self.playing,
+            history: self.sink_form == SinkForm::OverTime,
+        };
         let wanted = Some((self.cursor, focus.clone()));
         let has_run = self.run.is_some() || self.mail.arriving.is_some();
         if has_run && !self.awaits_frame() && self.mail.asked != wanted {
@@ -131,6 +135,10 @@ impl Session {
         match reply {
             Reply::Loaded { overview, step } => {
                 self.mail.opening_at.take_if(|_| is_newest);
+                // While a query stays the same, so do its operators, and what is open about one can stay open.
+                let jobs = self.run.as_ref().map(|run| (&run.scenario.job, &scenario.job));
+                self.detail
+                    .take_if(|_| !matches!(jobs, Some((Job::Sql(old), Job::Sql(new))) if old.script == new.script));
                 self.mail.arriving = Some((scenario, Shared::new(*overview)));
                 (self.mail.showing, self.mail.asked, self.cursor) = (None, None, step);
                 self.forget_selection();
@@ -142,7 +150,6 @@ impl Session {
 
     /// Rows and operators are numbered afresh in a new run. A key keeps its rank, so its route can be compared.
     fn forget_selection(&mut self) {
-        self.detail = None;
         self.selection = match (self.screen, &self.selection) {
             (Screen::Partition, Some(Selection::Key(rank))) => Some(Selection::Key(*rank)),
             (Screen::Partition, _) => Some(Selection::Key(0)),

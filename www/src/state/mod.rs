@@ -15,7 +15,7 @@ use skewlab::Diagnostic;
 use skewlab::player::protocol::Reply;
 use skewlab::scenario::{FileRef, Job, Link, Reading};
 
-pub(crate) use session::{Detail, Pace, Progress, Session, SessionAction};
+pub(crate) use session::{Detail, Pace, Progress, Session, SessionAction, SinkForm};
 pub(crate) use transport::SPEEDS;
 
 use crate::gallery::{self, Example};

@@ -30,6 +30,9 @@ pub(crate) struct Session {
     pub(crate) selection: Option<Selection>,
     pub(crate) detail: Option<Detail>,
     pub(crate) show_accumulators: bool,
+    pub(crate) sink_form: SinkForm,
+    /// The table that the file being opened is for, if the user has said.
+    pub(super) file_target: Option<String>,
     /// The example that the draft is, until its query or rows are edited.
     pub(crate) example: Option<&'static Example>,
     /// The user's own query or list of keys, put aside while something else is showing.
@@ -63,6 +66,14 @@ pub(crate) enum Detail {
     Stage(u32),
 }
 
+/// How the Retract screen shows what the sink holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SinkForm {
+    Table,
+    Topic,
+    OverTime,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Pace {
     Now,
@@ -78,6 +89,9 @@ pub(crate) enum SessionAction {
     Select(Option<Selection>),
     Inspect(Detail),
     ShowAccumulators(bool),
+    ShowSink(SinkForm),
+    /// Says which table the file that is being opened is for.
+    AimFile(Option<String>),
     TogglePlay,
     Tick,
     Step,
@@ -109,6 +123,8 @@ impl Session {
             selection: (screen == Screen::Partition).then_some(Selection::Key(0)),
             detail: None,
             show_accumulators: false,
+            sink_form: SinkForm::Table,
+            file_target: None,
             example,
             own: None,
             files: Vec::new(),
@@ -133,6 +149,8 @@ impl Session {
             }
             SessionAction::Inspect(detail) => (self.selection, self.detail) = (None, Some(detail)),
             SessionAction::ShowAccumulators(show) => self.show_accumulators = show,
+            SessionAction::ShowSink(form) => self.sink_form = form,
+            SessionAction::AimFile(table) => self.file_target = table,
             SessionAction::TogglePlay => self.toggle_play(),
             SessionAction::Tick => self.tick(),
             SessionAction::Step => self.seek(self.cursor.saturating_add(1)),
@@ -203,6 +221,7 @@ impl Session {
     ) {
         self.put_own_aside();
         self.show_accumulators = example.is_some_and(Example::is_about_accumulators);
+        self.sink_form = example.map_or(SinkForm::Table, Example::sink_form);
         (self.draft, self.example, self.error) = (draft, example, None);
         self.load_at(at, out);
     }

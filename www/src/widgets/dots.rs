@@ -25,6 +25,7 @@ pub(super) struct Dot {
     along: f64,
     target: f64,
     leaving: bool,
+    downward: bool,
 }
 
 impl Dot {
@@ -32,7 +33,8 @@ impl Dot {
     pub(super) fn position(&self, (width, height): (f64, f64)) -> (f64, f64) {
         let t = self.along;
         let (x, blend) = (1.5 * t * (1.0 - t) + t * t * t, t * t * (3.0 - 2.0 * t));
-        (x * width, (self.ends.0 + (self.ends.1 - self.ends.0) * blend) * height)
+        let across = self.ends.0 + (self.ends.1 - self.ends.0) * blend;
+        if self.downward { (across * width, x * height) } else { (x * width, across * height) }
     }
 }
 
@@ -45,6 +47,7 @@ pub(super) fn lane(index: u32, lanes: u32) -> f64 {
 pub(super) struct Dots {
     by_id: BTreeMap<u64, Dot>,
     step: u64,
+    pub(super) downward: bool,
 }
 
 impl Dots {
@@ -68,6 +71,7 @@ impl Dots {
                 along: self.by_id.get(&it.id).map_or(entrance, |dot| dot.along),
                 target: it.progress.into(),
                 leaving: false,
+                downward: self.downward,
             };
             self.by_id.insert(it.id, dot);
         }

@@ -46,6 +46,9 @@ pub(crate) struct ExchangeProps {
     pub(crate) wires: Shared<Vec<Wire>>,
     pub(crate) travellers: Vec<Traveller>,
     pub(crate) step: u64,
+    /// Records move from top to bottom, and lanes lie side by side.
+    #[prop_or_default]
+    pub(crate) downward: bool,
     /// Gets the input row behind a record that was clicked.
     pub(crate) on_pick: Callback<u64>,
 }
@@ -59,10 +62,14 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
     let owner = painter.clone();
     use_effect_with(ui.theme, move |_| owner.borrow_mut().colours.clear());
     let (owner, lanes, step) = (painter.clone(), props.lanes, props.step);
-    use_effect_with((props.travellers.clone(), size, lanes, ui.theme), move |(travellers, ..)| {
-        owner.borrow_mut().aim(travellers, lanes, step, size);
-        animate(&owner);
-    });
+    use_effect_with(
+        (props.travellers.clone(), props.downward, size, lanes, ui.theme),
+        move |(travellers, downward, ..)| {
+            owner.borrow_mut().dots.downward = *downward;
+            owner.borrow_mut().aim(travellers, lanes, step, size);
+            animate(&owner);
+        },
+    );
 
     let (finder, on_pick) = (painter.clone(), props.on_pick.clone());
     // Records move, so one is caught as the button goes down.
@@ -85,7 +92,7 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
     };
     html! {
         <div class="exchange" ref={area}>
-            <Wires lanes={props.lanes} wires={&props.wires} />
+            <Wires lanes={props.lanes} wires={&props.wires} downward={props.downward} />
             <canvas ref={canvas} aria-hidden="true" {onmousedown} {onmousemove} />
             <>{ for props.travellers.iter().filter_map(label) }</>
         </div>
@@ -96,13 +103,18 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
 struct WiresProps {
     lanes: (u32, u32),
     wires: Shared<Vec<Wire>>,
+    downward: bool,
 }
 
 #[component]
-fn Wires(WiresProps { lanes, wires }: &WiresProps) -> Html {
+fn Wires(WiresProps { lanes, wires, downward }: &WiresProps) -> Html {
     let draw = |wire: &Wire| {
         let (from, to) = (lane(wire.from, lanes.0) * 1000.0, lane(wire.to, lanes.1) * 1000.0);
-        let d = format!("M0 {from:.1}C500 {from:.1} 500 {to:.1} 1000 {to:.1}");
+        let d = if *downward {
+            format!("M{from:.1} 0C{from:.1} 500 {to:.1} 500 {to:.1} 1000")
+        } else {
+            format!("M0 {from:.1}C500 {from:.1} 500 {to:.1} 1000 {to:.1}")
+        };
         html! { <path {d} class={wire.class} stroke-width={format!("{:.2}", wire.width)} /> }
     };
     // A thick mesh is drawn fainter, or it would be one grey block.
@@ -205,7 +217,9 @@ impl Painter {
         for (id, dot) in self.dots.iter().filter(|(_, dot)| dot.labelled) {
             let label: HtmlElement = area.query_selector(&format!("[data-id='{id}']")).ok()??.unchecked_into();
             let ((x, y), width) = (dot.position(self.size), f64::from(label.offset_width()));
-            boxes.push(((x - width / 2.0).min(self.size.0 - width).max(0.0), y, width));
+            // A label that is wider than the channels overhangs both sides alike.
+            let spare = self.size.0 - width;
+            boxes.push((if spare < 0.0 { spare / 2.0 } else { (x - width / 2.0).clamp(0.0, spare) }, y, width));
             labels.push((label, dot.colour));
         }
         spread(&mut boxes, self.size.1);

@@ -1,5 +1,6 @@
 //! Saving a chart as SVG and a table as CSV. In both, users' text stays text.
 
+use skewlab::player::protocol::spreadsheet_text;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -60,11 +61,8 @@ fn escape(text: &str) -> String {
 
 /// The byte order mark tells Excel that this is UTF-8, and an apostrophe keeps it from running a cell as a formula.
 fn csv(rows: &[Vec<String>]) -> String {
-    let as_text = |cell: &String| {
-        if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.clone() }
-    };
     let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
-    rows.iter().for_each(|row| drop(writer.write_record(row.iter().map(as_text))));
+    rows.iter().for_each(|row| drop(writer.write_record(row.iter().map(|cell| spreadsheet_text(cell)))));
     String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 

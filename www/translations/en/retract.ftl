@@ -3,6 +3,7 @@
 examples = Examples
 own-query = Your query
 query = Query
+query-and-input = Script and input
 rewrite = Rewrite with ROW_NUMBER
 
 input = Input: { $table }
@@ -36,6 +37,15 @@ column-name = Column name
 column-type = Column type
 add-column = Add a column
 remove-column = Remove the column { $name }
+add-table = Add a table
+remove-table = Remove
+table-unread = The query does not read { $table }. Name it after FROM or JOIN.
+drop-for-table = Drop here to fill { $table }
+arrival = Order of arrival
+arrival-turns = Tables take turns
+arrival-first = { $table } first
+arrival-own = As arranged below
+arrival-swap = Let { $second } arrive before { $first }
 
 send-retractions = Send retractions
 send-retractions-hint = turn off to see what breaks
@@ -68,6 +78,10 @@ part-sum = sum
 part-count = count
 part-values = keeps
 part-distinct = distinct
+part-copies = copies
+part-matches = matches
+side-left = left
+side-right = right
 
 kind-insert = Insert
 kind-update-before = Update, the old row
@@ -121,9 +135,8 @@ lineage-steps = State changes, latest first
 lineage-partial = Only the most recent rows and changes are listed.
 step-number = step { $step }
 
-result = Result table
+result = Result
 result-head = The first { $shown } of { $count } rows.
-stream-says = stream says
 batch-says = batch over { $count ->
         [one] { $count } input
        *[other] { $count } inputs
@@ -135,6 +148,7 @@ verdict-in-flight = They differ while { $count ->
        *[other] { $count } rows are
     } still in flight.
 verdict-differs = They differ.
+caveat-ignores-before = The sink ignores -U, so a row stays unless another overwrites it.
 caveat-order = This result depends on the order in which rows arrive.
 caveat-rounding = Floating-point sums round differently in another order.
 caveat-expiry = State expires, and what is forgotten is never retracted.
@@ -143,3 +157,53 @@ caveat-buffering = Rows are waiting in a mini-batch, or for the end of the input
 caveat-empty = With no input, a stream gives no row where a batch gives one.
 caveat-unmatched = The input retracts a row that it never added.
 caveat-retractions-off = Without retractions, old rows are counted along with the new.
+
+sink-form = Form of the result
+form-table = Table
+form-table-detail = The sink as a database table, beside the batch answer.
+form-topic = Topic
+form-topic-detail = The sink as an upsert topic in Kafka.
+form-time = Over time
+form-time-detail = Each value that the sink shows, against the true one.
+primary-key-mark = key
+topic-key = key: { $columns }
+topic-value = value
+tombstone = tombstone
+topic-replaced = replaced
+topic-detail = { $count ->
+        [one] { $count } tombstone
+       *[other] { $count } tombstones
+    }. Each tells readers that its key has gone.
+no-row = no row
+history-value = Value to plot
+history-title = { $value }, step by step, in the sink and in the batch answer
+history-cell = { $column } of { $key }
+history-rows = number of rows
+history-step = step
+history-shown = sink
+history-truth = batch answer
+history-remark = remark
+history-differs = differs
+history-never-true = never true
+history-wrong = never true: { $count }
+history-part = inputs { $first }–{ $last }
+
+sink-keys = Keys
+sink-with-key = Primary key: { $key }
+writing = Writing
+primary-key = The sink keeps one row for each primary key { $key }.
+primary-key-none = The sink has no primary key, so it keeps every row until an equal one is retracted.
+primary-key-borrowed = The sink declares no primary key, so it overwrites by the upsert key.
+upsert-key = The query's upsert key is { $key }: it tells the rows apart, and no update changes it.
+upsert-key-empty = The query gives a single row, so its upsert key is empty.
+upsert-key-none = The query has no upsert key: Flink knows of no columns that tell its rows apart and survive every update.
+guard-materializer = The changes of one primary key can come by different paths, in any order. So Flink hashes them by that key to a materializer, which keeps each key's rows and shows the newest that is not retracted.
+guard-shuffle = The sink's parallelism differs from its input's. So Flink hashes the rows by primary key, which keeps each key's changes in one channel and in order.
+guard-writers = You choose how rows reach the writers. A key's changes stay in order only if they share a channel.
+writers = Writers
+writers-partitioner = How rows reach the writers
+writers-planned = as Flink plans them
+writers-by-key = hash by key
+ignore-before = The sink ignores -U
+add-conflict = Add ON CONFLICT DO DEDUPLICATE
+add-conflict-detail = Of the rows with one primary key, the sink shows the newest that is not retracted.

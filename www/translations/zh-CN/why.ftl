@@ -2,6 +2,7 @@
 
 between-sentences = {""}
 between-items = ，
+between-alternatives = {" 或 "}
 where = { $operator }，子任务 { $subtask }
 where-receives = { $place }，收到 { $input }
 whole-table = 整张表
@@ -10,6 +11,7 @@ only-the-key = 键本身
 clause-change = { $name } 从 { $old } 变为 { $new }
 clause-result-changes = 结果发生了变化
 clause-sends = 发出 { $rows }
+clause-sends-many = 发出 { $rows }，以及另外 { $count } 行
 clause-sends-nothing = 不发出任何消息
 clause-sends-pair = 先撤回 { $old }，再发出 { $new }
 clause-sends-upsert = 发出 { $new }（sink 按主键覆盖，不需要 -U）
@@ -20,6 +22,8 @@ why-end = 运行到此结束。
 why-more = 同一步中还处理了另外 { $count } 个键。
 why-quiet = 子任务 { $subtask } 得知时间已推进或输入已结束，但没有需要发出的内容。
 why-read = 数据源读入第 { $number } 行：{ $input }。
+why-read-table = 数据源读入 { $table } 的第 { $number } 行：{ $input }。
+why-united = UNION ALL 不保存也不比较任何数据，只把 { $input } 原样传下去。
 why-computed = 子任务 { $subtask } 计算 { $input } 的各列，然后{ $sends }。
 why-filtered = { $input } 不满足 { $detail } 中的条件，被过滤掉。
 why-old-row-dropped = 下游不需要旧行，因此 { $input } 被丢弃。
@@ -45,7 +49,36 @@ why-accumulated = 子任务 { $subtask } 把这一行累加到 { $key }，得到
 why-partial = 子任务 { $subtask } 把这一批中 { $key } 的所有行合并后{ $sends }。
 why-finished = 输入已结束，{ $key } 的结果不会再变，于是子任务 { $subtask } { $sends }。
 why-written = Sink 收到 { $input }。
+why-no-such-row = 子任务 { $subtask } 在 { $key } 下没有保存这一行，没有可撤回的内容，这条撤回被忽略。
+why-collected = 子任务 { $subtask } 把这一行收集到 { $key } 下。结果要等输入结束才发出。
 
+why-matched = { $other }侧在 { $key } 下存有匹配的行，所以子任务 { $subtask } { $sends }。这一行也会存入{ $side }侧，等待以后的匹配。
+why-unmatched = { $other }侧还没有与 { $key } 的这一行匹配的行。匹配以后仍可能到来，所以子任务 { $subtask } 把它存入{ $side }侧，暂不发出任何消息。
+why-null-key = 关联键是 NULL，它不等于任何值，所以这一行永远不会匹配。子任务 { $subtask } 仍会保存它，并且{ $sends }。
+why-padded = { $other }侧还没有与 { $key } 的这一行匹配的行，而外连接不能一直等下去。子任务 { $subtask } 保存它，用 NULL 补齐后{ $sends }。
+why-padding-replaced = { $other }侧 { $key } 的行此前用 NULL 补齐发出，现在有了第一个匹配，原来的结果不再成立，所以子任务 { $subtask } { $sends }。
+why-matches-retracted = 这一行从 { $key } 的{ $side }侧移除，它参与的每个关联结果也必须撤回，所以子任务 { $subtask } { $sends }。
+why-padding-restored = { $other }侧 { $key } 的行失去了最后一个匹配，只能重新用 NULL 补齐，所以子任务 { $subtask } { $sends }。
+why-unmatched-retracted = 这一行从 { $key } 的{ $side }侧移除。它没有任何匹配，所以子任务 { $subtask } { $sends }。
+why-folded = { $input } 抵消或取代了 mini-batch 中等待的一行，那一行不会再参与关联。
+
+why-enters-top = 按 { $detail }，这一行进入 { $key } 的前 N 名，排在它后面的行依次后移。子任务 { $subtask } { $sends }。
+why-outside-top = 按 { $detail }，这一行排在 { $key } 的前 N 名之外。排在前面的行不会被撤回、给它腾出位置，所以不发出任何消息。
+why-in-reserve = 按 { $detail }，这一行排在 { $key } 的前 N 名之外，所以不发出任何消息。但排在前面的行可能被撤回，因此子任务 { $subtask } 仍保存它。
+why-moves-in-top = 这是 { $key } 前 N 名中某一行的新版本。它按 { $detail } 重新排位，所以子任务 { $subtask } { $sends }。
+why-leaves-top = 被撤回的行原在 { $key } 的前 N 名中，排在它后面的行依次前移。子任务 { $subtask } { $sends }。
+why-reserve-retracted = 被撤回的行排在 { $key } 的前 N 名之外，所以子任务 { $subtask } 只是删掉它，不发出任何消息。
+why-retraction-missed = 子任务 { $subtask } 在 { $key } 的排名中找不到这一行，这条撤回被忽略。
+
+why-newest-for-key = 物化算子把这一行加入主键 { $key } 的历史。Sink 应显示最新的一行，所以它{ $sends }。
+why-older-retracted = 被撤回的不是 { $key } 历史中最新的一行。物化算子只把它划掉，不发出任何消息，较新的行因此留在 sink 中。
+why-previous-restored = 被撤回的正是 sink 为 { $key } 显示的那一行。物化算子退回到剩下的最新一行，并{ $sends }。
+why-history-emptied = { $key } 的历史中仅有的一行被撤回，所以物化算子{ $sends }。
+why-awaits-watermark = { $key } 的其他变更可能还在别的路径上，所以物化算子先保留这条变更，等水位线推进。
+why-compacted = 水位线已推进，物化算子合并 { $key } 的各条变更，然后{ $sends }。
+why-conflict-ignored = 有多行争用主键 { $key }。ON CONFLICT DO NOTHING 保留最先到的一行，所以物化算子{ $sends }。
+
+dealt-to = 按 { $rule }，这 { $count } 行被发往子任务 { $subtasks }。
 goes-to = 按 { $columns } 哈希，它被发往子任务 { $subtask }。
 both-go-to = 按 { $columns } 哈希，两行都发往子任务 { $subtask }。
 they-part = 两行的 { $columns } 不同，因此分别发往子任务 { $first } 和 { $second }。

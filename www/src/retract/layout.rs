@@ -1,0 +1,229 @@
+//! Where each stage goes.
+//!
+//! A plan is a tree with the sink at its root. Stages at one distance from the sink share a column, so every exchange
+//! crosses exactly one gap and no channel passes through a box. A stage's inputs divide its band between them, the
+//! first on top. On a narrow screen the same picture flows downwards.
+
+/// Below this width, not even two stages fit side by side.
+const NARROWEST: f64 = 560.0;
+/// The room between two inputs of one stage.
+const APART: f64 = 8.0;
+
+/// What the layout needs to know of a stage. Its inputs come before it.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Shape {
+    pub(super) inputs: Vec<usize>,
+    pub(super) lanes: u32,
+    pub(super) has_state: bool,
+}
+
+/// A stretch of one axis, in pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Stretch {
+    pub(super) start: f64,
+    pub(super) length: f64,
+}
+
+/// A rectangle, by its stretches along the flow and across it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Area {
+    pub(super) along: Stretch,
+    pub(super) across: Stretch,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Place {
+    /// The stage with its heading.
+    pub(super) stage: Area,
+    /// The part of it that its subtasks share equally.
+    pub(super) lanes: Stretch,
+    /// The channels that lead to it.
+    pub(super) gap: Area,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Layout {
+    pub(super) downward: bool,
+    pub(super) whole: Area,
+    pub(super) places: Vec<Place>,
+}
+
+/// The least that things need. A pair is for a stage without state and with it.
+struct Measures {
+    stage: [f64; 2],
+    gap: f64,
+    lane: [f64; 2],
+    /// What a heading takes from the lanes.
+    head: f64,
+    /// Kept free beside a stage's last input, for that input's label.
+    foot: f64,
+}
+
+const SIDEWAYS: Measures = Measures { stage: [100.0, 152.0], gap: 96.0, lane: [46.0, 60.0], head: 38.0, foot: 14.0 };
+const DOWNWARD: Measures = Measures { stage: [100.0, 150.0], gap: 58.0, lane: [84.0, 108.0], head: 0.0, foot: 0.0 };
+
+impl Stretch {
+    pub(super) fn end(self) -> f64 {
+        self.start + self.length
+    }
+
+    /// The middle of one of `lanes` equal parts.
+    pub(super) fn lane(self, index: u32, lanes: u32) -> f64 {
+        self.start + self.length * (f64::from(index) + 0.5) / f64::from(lanes)
+    }
+
+    fn without(self, at_start: f64, at_end: f64) -> Self {
+        Self { start: self.start + at_start, length: self.length - at_start - at_end }
+    }
+}
+
+impl Layout {
+    /// Fills `width` and `height`, and goes beyond them only if the stages need more.
+    pub(super) fn new(shapes: &[Shape], (width, height): (f64, f64)) -> Self {
+        let downward = width > 0.0 && width < NARROWEST;
+        let (measures, length, breadth) = if downward { (&DOWNWARD, 0.0, width) } else { (&SIDEWAYS, width, height) };
+        let tree = Tree { shapes, measures };
+        let (columns, needs) = (tree.columns(length), tree.needs());
+        let breadth = needs.last().map_or(breadth, |need| need.max(breadth));
+        let whole = Area {
+            along: Stretch { start: 0.0, length: columns.iter().map(|(_, it)| it.end()).fold(0.0, f64::max) },
+            across: Stretch { start: 0.0, length: breadth },
+        };
+        let place = |((shape, band), (gap, column)): ((&Shape, Stretch), (Stretch, Stretch))| {
+            let across = tree.within(shape, band, whole.across);
+            Place {
+                stage: Area { along: column, across },
+                lanes: across.without(measures.head, 0.0),
+                gap: Area { along: gap, across: band },
+            }
+        };
+        let places = shapes.iter().zip(tree.bands(&needs, whole.across)).zip(columns).map(place).collect();
+        Self { downward, whole, places }
+    }
+
+    /// An area as CSS.
+    pub(super) fn style(&self, Area { along, across }: Area) -> String {
+        let (x, y) = if self.downward { (across, along) } else { (along, across) };
+        format!("left:{:.1}px;top:{:.1}px;width:{:.1}px;height:{:.1}px", x.start, y.start, x.length, y.length)
+    }
+}
+
+struct Tree<'a> {
+    shapes: &'a [Shape],
+    measures: &'a Measures,
+}
+
+impl Tree<'_> {
+    /// For each stage, the gap before it and its column. Gaps and columns with state share what `length` leaves over.
+    fn columns(&self, length: f64) -> Vec<(Stretch, Stretch)> {
+        let mut depths = vec![0; self.shapes.len()];
+        for (stage, shape) in self.shapes.iter().enumerate().rev() {
+            shape.inputs.iter().for_each(|&input| depths[input] = depths[stage] + 1);
+        }
+        let mut has_state = vec![false; depths.iter().max().map_or(0, |deepest| deepest + 1)];
+        self.shapes.iter().zip(&depths).for_each(|(shape, &depth)| has_state[depth] |= shape.has_state);
+
+        let Measures { stage: [narrow, wide], gap, .. } = *self.measures;
+        let wide_columns = has_state.iter().filter(|it| **it).count() as f64;
+        let fixed = narrow * (has_state.len() as f64 - wide_columns);
+        let flexible = wide * wide_columns + gap * (has_state.len() as f64 - 1.0);
+        let growth = ((length - fixed) / flexible.max(1.0)).max(1.0);
+        let mut columns = vec![Default::default(); has_state.len()];
+        let mut start = -gap * growth;
+        for (depth, has_state) in has_state.into_iter().enumerate().rev() {
+            let before = Stretch { start, length: gap * growth };
+            let column = Stretch { start: before.end(), length: if has_state { wide * growth } else { narrow } };
+            (columns[depth], start) = ((before, column), column.end());
+        }
+        depths.into_iter().map(|depth| columns[depth]).collect()
+    }
+
+    fn own_need(&self, shape: &Shape) -> f64 {
+        self.measures.head + self.measures.lane[usize::from(shape.has_state)] * f64::from(shape.lanes)
+    }
+
+    /// What a stage's inputs cannot use of its band.
+    fn spacing(&self, shape: &Shape) -> f64 {
+        if shape.inputs.len() > 1 { APART * (shape.inputs.len() - 1) as f64 + self.measures.foot } else { 0.0 }
+    }
+
+    /// The least band for each stage with all that feeds it.
+    fn needs(&self) -> Vec<f64> {
+        let mut needs: Vec<f64> = Vec::new();
+        for shape in self.shapes {
+            let inputs: f64 = shape.inputs.iter().map(|&input| needs[input]).sum();
+            needs.push(self.own_need(shape).max(inputs + self.spacing(shape)));
+        }
+        needs
+    }
+
+    fn bands(&self, needs: &[f64], whole: Stretch) -> Vec<Stretch> {
+        let mut bands = vec![whole; self.shapes.len()];
+        for (stage, shape) in self.shapes.iter().enumerate().rev() {
+            let needed: f64 = shape.inputs.iter().map(|&input| needs[input]).sum();
+            let (mut start, room) = (bands[stage].start, bands[stage].length - self.spacing(shape));
+            for &input in &shape.inputs {
+                bands[input] = Stretch { start, length: room * needs[input] / needed };
+                start = bands[input].end() + APART;
+            }
+        }
+        bands
+    }
+
+    /// A source that is one of several keeps its heading close, so that it is plain whose heading it is.
+    fn within(&self, shape: &Shape, band: Stretch, whole: Stretch) -> Stretch {
+        let is_small = self.measures.head > 0.0 && shape.inputs.is_empty() && !shape.has_state && band != whole;
+        let spare = if is_small { (band.length - self.own_need(shape)) / 2.0 } else { 0.0 };
+        band.without(spare, spare)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each stage's inputs. Sources have one subtask, and the rest `lanes` with state.
+    fn shapes(inputs: &[&[usize]], lanes: u32) -> Vec<Shape> {
+        let shape = |inputs: &&[usize]| {
+            let is_source = inputs.is_empty();
+            Shape { inputs: inputs.to_vec(), lanes: if is_source { 1 } else { lanes }, has_state: !is_source }
+        };
+        inputs.iter().map(shape).collect()
+    }
+
+    fn overlap(a: Area, b: Area) -> bool {
+        let meet = |a: Stretch, b: Stretch| a.start + 0.01 < b.end() && b.start + 0.01 < a.end();
+        meet(a.along, b.along) && meet(a.across, b.across)
+    }
+
+    const CHAINED_JOINS: &[&[usize]] = &[&[], &[], &[0, 1], &[], &[2, 3]];
+
+    #[test]
+    fn channels_run_from_box_to_box_and_through_none() {
+        let bushy: &[&[usize]] = &[&[], &[0], &[], &[], &[], &[2, 3, 4], &[5], &[1, 6], &[7]];
+        for (inputs, lanes) in [(CHAINED_JOINS, 1), (CHAINED_JOINS, 5), (bushy, 2), (&[&[]], 1)] {
+            for size in [(0.0, 0.0), (356.0, 400.0), (848.0, 250.0), (1900.0, 900.0)] {
+                let Layout { places, .. } = Layout::new(&shapes(inputs, lanes), size);
+                let gaps = places.iter().zip(inputs).filter(|(_, inputs)| !inputs.is_empty()).map(|(it, _)| it.gap);
+                let areas: Vec<_> = places.iter().map(|place| place.stage).chain(gaps).collect();
+                for (index, area) in areas.iter().enumerate() {
+                    assert!(areas[..index].iter().all(|other| !overlap(*area, *other)), "{inputs:?} {size:?}");
+                }
+                for (place, inputs) in places.iter().zip(inputs) {
+                    assert!(
+                        inputs.iter().all(|&it| (places[it].stage.along.end() - place.gap.along.start).abs() < 0.01)
+                    );
+                    assert!(inputs.is_sorted_by_key(|&it| places[it].lanes.start));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn chained_joins_fit_a_projector_and_a_phone_sideways() {
+        let projector = Layout::new(&shapes(CHAINED_JOINS, 2), (848.0, 250.0));
+        assert!(!projector.downward && (projector.whole.along.length - 848.0).abs() < 0.01);
+        let phone = Layout::new(&shapes(CHAINED_JOINS, 2), (356.0, 400.0));
+        assert!(phone.downward && phone.whole.across.length == 356.0);
+    }
+}

@@ -1,0 +1,144 @@
+//! The sink's keys, what Flink puts in front of it because of them, and how its writers get their rows.
+
+use std::mem::discriminant;
+
+use skewlab::scenario::{Partitioner, SqlJob, Writers};
+use yew::prelude::*;
+
+use super::Moment;
+use super::rows::joined;
+use super::syntax::{Token, tokens};
+use crate::browser::value_of;
+use crate::shared::Shared;
+use crate::ui::{Ui, use_ui};
+use crate::widgets::{Stepper, menu, switch};
+use crate::words::Id;
+
+const FIRST_WRITERS: u32 = 3;
+
+#[derive(PartialEq, Properties)]
+pub(super) struct SinkSettingsProps {
+    pub(super) draft: Shared<SqlJob>,
+    pub(super) moment: Option<Moment>,
+}
+
+#[component]
+pub(super) fn SinkSettings(SinkSettingsProps { draft, moment }: &SinkSettingsProps) -> Html {
+    let ui = use_ui();
+    let sink = moment.as_ref().map(|moment| &moment.plan.sink);
+    let title = match sink.map(|sink| &sink.primary_key[..]) {
+        None | Some([]) => t!(ui, "sink-keys"),
+        Some(key) => t!(ui, "sink-with-key", key = key.join(", ")),
+    };
+    let ignore = ui.edit(|job: &mut SqlJob, ignores| job.sink_ignores_before = ignores);
+    // A setting that is on comes into sight, since it explains what the stage shows.
+    let settings = use_node_ref();
+    let is_set = draft.writers.is_some() || draft.sink_ignores_before;
+    use_effect_with((settings.clone(), is_set), |(settings, is_set)| {
+        settings.cast::<web_sys::Element>().filter(|_| *is_set).map(|details| details.set_attribute("open", ""));
+    });
+    html! {
+        <>
+            <details data-part="sink-keys">
+                <summary>{ title }</summary>
+                if let Some(moment) = moment { { keys(&ui, moment) } }
+            </details>
+            <details ref={settings} data-part="writing">
+                <summary>{ t!(ui, "writing") }</summary>
+                { writers(&ui, draft) }
+                <div data-part="ignore-before">{ switch(t!(ui, "ignore-before"), draft.sink_ignores_before, ignore) }</div>
+            </details>
+        </>
+    }
+}
+
+/// The primary key beside the upsert key, and what follows from the two.
+pub(super) fn keys(ui: &Ui, moment: &Moment) -> Html {
+    let Moment { plan, job, .. } = moment;
+    let code = |key: &Vec<String>| html! { <code>{ format!("({})", key.join(", ")) }</code> };
+    let upsert_key = match &plan.sink.upsert_keys[..] {
+        [] => rich!(ui, "upsert-key-none"),
+        [key] if key.is_empty() => rich!(ui, "upsert-key-empty"),
+        keys => rich!(ui, "upsert-key", key = joined(keys.iter().map(code), &t!(ui, "between-alternatives"))),
+    };
+    let primary_key = match (&plan.sink.primary_key, plan.sink.overwrites) {
+        (key, true) if key.is_empty() => rich!(ui, "primary-key-borrowed"),
+        (key, _) if key.is_empty() => rich!(ui, "primary-key-none"),
+        (key, _) => rich!(ui, "primary-key", key = code(key)),
+    };
+    let head = plan.stages.last().map(|stage| moment.operator(stage.operators[0]).kind.as_str());
+    let guard = match head {
+        _ if plan.operators.iter().any(|it| it.kind == "SinkUpsertMaterializer") => Some(Id("guard-materializer")),
+        _ if job.writers.is_some() => Some(Id("guard-writers")),
+        Some("Sink") if plan.sink.overwrites => Some(Id("guard-shuffle")),
+        _ => None,
+    };
+    html! {
+        <div class="sink-keys">
+            <p>{ primary_key }</p><p>{ upsert_key }</p>
+            if let Some(guard) = guard { <p>{ t!(ui, guard) }</p> }
+        </div>
+    }
+}
+
+fn writers(ui: &Ui, draft: &SqlJob) -> Html {
+    let named = [
+        (Partitioner::KeyBy, t!(ui, "writers-by-key")),
+        (Partitioner::Forward, "forward()".to_owned()),
+        (Partitioner::Rebalance, "rebalance()".to_owned()),
+        (Partitioner::Rescale, "rescale()".to_owned()),
+        (Partitioner::Shuffle, "shuffle()".to_owned()),
+        (Partitioner::Broadcast, "broadcast()".to_owned()),
+        (Partitioner::Global, "global()".to_owned()),
+        (Partitioner::Custom("n - 1".to_owned()), "partitionCustom(…)".to_owned()),
+    ];
+    let choices = [(None, t!(ui, "writers-planned"))].into_iter().chain(named.map(|(it, name)| (Some(it), name)));
+    let chosen = draft.writers.as_ref().map(|writers| &writers.partitioner);
+    let is_chosen = |it: &Option<Partitioner>| it.as_ref().map(discriminant) == chosen.map(discriminant);
+    let choose = ui.edit(|job: &mut SqlJob, partitioner: Option<Partitioner>| {
+        let parallelism = job.writers.as_ref().map_or(FIRST_WRITERS, |writers| writers.parallelism);
+        job.writers = partitioner.map(|partitioner| Writers { partitioner, parallelism });
+    });
+    let resize = ui.edit(|job: &mut SqlJob, to| job.writers.iter_mut().for_each(|it| it.parallelism = to));
+    let retype = ui.type_in(|job: &mut SqlJob, event: InputEvent| {
+        job.writers.iter_mut().for_each(|it| it.partitioner = Partitioner::Custom(value_of(&event)));
+    });
+    html! {
+        <div class="row writers" data-part="writers">
+            <span>{ t!(ui, "writers") }</span>
+            { menu(t!(ui, "writers-partitioner"), choices, is_chosen, choose) }
+            if let Some(writers) = &draft.writers {
+                <Stepper label={t!(ui, "writers")} value={writers.parallelism} on_change={resize} />
+            }
+            if let Some(Partitioner::Custom(expression)) = chosen {
+                <input class="mono" aria-label={t!(ui, "expression")} spellcheck="false" value={expression.clone()}
+                    oninput={retype} />
+            }
+        </div>
+    }
+}
+
+/// Ends the script's INSERT with the clause that lets the newest of several rows with one primary key win.
+pub(crate) fn add_conflict_clause(job: &mut SqlJob) {
+    let script = &job.script;
+    let words =
+        tokens(script).filter(|(token, bytes)| *token != Token::Comment && !script[bytes.clone()].trim().is_empty());
+    let insert =
+        words.map(|(_, bytes)| bytes).skip_while(|bytes| !script[bytes.clone()].eq_ignore_ascii_case("INSERT"));
+    if let Some(last) = insert.take_while(|bytes| &script[bytes.clone()] != ";").last() {
+        job.script.insert_str(last.end, "\nON CONFLICT DO DEDUPLICATE");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_conflict_clause_goes_at_the_end_of_the_insert() {
+        let before = "-- INSERT;\nSET 'a' = 'b'; insert INTO s SELECT ';' FROM t -- last\n; SET 'c' = 'd'";
+        let mut job = SqlJob { script: before.into(), ..SqlJob::default() };
+        add_conflict_clause(&mut job);
+        assert_eq!(job.script, before.replace("FROM t", "FROM t\nON CONFLICT DO DEDUPLICATE"));
+    }
+}

@@ -1,0 +1,64 @@
+//! The sink as an upsert topic, as `upsert-kafka` writes one: a record for each change, under the row's key.
+//!
+//! A retraction is a record without a value, a tombstone. Compaction keeps only each key's last record.
+
+use skewlab::RowKind;
+use skewlab::player::protocol::{ChangelogRow, Selection};
+use yew::prelude::*;
+
+use super::Moment;
+use super::rows::pick;
+use crate::state::SessionAction;
+use crate::ui::use_ui;
+use crate::widgets::use_reveal;
+
+#[component]
+pub(super) fn Topic(moment: &Moment) -> Html {
+    let ui = use_ui();
+    let Moment { plan, now, frame, selection, job, .. } = moment;
+    let pane = use_reveal("tbody:not(:has(.lit)) tr:last-child, tr.lit", (now.changelog_rows, selection.clone()));
+    let key: Vec<_> = plan.sink.key.iter().map(|&column| column as usize).collect();
+    let is_written = |change: &&ChangelogRow| !(job.sink_ignores_before && change.row.kind == RowKind::UpdateBefore);
+    let records: Vec<_> = now.changelog.iter().filter(is_written).map(|it| (pick(&it.row.cells, &key), it)).collect();
+    let record = |(place, (key, change)): (usize, &(String, &ChangelogRow))| {
+        let index = change.index;
+        let is_replaced = records[place + 1..].iter().any(|(later, _)| later == key);
+        let class = classes!(
+            "pick",
+            is_replaced.then_some("replaced"),
+            (change.step == frame.step).then_some("current"),
+            (*selection == Some(Selection::Change(index))).then_some("lit")
+        );
+        html! {
+            <tr key={index} {class} title={t!(ui, "ask-why")}
+                onclick={ui.on(move |_| SessionAction::Select(Some(Selection::Change(index))))}>
+                <td class="clip">{ key }</td>
+                <td class="clip">
+                    <button class="plain">
+                        if change.row.kind.is_retraction() { <span class="tombstone">{ t!(ui, "tombstone") }</span> }
+                        else { { change.row.cells.join(", ") } }
+                    </button>
+                </td>
+                <td class="end muted fate">if is_replaced { { t!(ui, "topic-replaced") } }</td>
+            </tr>
+        }
+    };
+    let tombstones = records.iter().filter(|(_, change)| change.row.kind.is_retraction()).count() as u64;
+    html! {
+        <>
+            <div class="pane" ref={pane}>
+                <table class="topic">
+                    <thead>
+                        <tr>
+                            <th class="clip">{ t!(ui, "topic-key", columns = pick(&plan.sink.columns, &key)) }</th>
+                            <th class="clip">{ t!(ui, "topic-value") }</th>
+                            <td />
+                        </tr>
+                    </thead>
+                    <tbody class="mono">{ for records.iter().enumerate().map(record) }</tbody>
+                </table>
+            </div>
+            <p class="footnote muted">{ t!(ui, "topic-detail", count = tombstones) }</p>
+        </>
+    }
+}
