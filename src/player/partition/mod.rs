@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::protocol::{
-    ChannelLoad, Focus, JobOverview, KeyGroupLoad, KeyRow, KeyShare, Overview, PartitionFrame, PartitionOverview,
-    ReceiverLoad, ReceiverState, SenderState, Skew,
+    ChannelLoad, Focus, Handled, JobOverview, KeyGroupLoad, KeyRow, KeyShare, Overview, PartitionFrame,
+    PartitionOverview, ReceiverLoad, ReceiverState, SenderState, Skew,
 };
 use super::{Shown, Stepped};
 use crate::analysis::Loads;
@@ -77,8 +77,15 @@ impl PartitionRun {
         Ok(PartitionFrame {
             senders: timeline.current().tasks_of(0).iter().map(sender).collect(),
             receivers: timeline.current().tasks_of(1).iter().map(receiver).collect(),
+            last: self.handled(timeline),
             route: focus.selection.as_ref().map(|selection| self.route(selection)).transpose()?.flatten(),
         })
+    }
+
+    fn handled(&self, timeline: &Timeline) -> Option<Handled> {
+        let step = timeline.last_step();
+        let (rank, task) = (self.rank_of(step.origin?)?, timeline.current().task(step.task));
+        Some(Handled { key: join_values(self.key(rank)), subtask: task.subtask.0, by_sender: task.vertex == 0 })
     }
 
     /// The rank of a record's key.

@@ -76,8 +76,18 @@ pub struct KeyRow {
 pub struct PartitionFrame {
     pub senders: Vec<SenderState>,
     pub receivers: Vec<ReceiverState>,
+    /// What the step did; absent before the first.
+    pub last: Option<Handled>,
     /// Why the selected key or record goes where it does.
     pub route: Option<Route>,
+}
+
+/// A record that a subtask has just sent or counted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Handled {
+    pub key: String,
+    pub subtask: u32,
+    pub by_sender: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! A lane's past: how many records it did a second, and how busy each subtask was. Neither holds users' text.
 
+use std::iter::once;
+
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use skewlab::player::protocol::SkewFrame;
@@ -8,8 +10,8 @@ use yew::prelude::*;
 use super::Moment;
 use super::wording::cure_name;
 use crate::partition::colour;
-use crate::ui::use_ui;
-use crate::widgets::{save_chart, use_size};
+use crate::ui::{Ui, use_ui};
+use crate::widgets::{save_chart, table_form, use_size};
 use crate::words::numbers;
 
 /// The player keeps this many points, and the charts always have room for all of them.
@@ -43,21 +45,45 @@ pub(super) fn TimeChart(TimeChartProps { moment, measure }: &TimeChartProps) -> 
     let svg = use_memo((study.overview.clone(), points, size, ui.theme), |_| {
         (size.0 > 100 && size.1 > 50).then(|| draw(moment, *measure, size)).flatten().map(AttrValue::from)
     });
-    let (file, title, detail) = match measure {
-        Measure::Throughput => ("throughput.svg", t!(ui, "fix-throughput"), t!(ui, "fix-throughput-detail")),
-        Measure::Load => ("load.svg", t!(ui, "fix-load"), t!(ui, "fix-load-detail")),
+    let ([picture, numbers], title, detail) = match measure {
+        Measure::Throughput => {
+            (["throughput.svg", "throughput.csv"], t!(ui, "fix-throughput"), t!(ui, "fix-throughput-detail"))
+        }
+        Measure::Load => (["load.svg", "load.csv"], t!(ui, "fix-load"), t!(ui, "fix-load-detail")),
     };
     let full_title = format!("{title} · {}", cure_name(&ui, &study.overview.advice, study.overview.lanes[*lane]));
+    let (words, shown, measure) = (ui.clone(), moment.clone(), *measure);
     html! {
-        <figure title={detail}>
+        <figure>
             <figcaption class="heading">
-                <span class="clip">{ title }</span>{ save_chart(&ui, file, &full_title, &area) }
+                <span class="clip">{ title }</span>
+                { table_form(&ui, numbers, &full_title, move || rows(&words, &shown, measure)) }
+                { save_chart(&ui, picture, &full_title, &area) }
             </figcaption>
-            <div class="chart" ref={area} role="img" aria-label={full_title}>
+            <div class="chart" ref={area} role="img" aria-label={full_title} title={detail}>
                 { for (*svg).clone().map(Html::from_html_unchecked) }
             </div>
         </figure>
     }
+}
+
+/// A row for each point so far, named by the time at which it ends.
+fn rows(ui: &Ui, Moment { study, now, lane }: &Moment, measure: Measure) -> Vec<Vec<String>> {
+    let frame = &now.lanes[*lane];
+    let (names, series, scale): (Vec<_>, _, _) = match measure {
+        Measure::Throughput => (vec![t!(ui, "fix-throughput")], std::slice::from_ref(&frame.throughput), 1.0),
+        Measure::Load => {
+            let name = |subtask: u64| t!(ui, "column-busy", subtask = subtask);
+            ((0..frame.busy.len() as u64).map(name).collect(), &frame.busy[..], 100.0)
+        }
+    };
+    let row = |point: usize| {
+        let time_us = (now.first_point_step + point as u64 * now.point_steps) * study.overview.tick_us;
+        let values = series.iter().map(|values| format!("{:.0}", values[point] * scale));
+        once((time_us as f64 / 1e3).to_string()).chain(values).collect()
+    };
+    let heading = once(t!(ui, "column-time")).chain(names).collect();
+    once(heading).chain((0..series.first().map_or(0, Vec::len)).map(row)).collect()
 }
 
 fn draw(Moment { study, now, lane }: &Moment, measure: Measure, size: (u32, u32)) -> Option<String> {

@@ -11,8 +11,6 @@ use crate::ui::{Ui, use_ui};
 use crate::widgets::{Stepper, save_table};
 use crate::words::{Id, numbers};
 
-pub(super) const CURES_ID: &str = "cures";
-
 /// Each with what it means.
 const COLUMNS: [(Id, Id); 7] = [
     (Id("fix-column-cure"), Id("fix-cures-detail")),
@@ -30,7 +28,7 @@ pub(super) fn Cures(study: &Study) -> Html {
     let ranked = study.outcomes().filter(|outcome| !outcome.cure.is_mistake());
     let (saved, words) = (study.clone(), ui.clone());
     html! {
-        <section class="panel cures" id={CURES_ID}>
+        <section class="panel cures" tabindex="-1">
             <div class="heading">
                 <h2>{ t!(ui, "fix-cures") }</h2>
                 <span class="muted footnote">{ t!(ui, "fix-cures-detail") }</span>
@@ -181,7 +179,7 @@ fn Code(CodeProps { snippet }: &CodeProps) -> Html {
                 <button class="primary" {onclick}>{ t!(ui, "fix-copy") }</button>
             </div>
             if !imports.is_empty() {
-                <details><summary>{ t!(ui, "fix-imports") }</summary><pre class="mono">{ imports }</pre></details>
+                <details><summary>{ t!(ui, "fix-imports") }</summary><pre class="mono" tabindex="0">{ imports }</pre></details>
             }
             <pre class="mono" tabindex="0">
                 for line in body.split_inclusive('\n') {
@@ -200,8 +198,7 @@ pub(super) fn Mistakes(study: &Study) -> Html {
         let (cure, play) = (outcome.cure, study.play_in(&ui, 1));
         let onclick = move |_| {
             play.emit(cure);
-            let race = gloo_utils::document().query_selector(".race").ok().flatten();
-            race.iter().for_each(web_sys::Element::scroll_into_view);
+            super::go_to_panel(".race");
         };
         let what = match &outcome.verdict {
             Verdict::Correct => t!(ui, "fix-right-by-luck"),

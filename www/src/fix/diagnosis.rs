@@ -4,7 +4,6 @@ use skewlab::player::protocol::{Advice, Floor, Verdict};
 use yew::prelude::*;
 
 use super::Study;
-use super::cures::CURES_ID;
 use super::wording::{self, ratio};
 use crate::partition::key_name;
 use crate::ui::{Ui, use_ui};
@@ -60,7 +59,7 @@ fn readers(ui: &Ui, advice: &Advice) -> Html {
     html! {
         <div class="readers">
             <b>{ t!(ui, "fix-readers") }</b>
-            <ul>{ for (0..).zip(&advice.readers).map(reader) }</ul>
+            <ul tabindex="0">{ for (0..).zip(&advice.readers).map(reader) }</ul>
         </div>
     }
 }
@@ -73,7 +72,7 @@ fn best(ui: &Ui, study: &Study) -> Html {
     let (cure, play) = (best.cure, study.play_in(ui, 1));
     let onclick = move |_| {
         play.emit(cure);
-        gloo_utils::document().get_element_by_id(CURES_ID).iter().for_each(web_sys::Element::scroll_into_view);
+        super::go_to_panel(".cures");
     };
     html! {
         <div class="best">

@@ -1,6 +1,6 @@
 //! One of the two racing jobs: its stages, what each subtask is doing, and how far it has got.
 
-use skewlab::player::protocol::{Activity, LaneFrame, StageOutcome, SubtaskLoad, Verdict};
+use skewlab::player::protocol::{Activity, LaneFrame, SkewFrame, StageOutcome, SubtaskLoad, Verdict};
 use yew::prelude::*;
 
 use super::charts::{Measure, TimeChart};
@@ -55,15 +55,30 @@ fn Picker(PickerProps { study, lane }: &PickerProps) -> Html {
     menu(label, choices, |cure| *cure == study.overview.lanes[*lane], study.play_in(&ui, *lane))
 }
 
-fn progress(ui: &Ui, Moment { study, now, lane }: &Moment, frame: &LaneFrame) -> Html {
-    let (all, done) = (study.overview.advice.simulated_records, frame.records_done);
-    let time = duration(now.now_us);
-    let (class, text) = match frame.lag {
+/// How far a lane has got, with the class that colours it.
+fn standing(ui: &Ui, study: &Study, now: &SkewFrame, lane: usize) -> (&'static str, String) {
+    let frame = &now.lanes[lane];
+    let (time, done) = (duration(now.now_us), frame.records_done);
+    match frame.lag {
         _ if frame.failed => ("bad", t!(ui, "fix-failed")),
-        _ if frame.finished => ("good", t!(ui, "fix-finished", time = duration(study.outcome_in(*lane).finish_us))),
+        _ if frame.finished => ("good", t!(ui, "fix-finished", time = duration(study.outcome_in(lane).finish_us))),
         Some(lag) => ("muted", t!(ui, "fix-lag", time = time, done = done, lag = lag)),
         None => ("muted", t!(ui, "fix-done", time = time, done = done)),
+    }
+}
+
+/// Both lanes' standing, for a screen reader.
+pub(super) fn spoken(ui: &Ui, study: &Study, now: &SkewFrame) -> String {
+    let lane = |lane: usize| {
+        let cure = wording::cure_name(ui, &study.overview.advice, study.overview.lanes[lane]);
+        t!(ui, "spoken-lane", cure = cure, standing = standing(ui, study, now, lane).1)
     };
+    [0, 1].map(lane).join(" ")
+}
+
+fn progress(ui: &Ui, Moment { study, now, lane }: &Moment, frame: &LaneFrame) -> Html {
+    let (all, done) = (study.overview.advice.simulated_records, frame.records_done);
+    let (class, text) = standing(ui, study, now, *lane);
     html! {
         <>
             <span class={classes!("lane-state", class)}>{ text }</span>
@@ -117,9 +132,10 @@ fn subtask(ui: &Ui, index: u32, load: &SubtaskLoad, is_dense: bool) -> Html {
         queued = load.queued
     );
     html! {
-        <li {class} {title} style={format!("--queued:{}", whole(queued))}>
+        <li {class} title={title.clone()} style={format!("--queued:{}", whole(queued))}>
+            <span class="spoken">{ title }</span>
             if load.capacity > 0 { <i class="queue" /> }
-            <span class="doing">
+            <span class="doing" aria-hidden="true">
                 <i class="sign" />
                 if !is_dense {
                     <span class="muted">{ index }</span><span class="clip">{ t!(ui, name) }</span>

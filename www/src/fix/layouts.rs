@@ -129,7 +129,7 @@ fn listing<const N: usize>(
     html! {
         <>
             <div class="heading"><p>{ detail }</p>{ save_table(ui, file, &t!(ui, title), move || saved.clone()) }</div>
-            <div class="scroller listing" tabindex="0">
+            <div class="scroller listing" tabindex="0" role="group" aria-label={t!(ui, title)}>
                 <table>
                     <thead><tr>for name in heading { <th>{ name }</th> }</tr></thead>
                     <tbody>

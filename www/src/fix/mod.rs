@@ -10,13 +10,15 @@ mod wording;
 
 use skewlab::player::protocol::{JobFrame, JobOverview, Outcome, SkewFrame, SkewOverview};
 use skewlab::scenario::{Cure, Job, PartitionJob, Partitioner, Scenario, SkewJob, Work};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::partition::{self, KeySource};
 use crate::shared::{Shared, use_part};
 use crate::state::Session;
 use crate::ui::{Ui, use_ui};
-use crate::widgets::{Problem, RunStatus, Transport, notice};
+use crate::widgets::{Announcer, Problem, RunStatus, Transport, notice};
 
 /// What the screen opens on: the Partition screen's first job.
 pub(crate) fn first_scenario() -> Scenario {
@@ -53,6 +55,13 @@ impl Study {
         let lanes = self.overview.lanes;
         ui.edit(move |job: &mut SkewJob, cure| job.compare.insert(lanes)[lane] = cure)
     }
+}
+
+/// Takes the eye and the keyboard to another panel.
+fn go_to_panel(selector: &str) -> Option<()> {
+    let panel: HtmlElement = gloo_utils::document().query_selector(selector).ok()??.unchecked_into();
+    panel.scroll_into_view();
+    panel.focus().ok()
 }
 
 /// One lane at the step on screen.
@@ -104,7 +113,7 @@ pub(crate) fn FixScreen(FixScreenProps { session }: &FixScreenProps) -> Html {
     let notices = session.run.iter().flat_map(|run| &run.overview.notices);
     html! {
         <div class="screen fix">
-            <aside class="panel fix-job">
+            <div class="panel fix-job">
                 <job::Examples chosen={session.example} />
                 <section class="keys">
                     <KeySource draft={flow} {own} {files} />
@@ -112,7 +121,7 @@ pub(crate) fn FixScreen(FixScreenProps { session }: &FixScreenProps) -> Html {
                     <>{ for notices.map(|it| notice(&ui, it)) }</>
                 </section>
                 <job::Settings draft={&draft} overview={study.map(|study| study.overview.clone())} />
-            </aside>
+            </div>
             <div class="fix-answers">
                 <div class="fix-status">
                     <Problem error={session.error.clone()} />
@@ -120,11 +129,12 @@ pub(crate) fn FixScreen(FixScreenProps { session }: &FixScreenProps) -> Html {
                 </div>
                 if let Some((study, now)) = &run {
                     <diagnosis::Diagnosis ..study.clone() />
-                    <section class="panel race" aria-label={t!(ui, "fix-race")}>
+                    <section class="panel race" tabindex="-1" aria-label={t!(ui, "fix-race")}>
                         <div class="lanes">
                             for lane in 0..2_usize { <lane::Lane study={study.clone()} {now} {lane} /> }
                         </div>
                         <Transport session={session.clone()} />
+                        <Announcer text={lane::spoken(&ui, study, now)} playing={session.playing} />
                         <lane::Legend ..study.clone() />
                     </section>
                     <cures::Cures ..study.clone() />

@@ -13,7 +13,7 @@ use yew::prelude::*;
 use crate::browser;
 use crate::shared::Shared;
 use crate::ui::use_ui;
-use crate::widgets::{save_chart, save_table, use_size};
+use crate::widgets::{save_chart, table_form, use_size};
 use crate::words::numbers;
 
 /// Leaves room for a caption over the tallest bar.
@@ -51,8 +51,8 @@ pub(super) struct Band {
 pub(super) struct BarChartProps {
     pub(super) class: &'static str,
     pub(super) title: String,
-    /// What a slot is, for the head of a saved table.
-    pub(super) slot_name: String,
+    /// The same numbers as rows, the first of which is the heading.
+    pub(super) table: Callback<(), Vec<Vec<String>>>,
     pub(super) series: Shared<Series>,
     pub(super) lit: Option<u32>,
     pub(super) lit_band: Option<u32>,
@@ -92,13 +92,13 @@ pub(super) fn BarChart(props: &BarChartProps) -> Html {
             </>
         }
     });
-    let (series, heading) = (props.series.clone(), [props.slot_name.clone(), t!(ui, "records")]);
+    let table = props.table.clone();
     html! {
         <figure class={props.class}>
             <figcaption class="heading">
                 <h2>{ &props.title }</h2>
                 <span class="row">
-                    { save_table(&ui, "records.csv", &props.title, move || spreadsheet(&series, &heading)) }
+                    { table_form(&ui, "records.csv", &props.title, move || table.emit(())) }
                     { save_chart(&ui, "records.svg", &props.title, &area) }
                 </span>
             </figcaption>
@@ -108,11 +108,6 @@ pub(super) fn BarChart(props: &BarChartProps) -> Html {
             </div>
         </figure>
     }
-}
-
-fn spreadsheet(series: &Series, heading: &[String]) -> Vec<Vec<String>> {
-    let rows = series.bars.iter().map(|bar| vec![bar.slot.to_string(), bar.value.to_string()]);
-    [heading.to_vec()].into_iter().chain(rows).collect()
 }
 
 fn px(value: f64) -> String {

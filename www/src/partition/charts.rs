@@ -8,13 +8,17 @@ use super::{Totals, key_colour, key_name};
 use crate::shared::use_shared;
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
-use crate::words::numbers;
+use crate::words::{Id, numbers};
 
 #[component]
 pub(super) fn Charts(Totals { loads, lit, .. }: &Totals) -> Html {
     let ui = use_ui();
     let per_group = use_shared((loads.clone(), ui.language), |(loads, _)| per_key_group(&ui, loads));
     let per_subtask = use_shared((loads.clone(), ui.language), |(loads, _)| per_subtask(&ui, loads));
+    let table = |rows: fn(&Ui, &PartitionOverview) -> Vec<Vec<String>>| {
+        let (ui, loads) = (ui.clone(), loads.clone());
+        Callback::from(move |()| rows(&ui, &loads))
+    };
     let groups = loads.clone();
     let pick_group = ui.on(move |slot| {
         let group = groups.key_groups.iter().find(|group| group.key_group == slot);
@@ -24,10 +28,10 @@ pub(super) fn Charts(Totals { loads, lit, .. }: &Totals) -> Html {
         <>
             if !loads.key_groups.is_empty() {
                 <BarChart class="per-group" title={t!(ui, "chart-key-groups")} series={per_group} lit={lit.key_group}
-                    slot_name={t!(ui, "column-group")} lit_band={lit.receiver} on_pick={pick_group} />
+                    table={table(key_group_rows)} lit_band={lit.receiver} on_pick={pick_group} />
             }
             <BarChart class="per-subtask" title={t!(ui, "chart-subtasks")} series={per_subtask} lit={lit.receiver}
-                slot_name={t!(ui, "column-subtask")} lit_band={None}
+                table={table(subtask_rows)} lit_band={None}
                 on_pick={ui.on(|slot| SessionAction::Inspect(Detail::Subtask(slot)))} />
         </>
     }
@@ -80,6 +84,24 @@ fn per_subtask(ui: &Ui, loads: &PartitionOverview) -> Series {
         band_title: String::new(),
         mean: Some((total as f64 / f64::from(slots), t!(ui, "mean"))),
     }
+}
+
+fn key_group_rows(ui: &Ui, loads: &PartitionOverview) -> Vec<Vec<String>> {
+    let heading = [Id("column-group"), Id("records"), Id("column-subtask"), Id("distinct-keys"), Id("largest-key")];
+    let row = |group: &KeyGroupLoad| {
+        let numbers = [group.key_group.into(), group.records, group.subtask.into(), group.distinct_keys];
+        numbers.iter().map(u64::to_string).chain([group.top_key.label.clone()]).collect()
+    };
+    [heading.map(|name| t!(ui, name)).into()].into_iter().chain(loads.key_groups.iter().map(row)).collect()
+}
+
+fn subtask_rows(ui: &Ui, loads: &PartitionOverview) -> Vec<Vec<String>> {
+    let heading = [Id("column-subtask"), Id("records"), Id("largest-key")];
+    let rows = loads.receivers.iter().enumerate().map(|(subtask, load)| {
+        let largest = load.keys.first().map(|key| key.label.clone());
+        vec![subtask.to_string(), load.records.to_string(), largest.unwrap_or_default()]
+    });
+    [heading.map(|name| t!(ui, name)).into()].into_iter().chain(rows).collect()
 }
 
 fn records(ui: &Ui, count: u64, total: u64) -> String {

@@ -173,7 +173,8 @@ fn generator(ui: &Ui, distribution: Distribution, keys: u32, records: u32) -> Ht
         html! {
             <label class="row slider">
                 { t!(ui, name) }
-                <input type="range" value={(value * 100.0 / most).round().to_string()} {oninput} />
+                <input type="range" aria-valuetext={shown.clone()}
+                    value={(value * 100.0 / most).round().to_string()} {oninput} />
                 <span>{ shown }</span>
             </label>
         }

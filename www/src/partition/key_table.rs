@@ -24,7 +24,7 @@ pub(super) fn KeyTable(Totals { loads, lit, .. }: &Totals) -> Html {
             <tr class={classes!("pick", is_lit.then_some("lit"))}
                 onclick={ui.on(move |_| SessionAction::Select(Some(Selection::Key(rank))))}>
                 <td class="clip">
-                    <button class="plain" title={key.label.clone()}>
+                    <button class="plain" title={key.label.clone()} aria-pressed={(lit.key == Some(rank)).to_string()}>
                         <i class="swatch"
                             style={format!("background:var({})", key_colour(rank))} />{ key_name(&key.label) }
                     </button>

@@ -19,7 +19,7 @@ pub(crate) use key_source::{KeySource, read_keys_from};
 use crate::shared::{Shared, use_part};
 use crate::state::{Detail, Session};
 use crate::ui::use_ui;
-use crate::widgets::{Problem, RunStatus, Transport, notice};
+use crate::widgets::{Announcer, Problem, RunStatus, Transport, notice};
 
 /// What the page opens on.
 pub(crate) fn first_scenario() -> Scenario {
@@ -134,9 +134,11 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
                     <RunStatus progress={session.progress} stale={session.is_stale()} />
                 </div>
                 <Transport session={session.clone()} />
+                <Announcer text={moment.as_ref().map(|it| stage::spoken(&ui, it)).unwrap_or_default()}
+                    playing={session.playing} />
             </section>
-            <aside class="panel side">
-                <section class="route">
+            <div class="panel side">
+                <section class="route" aria-live="polite">
                     if let Some(moment) = &moment {
                         <route::Why totals={moment.totals.clone()} route={moment.now.route.clone()} />
                     }
@@ -147,7 +149,7 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
                     { for notices.map(|it| notice(&ui, it)) }
                     if let Some(totals) = totals.cloned() { <key_table::KeyTable ..totals /> }
                 </section>
-            </aside>
+            </div>
             <section class="panel charts">
                 if let Some(totals) = totals.cloned() { <charts::Charts ..totals /> }
             </section>

@@ -1,12 +1,12 @@
 //! Senders on the left, receivers on the right, and the channels between them.
 
-use skewlab::player::protocol::{Flight, KeyShare, Selection};
+use skewlab::player::protocol::{Flight, Handled, KeyShare, Selection};
 use yew::prelude::*;
 
 use super::{Lit, Moment, Totals, key_colour, key_name};
 use crate::shared::use_shared;
 use crate::state::{Detail, SessionAction};
-use crate::ui::use_ui;
+use crate::ui::{Ui, use_ui};
 use crate::widgets::{Exchange, Traveller, Wire};
 use crate::words::{Id, numbers};
 
@@ -22,18 +22,22 @@ pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
     let wires = use_shared(totals.clone(), wires);
     let travellers: Vec<_> = frame.flights.iter().map(|flight| traveller(flight, *lit)).collect();
     let on_pick = ui.on(|input| SessionAction::Select(Some(Selection::Record(input))));
+    // The dots are on a canvas, so this is the keyboard's way to them. It takes the records in their order of input.
+    let inputs = || frame.flights.iter().map(|flight| flight.input);
+    let next = inputs().filter(|input| Some(*input) > lit.record).min().or_else(|| inputs().min());
+    let follow = next.map(|input| on_pick.reform(move |_| input));
     html! {
         <>
             <div class="scroller">
                 <div class="flow" style={format!("--lanes:{}", lanes.0.max(lanes.1))}>
-                    <ol class="column senders">
+                    <ol class="column senders" aria-label={t!(ui, "source")}>
                         for (index, state) in (0..lanes.0).zip(&now.senders) {
                             <Sender {index} sent={state.sent} waiting={state.backpressured}
                                 lit={lit.sender == Some(index)} />
                         }
                     </ol>
                     <Exchange {lanes} {wires} {travellers} step={frame.step} {on_pick} />
-                    <ol class="column receivers">
+                    <ol class="column receivers" aria-label={t!(ui, "receiver")}>
                         for (index, state) in (0..lanes.1).zip(&now.receivers) {
                             <Receiver totals={totals.clone()} {index} received={state.received} />
                         }
@@ -47,10 +51,21 @@ pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
                 }
                 if lanes != counts { { t!(ui, "first-subtasks", count = MOST_LANES) }{ " " } }
                 if loads.channels.is_empty() { { t!(ui, "channels-hidden") }{ " " } }
-                { t!(ui, "stage-hint") }
+                { t!(ui, "stage-hint") }{ " " }
+                <button class="link" aria-disabled={follow.is_none().then_some("true")} onclick={follow}>
+                    { t!(ui, "next-record") }
+                </button>
             </p>
         </>
     }
+}
+
+/// What the step did, for a screen reader.
+pub(super) fn spoken(ui: &Ui, Moment { frame, now, .. }: &Moment) -> String {
+    let Some(Handled { key, subtask, by_sender }) = &now.last else { return t!(ui, "spoken-start") };
+    let (step, key, count) = (frame.step, key_name(key), frame.in_flight);
+    let id = if *by_sender { Id("spoken-sent") } else { Id("spoken-counted") };
+    t!(ui, id, step = step, subtask = *subtask, key = key, count = count)
 }
 
 fn wires(Totals { loads, lit, .. }: &Totals) -> Vec<Wire> {
@@ -165,6 +180,7 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, index, received }
                     </span>
                 }
                 <span class="tally">
+                    if is_hot { <span class="spoken">{ t!(ui, "busiest") }</span> }
                     <span class="total">{ numbers::count(load.records) }</span>
                     if load.records > 0 { <span class="second muted">{ t!(ui, "arrived", count = *received) }</span> }
                 </span>

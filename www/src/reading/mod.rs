@@ -49,7 +49,7 @@ fn FileReading(FileReadingProps { info }: &FileReadingProps) -> Html {
     html! {
         <div class={classes!("reading", (!preview.problems.is_empty()).then_some("in-doubt"))}>
             <span class="muted">{ summary(&ui, &preview.found) }</span>
-            <button class="link" onclick={show.reform(|_| true)}>{ link }</button>
+            <button class="link" aria-haspopup="dialog" onclick={show.reform(|_| true)}>{ link }</button>
             if *is_open {
                 <Modal title={t!(ui, "reading-title", file = &info.file.name)} on_close={show.reform(|()| false)}>
                     for problem in &preview.problems { <Problem error={problem.clone()} /> }
@@ -88,7 +88,7 @@ fn first_rows(ui: &Ui, info: &FileInfo) -> Html {
         html! { <tr><td class="muted end">{ line }</td>{ for cells.iter().map(cell) }</tr> }
     };
     html! {
-        <div class="scroller first-rows" tabindex="0">
+        <div class="scroller first-rows" tabindex="0" role="group" aria-label={t!(ui, "first-rows")}>
             <table class="mono">
                 <thead>
                     <tr>

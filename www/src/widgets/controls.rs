@@ -85,8 +85,12 @@ pub(crate) fn Stepper(props: &StepperProps) -> Html {
         (value.saturating_sub(1), value.saturating_add(1))
     };
     let button = |icon: Icon, name: String, to: u32| {
-        let disabled = locked.is_some() || to == 0;
-        html! { <button aria-label={name} {disabled} onclick={on_change.reform(move |_| to)}>{ icon.draw() }</button> }
+        html! {
+            <button aria-label={name} disabled={locked.is_some()} aria-disabled={(to == 0).then_some("true")}
+                onclick={(to > 0).then(|| on_change.reform(move |_| to))}>
+                { icon.draw() }
+            </button>
+        }
     };
     html! {
         <span class="stepper" title={locked.clone().unwrap_or_else(|| label.clone())}>

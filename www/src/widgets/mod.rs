@@ -1,5 +1,6 @@
 //! Parts that the screens use.
 
+mod announcer;
 mod controls;
 mod dots;
 mod exchange;
@@ -8,8 +9,10 @@ mod icon;
 mod modal;
 mod problem;
 mod save;
+mod table_form;
 mod transport;
 
+pub(crate) use announcer::Announcer;
 pub(crate) use controls::{FileButton, NumberField, Stepper, menu, segments, switch};
 pub(crate) use exchange::{Exchange, Traveller, Wire};
 pub(crate) use hooks::{use_reveal, use_size};
@@ -17,4 +20,5 @@ pub(crate) use icon::{Icon, icon_button};
 pub(crate) use modal::Modal;
 pub(crate) use problem::{Problem, RunStatus, notice};
 pub(crate) use save::{save_chart, save_table};
+pub(crate) use table_form::table_form;
 pub(crate) use transport::Transport;

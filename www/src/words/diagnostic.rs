@@ -11,7 +11,7 @@ impl Ui {
     pub(crate) fn cause(&self, diagnostic: &Diagnostic) -> String {
         let facts: FluentArgs = diagnostic.facts().collect();
         let translated = self.language.format(&format!("cause-{}", diagnostic.code()), &facts);
-        translated.unwrap_or_else(|| diagnostic.message().to_owned())
+        translated.unwrap_or_else(|| without_flags(diagnostic.message(), diagnostic.facts().map(|(_, value)| value)))
     }
 
     pub(crate) fn place(&self, place: &Place) -> String {
@@ -28,6 +28,13 @@ impl Ui {
             _ => t!(self, "place-scenario"),
         }
     }
+}
+
+/// A sentence names the command line's flag in brackets, which is no help here. Users' own text is left as it is.
+fn without_flags<'a>(message: &str, facts: impl Iterator<Item = &'a str>) -> String {
+    let quoted: String = facts.collect();
+    let brackets = message.match_indices(" (--").filter_map(|(at, _)| message[at..].split_inclusive(')').next());
+    brackets.filter(|flag| !quoted.contains(flag)).fold(message.to_owned(), |text, flag| text.replace(flag, ""))
 }
 
 /// The label of the control that sets a field of the scenario.
@@ -54,4 +61,14 @@ fn setting(name: &str) -> Option<Id> {
         "records" => Id("records"),
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_page_names_no_flag() {
+        let said =
+            super::without_flags("\"a (--b)\" is odd; turn quotes off (--quotes=false)", ["a (--b)"].into_iter());
+        assert_eq!(said, "\"a (--b)\" is odd; turn quotes off");
+    }
 }
