@@ -12,6 +12,8 @@ mod browser;
 mod engine;
 mod fix;
 mod gallery;
+#[allow(dead_code, unused_imports)]
+mod glossary;
 mod lab;
 mod partition;
 mod reading;

@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::wording;
 use crate::browser::value_of;
 use crate::gallery::{Example, PROBLEMS};
+use crate::glossary;
 use crate::shared::Shared;
 use crate::state::Action;
 use crate::ui::{Ui, use_ui};
@@ -158,7 +159,9 @@ fn topic(ui: &Ui, topic: &Topic) -> Html {
 }
 
 fn line(ui: &Ui, name: Id, control: Html) -> Html {
-    html! { <div class="line"><span>{ t!(ui, name) }</span>{ control }</div> }
+    // These labels have the ids of their entries in the glossary.
+    let label = if glossary::has(name.0) { glossary::term(name.0, t!(ui, name)) } else { t!(ui, name).into() };
+    html! { <div class="line"><span>{ label }</span>{ control }</div> }
 }
 
 pub(super) fn stepper(ui: &Ui, name: Id, value: u32, set: fn(&mut SkewJob, u32)) -> Html {

@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::charts::{Measure, TimeChart};
 use super::wording::{self, duration};
 use super::{Moment, Study};
+use crate::glossary::term;
 use crate::ui::{Ui, use_ui};
 use crate::widgets::menu;
 use crate::words::numbers::share;
@@ -153,7 +154,10 @@ pub(super) fn Legend(Study { overview, .. }: &Study) -> Html {
     html! {
         <div class="legend footnote muted">
             for (class, name) in ACTIVITIES.map(wording::activity) {
-                <span {class}><i class="sign" />{ t!(ui, name) }</span>
+                <span {class}>
+                    <i class="sign" />
+                    if class == "backpressured" { { term("backpressure", t!(ui, name)) } } else { { t!(ui, name) } }
+                </span>
             }
             <span style="--queued:60%"><i class="queue" />{ t!(ui, "fix-queue") }</span>
             <p>{ t!(ui, "fix-model", simulated = advice.simulated_records, records = advice.records) }</p>

@@ -119,7 +119,10 @@ mod tests {
     #[test]
     fn a_search_puts_the_term_itself_first() {
         let first = |query| search(query, Language::English).first().map(|entry| entry.id.as_str());
-        assert_eq!(["Key By", "撤回", "upsert-materialize"].map(first), ["key-by", "retraction", "materializer"].map(Some));
+        assert_eq!(
+            ["Key By", "撤回", "upsert-materialize"].map(first),
+            ["key-by", "retraction", "materializer"].map(Some)
+        );
         assert_eq!(first("zebra"), None);
         assert_eq!(search(" ", Language::Chinese).len(), ENTRIES.len());
     }

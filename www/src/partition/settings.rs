@@ -6,6 +6,7 @@ use skewlab::scenario::{PartitionJob, Partitioner};
 use yew::prelude::*;
 
 use crate::browser::value_of;
+use crate::glossary::term;
 use crate::shared::Shared;
 use crate::ui::use_ui;
 use crate::widgets::{Stepper, menu};
@@ -42,7 +43,7 @@ pub(super) fn Settings(SettingsProps { draft, key_groups }: &SettingsProps) -> H
     html! {
         <div class="settings">
             <div class="setting">
-                <h2>{ t!(ui, "source") }</h2>
+                <h2>{ term("source", t!(ui, "source")) }</h2>
                 <Stepper label={t!(ui, "source-parallelism")} value={draft.source_parallelism}
                     on_change={ui.edit(|job: &mut PartitionJob, to| job.source_parallelism = to)} />
             </div>
@@ -59,7 +60,7 @@ pub(super) fn Settings(SettingsProps { draft, key_groups }: &SettingsProps) -> H
                     on_change={ui.edit(|job: &mut PartitionJob, to| job.parallelism = to)} />
                 if let (Partitioner::KeyBy, Some(value)) = (&draft.partitioner, draft.max_parallelism.or(*key_groups)) {
                     <span class="setting key-groups">
-                        <span class="muted" title={t!(ui, "key-groups-detail")}>{ t!(ui, "key-groups") }</span>
+                        <span class="muted" title={t!(ui, "key-groups-detail")}>{ term("key-group", t!(ui, "key-groups")) }</span>
                         <Stepper label={t!(ui, "max-parallelism")} {value} doubles=true
                             on_change={ui.edit(|job: &mut PartitionJob, to| job.max_parallelism = Some(to))}
                             on_clear={ui.edit(|job: &mut PartitionJob, ()| job.max_parallelism = None)} />

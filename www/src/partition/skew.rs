@@ -4,6 +4,7 @@ use skewlab::player::protocol::{Skew, SkewCause};
 use yew::prelude::*;
 
 use super::{Totals, key_name};
+use crate::glossary::term;
 use crate::state::Action;
 use crate::ui::{Ui, use_ui};
 use crate::words::{Id, numbers};
@@ -19,7 +20,7 @@ pub(super) fn SkewPanel(Totals { loads, .. }: &Totals) -> Html {
     ];
     html! {
         <>
-            <h2>{ t!(ui, "skew") }</h2>
+            <h2>{ term("skew", t!(ui, "skew")) }</h2>
             <dl class="figures">
                 for (value, name, detail) in figures {
                     <div title={t!(ui, detail)}><dt class="muted">{ t!(ui, name) }</dt><dd>{ value }</dd></div>

@@ -1,5 +1,6 @@
 //! The controls that move the one cursor which every panel follows.
 
+use skewlab::player::protocol::{JobOverview, Overview};
 use yew::prelude::*;
 
 use super::{Icon, menu};
@@ -19,6 +20,11 @@ pub(crate) fn Transport(TransportProps { session }: &TransportProps) -> Html {
     let (cursor, last) = (session.cursor, session.last_step());
     let thumb = use_thumb(cursor, last);
     let shown = session.run.as_ref().map_or(0, |run| run.frame.step);
+    let is_endless = |run: &Overview| matches!(&run.job, JobOverview::Lab(lab) if lab.endless);
+    let position = match &session.run {
+        Some(run) if is_endless(&run.overview) => t!(ui, "lab-position", step = shown),
+        _ => t!(ui, "position", step = shown, last = last),
+    };
     // A button at its limit stays enabled, because a disabled one would drop the keyboard's focus.
     let button = |class: &'static str, icon: Icon, name: Id, key: &'static str, action: fn() -> SessionAction| {
         let title = t!(ui, "with-key", action = t!(ui, name), key = key);
@@ -34,9 +40,9 @@ pub(crate) fn Transport(TransportProps { session }: &TransportProps) -> Html {
             { button("primary", play_icon, play_name, "Space", || SessionAction::TogglePlay) }
             { button("", Icon::Step, Id("step"), "→", || SessionAction::Step) }
             <input class="scrubber" type="range" aria-label={t!(ui, "scrubber")} max={last.to_string()}
-                ref={thumb} oninput={seek}
+                aria-valuetext={position.clone()} ref={thumb} oninput={seek}
                 style={format!("--played:{:.2}%", numbers::share(cursor, last) * 100.0)} />
-            <span class="position muted">{ t!(ui, "position", step = shown, last = last) }</span>
+            <span class="position muted">{ position }</span>
             { menu(t!(ui, "speed"), speeds, |speed| *speed == session.speed, ui.on(SessionAction::SetSpeed)) }
         </div>
     }

@@ -59,6 +59,13 @@ fn setting(name: &str) -> Option<Id> {
         "tuning.max_parallelism" => Id("fix-other-max"),
         "every" => Id("hot-every"),
         "records" => Id("records"),
+        "history" => Id("lab-history"),
+        "largest" => Id("lab-largest"),
+        "subscribers" => Id("lab-subscribers"),
+        "values" => Id("lab-values"),
+        "identity" => Id("lab-identity"),
+        "accumulator" => Id("lab-accumulator"),
+        "combiner" => Id("lab-combiner"),
         _ => return None,
     })
 }
