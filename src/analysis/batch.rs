@@ -10,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::expr::{Expr, add, average};
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 use crate::operator::{Change, Keep, SortKey};
-use crate::sql::{Node, Relation};
+use crate::sql::{JoinNode, Node, Relation, TopNode};
 
 /// The rows of `query` over the tables that `scans` add up to, given from left to right.
 pub(crate) fn answer<'a>(query: &Relation, scans: impl IntoIterator<Item = Vec<&'a Change>>) -> Result<Vec<Row>> {
@@ -38,6 +38,9 @@ fn rows_of(query: &Relation, scans: &mut dyn Iterator<Item = Vec<&Change>>) -> R
         Node::TopOne { key, keep } => {
             group(rows()?, key).into_values().filter_map(|rows| top_one(keep, rows)).collect()
         }
+        Node::TopN(top) => group(rows()?, &top.key).into_values().flat_map(|rows| top_n(top, rows)).collect(),
+        Node::Union => [rows()?, rows_of(&query.inputs[1], scans)?].concat(),
+        Node::Join(node) => join(query, node, [rows()?, rows_of(&query.inputs[1], scans)?])?,
     })
 }
 
@@ -74,7 +77,7 @@ fn upserted(changelog: &[&Change], key: &[usize]) -> Vec<Row> {
 fn reshape(rows: Vec<Row>, filter: Option<&Expr>, shapes: &[Vec<Expr>]) -> Result<Vec<Row>> {
     let mut output = Vec::new();
     for row in rows {
-        if filter.map_or(Ok(true), |filter| filter.eval(&row).map(|verdict| verdict.is_true()))? {
+        if meets(filter, &row)? {
             for shape in shapes {
                 output.push(shape.iter().map(|column| column.eval(&row)).collect::<Result<_>>()?);
             }
@@ -105,6 +108,48 @@ fn top_one(keep: &Keep, rows: Vec<Row>) -> Option<Row> {
         Keep::LastByEventTime(time) => rows.max_by(|a, b| a[*time].cmp(&b[*time])),
         Keep::Top(terms) => rows.min_by(|a, b| SortKey::compare(terms, a, b)),
     }
+}
+
+/// The sort is stable, so rows that tie stay in order of arrival.
+fn top_n(top: &TopNode, mut rows: Vec<Row>) -> impl Iterator<Item = Row> {
+    let order = top.keep.sort_keys().unwrap_or_default();
+    rows.sort_by(|a, b| SortKey::compare(&order, a, b));
+    let numbered = |(rank, row): (u64, Row)| {
+        row.iter().cloned().chain(top.numbered.then_some(Value::Int(rank.cast_signed()))).collect()
+    };
+    (1..).zip(rows).filter(|(rank, _)| top.ranks.contains(rank)).map(numbered)
+}
+
+/// Every pair that meets the condition, and then each row of an outer side that is in no pair, beside NULLs.
+fn join(query: &Relation, join: &JoinNode, sides: [Vec<Row>; 2]) -> Result<Vec<Row>> {
+    let keys = [0, 1].map(|side| join.key_of(side));
+    let mut right_by_key: Map<_, Vec<usize>> = Map::default();
+    for (place, row) in sides[1].iter().enumerate() {
+        right_by_key.entry(key_of(row, &keys[1])).or_default().push(place);
+    }
+    let (mut rows, mut matched) = (Vec::new(), [0, 1].map(|side| vec![false; sides[side].len()]));
+    for (left, row) in sides[0].iter().enumerate() {
+        let can_match = join.keys.iter().all(|key| key.nulls_match || !row[key.columns[0]].is_null());
+        for &right in right_by_key.get(&key_of(row, &keys[0])).filter(|_| can_match).into_iter().flatten() {
+            let pair: Row = [&row[..], &sides[1][right]].concat().into();
+            if meets(join.rest.as_ref(), &pair)? {
+                (matched[0][left], matched[1][right]) = (true, true);
+                rows.push(pair);
+            }
+        }
+    }
+    for side in (0..2).filter(|&side| join.outer[side]) {
+        let nulls = vec![Value::Null; query.inputs[1 - side].columns.len()];
+        let alone = sides[side].iter().zip(&matched[side]).filter(|(_, matched)| !**matched);
+        rows.extend(
+            alone.map(|(row, _)| if side == 0 { [&row[..], &nulls] } else { [&nulls[..], row] }.concat().into()),
+        );
+    }
+    Ok(rows)
+}
+
+fn meets(condition: Option<&Expr>, row: &[Value]) -> Result<bool> {
+    condition.map_or(Ok(true), |condition| Ok(condition.eval(row)?.is_true()))
 }
 
 fn aggregate(call: &AggregateCall, rows: &[Row]) -> Value {

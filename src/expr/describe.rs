@@ -20,7 +20,7 @@ impl Expr {
     pub fn describe(&self, names: &[String]) -> String {
         match &self.node {
             Node::Column(index) => names.get(*index).cloned().unwrap_or_else(|| format!("${index}")),
-            Node::Literal(value) => value.to_literal(),
+            Node::Literal(value) | Node::Nullable(value) => value.to_literal(),
             Node::Call(call) => call.describe(self.data_type, names),
         }
     }

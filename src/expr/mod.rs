@@ -14,6 +14,7 @@ mod describe;
 mod function;
 mod logic;
 mod math;
+mod reason;
 mod temporal;
 mod text;
 
@@ -65,6 +66,8 @@ pub(crate) struct Expr {
 enum Node {
     Column(usize),
     Literal(Value),
+    /// A constant whose type allows NULL. Calcite writes `CAST(1 AS INT)`, which most of its rules take for no literal.
+    Nullable(Value),
     Call(Rc<Call>),
 }
 
@@ -89,6 +92,15 @@ impl Expr {
 
     pub fn literal(value: Value, data_type: DataType) -> Self {
         Self { node: Node::Literal(value), data_type }
+    }
+
+    /// A value that stands in for an expression, which may have been of a type that allows NULL.
+    pub fn constant(value: Value, data_type: DataType, nullable: bool) -> Self {
+        if nullable && !value.is_null() {
+            Self { node: Node::Nullable(value), data_type }
+        } else {
+            Self::literal(value, data_type)
+        }
     }
 
     /// A string literal.
@@ -118,12 +130,13 @@ impl Expr {
 
     /// Builds a call, or its value if that is already known.
     fn apply(function: &'static Function, args: Vec<Self>, data_type: DataType, span: Span) -> Self {
-        let constant = args.iter().all(|arg| arg.as_literal().is_some());
+        let constant = args.iter().all(|arg| arg.as_constant().is_some());
+        let nullable = args.iter().any(|arg| matches!(arg.node, Node::Nullable(_)));
         let nodes = args.iter().map(Self::nodes).fold(1, u32::saturating_add);
         let call = Self { node: Node::Call(Rc::new(Call { function, args, span, nodes })), data_type };
         // A constant that fails is kept as a call: a CASE around it may never reach it.
         match constant.then(|| call.eval(&[])) {
-            Some(Ok(value)) => Self::literal(value, data_type),
+            Some(Ok(value)) => Self::constant(value, data_type, nullable),
             _ => call,
         }
     }
@@ -148,6 +161,11 @@ impl Expr {
         if let Node::Literal(value) = &self.node { Some(value) } else { None }
     }
 
+    /// Its value, if that is the same for every row.
+    pub fn as_constant(&self) -> Option<&Value> {
+        if let Node::Literal(value) | Node::Nullable(value) = &self.node { Some(value) } else { None }
+    }
+
     /// The function's name and its arguments.
     pub fn as_call(&self) -> Option<(&'static str, &[Self])> {
         if let Node::Call(call) = &self.node { Some((call.function.name, &call.args)) } else { None }
@@ -162,7 +180,7 @@ impl Expr {
     pub fn eval(&self, row: &[Value]) -> Result<Value> {
         match &self.node {
             Node::Column(index) => Ok(row[*index].clone()),
-            Node::Literal(value) => Ok(value.clone()),
+            Node::Literal(value) | Node::Nullable(value) => Ok(value.clone()),
             Node::Call(call) => call.eval(row, self.data_type),
         }
     }
@@ -171,7 +189,7 @@ impl Expr {
     pub fn columns(&self) -> Vec<usize> {
         let mut columns = match &self.node {
             Node::Column(index) => vec![*index],
-            Node::Literal(_) => Vec::new(),
+            Node::Literal(_) | Node::Nullable(_) => Vec::new(),
             Node::Call(call) => call.args.iter().flat_map(Self::columns).collect(),
         };
         columns.sort_unstable();
@@ -183,12 +201,14 @@ impl Expr {
     pub fn substitute(&self, replace: &dyn Fn(usize, DataType) -> Self) -> Self {
         match &self.node {
             Node::Column(index) => replace(*index, self.data_type),
-            Node::Literal(_) => self.clone(),
-            Node::Call(call) => {
-                let args = call.args.iter().map(|arg| arg.substitute(replace)).collect();
-                Self::apply(call.function, args, self.data_type, call.span)
-            }
+            _ => self.map_arguments(&|arg| arg.substitute(replace)),
         }
+    }
+
+    /// Replaces each argument of a call by an expression that its function also takes.
+    pub fn map_arguments(&self, replace: &dyn Fn(&Self) -> Self) -> Self {
+        let Node::Call(call) = &self.node else { return self.clone() };
+        Self::apply(call.function, call.args.iter().map(replace).collect(), self.data_type, call.span)
     }
 
     /// The conditions that this is the AND of.

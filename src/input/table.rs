@@ -54,7 +54,11 @@ impl Format {
 /// Where a table's rows are.
 #[derive(Debug)]
 pub(crate) enum Origin {
-    Values(Vec<Row>),
+    /// Flink's planner can look into `VALUES` only if they are plain: literals that need no cast.
+    Values {
+        rows: Vec<Row>,
+        is_plain: bool,
+    },
     Grid(Vec<GridRow>),
     File {
         name: String,
@@ -72,6 +76,8 @@ pub(crate) struct Source {
     pub fields: Vec<Field>,
     pub origin: Origin,
     pub primary_key: Vec<usize>,
+    /// The fields that are declared NOT NULL, or are in the primary key.
+    pub not_null: Vec<usize>,
     /// Whether it can hold other kinds than +I.
     pub updating: bool,
     /// Whether a CREATE TABLE describes it.
@@ -82,7 +88,16 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(name: String, fields: Vec<Field>, origin: Origin) -> Self {
-        Self { name, fields, origin, primary_key: Vec::new(), updating: false, declared: false, table: None }
+        Self {
+            name,
+            fields,
+            origin,
+            primary_key: Vec::new(),
+            not_null: Vec::new(),
+            updating: false,
+            declared: false,
+            table: None,
+        }
     }
 
     fn grid_row(&self, index: usize, row: &GridRow, wanted: &[usize]) -> Result<Change> {
@@ -119,7 +134,7 @@ impl TableReader {
     pub(crate) fn new(source: Rc<Source>, wanted: Vec<usize>, files: &dyn Files) -> Result<Self> {
         let (mut rows, mut file) = (Vec::new(), None);
         match &source.origin {
-            Origin::Values(values) => {
+            Origin::Values { rows: values, .. } => {
                 rows.extend(values.iter().map(|row| Change::new(RowKind::Insert, pick(row, &wanted))))
             }
             Origin::Grid(grid) => {

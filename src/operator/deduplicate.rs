@@ -54,6 +54,17 @@ impl Keep {
         matches!(self, Self::Top(terms) if !matches!(terms[..], [SortKey { descending: true, .. }]))
     }
 
+    /// The order as columns to sort by, unless it is that of arrival.
+    pub(crate) fn sort_keys(&self) -> Option<Vec<SortKey>> {
+        let by_time = |column, descending: bool| vec![SortKey { column, descending, nulls_first: !descending }];
+        match self {
+            Self::FirstArrival | Self::LastArrival => None,
+            Self::FirstByEventTime(time) => Some(by_time(*time, false)),
+            Self::LastByEventTime(time) => Some(by_time(*time, true)),
+            Self::Top(terms) => Some(terms.clone()),
+        }
+    }
+
     /// What becomes of `new`, given the row that is kept now.
     fn judge(&self, new: &[Value], kept: &[Value]) -> Reason {
         let (order, on_tie) = match self {

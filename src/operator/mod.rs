@@ -9,7 +9,6 @@ mod count;
 mod deduplicate;
 mod effort;
 mod event;
-#[allow(dead_code)]
 mod join;
 mod keep_first;
 mod key_check;
@@ -18,7 +17,6 @@ mod pattern;
 mod sink;
 mod state;
 mod stateless;
-#[allow(dead_code)]
 mod top_n;
 mod watermark;
 
@@ -32,7 +30,6 @@ pub(crate) use deduplicate::{Deduplicate, Keep, SortKey};
 pub(crate) use effort::Effort;
 pub(crate) use event::Event;
 pub use event::{Reason, StateField, StatePart};
-#[allow(unused_imports)]
 pub(crate) use join::{Join, JoinSpec, MiniBatchJoin};
 pub(crate) use keep_first::KeepFirstByEventTime;
 pub(crate) use key_check::KeyGroupCheck;
@@ -41,7 +38,6 @@ pub(crate) use pattern::{LARGE_PAYMENT, SMALL_PAYMENT, SmallThenLarge};
 pub(crate) use sink::Sink;
 pub(crate) use state::StateView;
 pub(crate) use stateless::{Calc, DropRows, Scan};
-#[allow(unused_imports)]
 pub(crate) use top_n::{RankStrategy, TopN, TopNSpec};
 pub(crate) use watermark::{BatchClock, MiniBatchAssigner, WatermarkAssigner};
 

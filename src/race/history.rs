@@ -43,7 +43,7 @@ impl<'a> History<'a> {
         let mut history = Self { job: &subject.job, sources: Vec::new(), events: Vec::new() };
         for (scan, source) in subject.plan.scans.iter().map(|scan| &*scan.source).enumerate() {
             let is_known = history.sources.iter().any(|known| known.name == source.name);
-            if !is_known && !matches!(source.origin, Origin::Values(_)) {
+            if !is_known && !matches!(source.origin, Origin::Values { .. }) {
                 let numbers = subject.input.numbers_of(scan);
                 let wanted = numbers.partition_point(|&number| number < limit);
                 // One more, which may be the +U of the last.

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Plan;
-use super::relation::{Node, Relation};
+use super::relation::{Node, Relation, TopNode};
 use crate::data::DataType;
+use crate::operator::Keep;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -90,10 +91,19 @@ fn depends_on_order(relation: &Relation, in_phases: bool) -> bool {
     };
     let is_reordered = || relation.input().descendants().iter().any(reorders);
     match &relation.node {
-        Node::TopOne { .. } => is_reordered(),
+        Node::TopOne { key, keep } | Node::TopN(TopNode { key, keep, .. }) => {
+            is_reordered() && can_tie(relation.input(), key, keep)
+        }
         Node::Aggregate { calls, .. } => {
             calls.iter().any(goes_by_order) && (is_reordered() || (in_phases && calls.iter().any(|call| call.distinct)))
         }
         _ => false,
     }
+}
+
+/// Whether rows that differ can have the same place in an order, so that their arrival decides.
+fn can_tie(rows: &Relation, partition: &[usize], keep: &Keep) -> bool {
+    let order = keep.sort_keys().into_iter().flatten().map(|term| term.column);
+    let deciding: Vec<_> = partition.iter().copied().chain(order).collect();
+    !rows.is_unique(&deciding) && !(0..rows.columns.len()).all(|column| deciding.contains(&column))
 }

@@ -38,10 +38,20 @@ causes! {
         MixedValues { first: String, second: String },
         #[error("ROW_NUMBER needs an ORDER BY")]
         RowNumberWithoutOrder,
-        #[error("ROW_NUMBER is supported only with a filter such as WHERE rn = 1; Top-N is not supported")]
+        #[error("ROW_NUMBER needs a filter with a constant last rank, such as WHERE rn <= 3, and no other condition on it")]
         RowNumberWithoutLimit,
-        #[error("ROW_NUMBER on an updating input is not supported")]
-        RowNumberOnUpdates,
+        #[error("no rank meets this condition; ranks count from 1")]
+        NoSuchRank,
+        #[error("a rank by PROCTIME() needs an append-only input, and DESC keeps only one row; order by a column")]
+        RankByWallClock,
+        #[error("this join needs ON or USING")]
+        JoinWithoutCondition,
+        #[error("this join bounds one table's time by the other's, which makes it an interval join; those are not supported")]
+        IntervalJoin,
+        #[error("two tables here are called {name}; give one another name with AS")]
+        DuplicateAlias { name: String },
+        #[error("the column {column} of this UNION mixes {first} and {second}")]
+        MixedUnion { column: String, first: String, second: String },
         #[error("{column} is the wall clock, so it can only order a ROW_NUMBER; leave it out of the result")]
         ProcessingTimeAsValue { column: String },
         #[error("a watermark and its column must be TIMESTAMP(3) or coarser, and this is {data_type}")]
@@ -80,6 +90,12 @@ causes! {
         UnannouncedUpdates,
         #[error("Flink 2.3 plans {call} to ignore retractions here, so it can keep a value that is gone")]
         StaleExtreme { call: String },
+        #[error("Flink 2.3 misses some retractions in a Top-N that skips the first ranks, so stale rows can stay; select the rank too")]
+        OffsetMissesRetractions,
+        #[error("Flink 2.3 misses an update of the top row that leaves its place in the order as it was, so other columns can be stale")]
+        TopOneMissesUpdates,
+        #[error("no row can meet this condition, so Flink reads nothing for it")]
+        NeverTrue,
     }
 }
 

@@ -45,7 +45,7 @@ impl Plan {
         let mut options = Options::default();
         let (mut sink, query) = read_script(&job.script, &mut catalog, &mut options)?;
         sink.mode = job.sink.unwrap_or(sink.mode);
-        let result = simplify(query)?;
+        let result = simplify(query, &mut catalog.notices)?;
         let split = options.distinct_buckets().map(|buckets| split_distinct(result.clone(), buckets)).transpose()?;
         let operators = lower(split.as_ref().unwrap_or(&result), &sink, &options, job.drop_retractions)?;
 
@@ -102,7 +102,7 @@ impl Plan {
     pub(crate) fn sink_is_parallel(&self) -> bool {
         match &self.stages[..] {
             // Flink starts a file's reader at full parallelism, though one subtask gets all of a small file.
-            [_] => self.parallelism > 1 && !matches!(self.scans[0].source.origin, Origin::Values(_)),
+            [_] => self.parallelism > 1 && !matches!(self.scans[0].source.origin, Origin::Values { .. }),
             stages => stages.last().is_some_and(|stage| stage.parallelism > 1),
         }
     }

@@ -1,11 +1,12 @@
 //! The logical plan: what a query computes, with no word yet of subtasks or row kinds.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use crate::data::{DataType, Value};
-use crate::diagnostic::{Result, Span};
+use crate::data::{DataType, Field, Row};
+use crate::diagnostic::Span;
 use crate::expr::Expr;
-use crate::input::Source;
+use crate::input::{Origin, Source};
 use crate::operator::Keep;
 use crate::operator::aggregate::AggregateCall;
 
@@ -68,7 +69,7 @@ pub(crate) enum Node {
         calls: Vec<AggregateCall>,
         split: Split,
     },
-    /// Adds a row number as the last column. It runs only once a filter has made it a [`Node::TopOne`].
+    /// Adds a row number as the last column. It runs only once a filter has made it a [`Node::TopOne`] or a [`Node::TopN`].
     RowNumber {
         key: Vec<usize>,
         keep: Keep,
@@ -77,6 +78,49 @@ pub(crate) enum Node {
         key: Vec<usize>,
         keep: Keep,
     },
+    TopN(TopNode),
+    /// Gives the left columns and then the right.
+    Join(JoinNode),
+    /// All the rows of two inputs.
+    Union,
+}
+
+/// The rows of each key that have one of some ranks.
+#[derive(Clone, Debug)]
+pub(crate) struct TopNode {
+    pub key: Vec<usize>,
+    pub keep: Keep,
+    pub ranks: RangeInclusive<u64>,
+    /// Whether the rank is added as the last column.
+    pub numbered: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct JoinNode {
+    /// Whether the left rows, and the right, are sent even without a match.
+    pub outer: [bool; 2],
+    pub keys: Vec<JoinKey>,
+    /// What else a pair has to meet, over the join's own columns.
+    pub rest: Option<Expr>,
+}
+
+/// A column of each input, which have to be equal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct JoinKey {
+    pub columns: [usize; 2],
+    pub nulls_match: bool,
+}
+
+impl JoinNode {
+    /// The key's columns in one of the inputs.
+    pub(crate) fn key_of(&self, side: usize) -> Vec<usize> {
+        self.keys.iter().map(|key| key.columns[side]).collect()
+    }
+
+    /// Whether a side's columns are filled with NULL for the other side's rows without a match.
+    pub(super) fn is_padded(&self, side: usize) -> bool {
+        self.outer[1 - side]
+    }
 }
 
 /// A node with its inputs.
@@ -90,7 +134,26 @@ pub(crate) struct Relation {
 }
 
 impl Relation {
-    /// The input of a node that has one.
+    pub(super) fn scan(source: Source, span: Span) -> Self {
+        let columns: Vec<_> = source.fields.iter().map(|field| Column::new(&field.name, field.data_type)).collect();
+        let node = Node::Scan { fields: (0..columns.len()).collect(), source: source.into() };
+        Self { node, inputs: Vec::new(), columns, spans: vec![span] }
+    }
+
+    pub(super) fn values(fields: Vec<Field>, rows: Vec<Row>, is_plain: bool, span: Span) -> Self {
+        let not_null = (0..fields.len()).filter(|&field| rows.iter().all(|row| !row[field].is_null())).collect();
+        Self::scan(Source { not_null, ..Source::new(String::new(), fields, Origin::Values { rows, is_plain }) }, span)
+    }
+
+    /// A join whose condition is not yet sorted into keys and the rest.
+    pub(super) fn join(inputs: [Self; 2], outer: [bool; 2], on: Option<Expr>, names: Vec<String>, span: Span) -> Self {
+        let columns = inputs.iter().flat_map(Self::untimed_columns).zip(names);
+        let columns = columns.map(|(column, name)| Column { name, ..column }).collect();
+        let node = Node::Join(JoinNode { outer, keys: Vec::new(), rest: on });
+        Self { node, inputs: inputs.into(), columns, spans: vec![span] }
+    }
+
+    /// The input of a node that has one, or else the left one.
     pub(crate) fn input(&self) -> &Self {
         &self.inputs[0]
     }
@@ -102,6 +165,15 @@ impl Relation {
 
     pub(crate) fn names(&self) -> Vec<String> {
         self.columns.iter().map(|column| column.name.clone()).collect()
+    }
+
+    pub(super) fn fields(&self) -> Vec<Field> {
+        self.columns.iter().map(|column| Field { name: column.name.clone(), data_type: column.data_type }).collect()
+    }
+
+    /// The columns as they are after an operator that sends rows out of time order.
+    pub(super) fn untimed_columns(&self) -> Vec<Column> {
+        self.columns.iter().map(|column| Column::new(&column.name, column.data_type)).collect()
     }
 
     pub(super) fn span(&self) -> Span {
@@ -117,6 +189,16 @@ impl Relation {
         (0..self.columns.len()).map(|index| self.column(index)).zip(self.names()).collect()
     }
 
+    /// Whether a projection gives these very columns.
+    pub(super) fn is_handed_on_by(&self, projections: &[Expr]) -> bool {
+        projections.iter().map(Expr::as_column).eq((0..self.columns.len()).map(Some))
+    }
+
+    /// The place of a value in a projection of these rows, which gains it if it is new.
+    pub(super) fn intern(&self, projection: &mut Vec<(Expr, String)>, value: Expr) -> usize {
+        intern(projection, value, &self.names())
+    }
+
     /// Puts a node on top.
     pub(super) fn then(self, node: Node, columns: Vec<Column>, spans: Vec<Span>) -> Self {
         Self { node, inputs: vec![self], columns, spans }
@@ -128,13 +210,13 @@ impl Relation {
         self.then(Node::Aggregate { key, calls, split }, columns, spans)
     }
 
-    pub(super) fn project(self, projections: Vec<(Expr, String)>) -> Self {
-        self.calc(None, projections, Vec::new())
+    pub(super) fn distinct(self, spans: Vec<Span>) -> Self {
+        let every_column = (0..self.columns.len()).collect();
+        self.aggregate(every_column, Vec::new(), Split::Whole, spans)
     }
 
-    pub(super) fn filter(self, condition: Expr, span: Span) -> Result<Self> {
-        let columns = self.all_columns();
-        self.calc(Some(condition), columns, vec![span]).limit_row_number()
+    pub(super) fn project(self, projections: Vec<(Expr, String)>) -> Self {
+        self.calc(None, projections, Vec::new())
     }
 
     /// Filters and projects. A Calc on a Calc becomes one.
@@ -154,47 +236,13 @@ impl Relation {
         self.spans.extend(spans);
         Self { columns, ..self }
     }
-
-    /// Recognises `WHERE rn = 1` on a row number, which is all that makes ROW_NUMBER runnable on a stream.
-    fn limit_row_number(mut self) -> Result<Self> {
-        let (Node::Calc { filter: Some(filter), projections }, Node::RowNumber { key, keep }) =
-            (&self.node, &self.input().node)
-        else {
-            return Ok(self);
-        };
-        let number = self.input().columns.len() - 1;
-        let spellings = first_row_conditions(self.input().column(number), self.span())?;
-        let (limits, others): (Vec<_>, Vec<_>) =
-            filter.conjuncts().into_iter().partition(|part| spellings.contains(part));
-        if limits.is_empty() {
-            return Ok(self);
-        }
-        let one = |index, data_type| match index == number {
-            true => Expr::literal(Value::Int(1), data_type),
-            false => Expr::column(index, data_type),
-        };
-        let top_one = Node::TopOne { key: key.clone(), keep: keep.clone() };
-        self.node = Node::Calc {
-            filter: Expr::all(others.iter().map(|part| part.substitute(&one)).collect()),
-            projections: projections.iter().map(|projection| projection.substitute(&one)).collect(),
-        };
-        let ranked = &mut self.inputs[0];
-        ranked.node = top_one;
-        ranked.columns.pop();
-        ranked.spans.extend(self.spans.last());
-        Ok(self)
-    }
 }
 
-/// The ways to write that `number` is 1.
-fn first_row_conditions(number: Expr, span: Span) -> Result<Vec<Expr>> {
-    let spellings = [("=", "=", 1), ("<=", ">=", 1), ("<", ">", 2)];
-    let both_ways = |(operator, mirrored, bound)| {
-        let bound = Expr::literal(Value::Int(bound), DataType::Int);
-        [
-            Expr::call(operator, vec![number.clone(), bound.clone()], span),
-            Expr::call(mirrored, vec![bound, number.clone()], span),
-        ]
-    };
-    spellings.into_iter().flat_map(both_ways).collect()
+/// The place of an expression in a list, which gains it if it is new.
+pub(super) fn intern(list: &mut Vec<(Expr, String)>, expression: Expr, names: &[String]) -> usize {
+    list.iter().position(|(listed, _)| *listed == expression).unwrap_or_else(|| {
+        let name = expression.as_column().map_or_else(|| expression.describe(names), |column| names[column].clone());
+        list.push((expression, name));
+        list.len() - 1
+    })
 }

@@ -38,18 +38,23 @@ pub(super) fn chain(
     let mut unread = Vec::new();
     for chained in operators.chunk_by(|_, next| !next.is_source() && next.exchanges.is_empty()) {
         let head = &chained[0];
-        let is_single = head.exchanges.iter().all(|exchange| matches!(exchange, Distribution::Single));
+        let senders: Vec<usize> = unread.split_off(unread.len() - head.exchanges.len());
+        let own_parallelism = match head.exchanges.first() {
+            None | Some(Distribution::Single) => 1,
+            Some(Distribution::Forward) => senders.iter().map(|&from| stages[from].parallelism).fold(1, u32::max),
+            Some(Distribution::Hash(..)) => parallelism,
+        };
         let key_groups = KeyGroups::new(parallelism, max_parallelism)?;
         let input = |(from, distribution): (usize, &Distribution)| {
-            let (partitioning, label) = distribution.exchange(key_groups);
+            let (partitioning, label) = distribution.exchange(stages[from].parallelism, key_groups);
             StageInput { from, partitioning, label }
         };
-        let inputs = unread.drain(unread.len() - head.exchanges.len()..).zip(&head.exchanges).map(input).collect();
+        let inputs = senders.into_iter().zip(&head.exchanges).map(input).collect();
         let start = stages.last().map_or(0, |stage| stage.operators.end);
         unread.push(stages.len());
         stages.push(Stage {
             operators: start..start + chained.len(),
-            parallelism: if is_single { 1 } else { parallelism },
+            parallelism: own_parallelism,
             scan: head.is_source().then(|| stages.iter().filter(|stage| stage.scan.is_some()).count()),
             inputs,
         });

@@ -130,5 +130,5 @@ impl Table {
 }
 
 fn name_of(source: &Source) -> Option<&String> {
-    (!matches!(source.origin, Origin::Values(_))).then_some(&source.name)
+    (!matches!(source.origin, Origin::Values { .. })).then_some(&source.name)
 }

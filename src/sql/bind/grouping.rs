@@ -2,7 +2,7 @@
 
 use sqlparser::ast;
 
-use super::names::{Names, condition, intern};
+use super::names::{Names, condition};
 use super::row_number::{OrderTerm, Window};
 use super::select::SelectScope;
 use crate::data::{DataType, Value};
@@ -11,7 +11,7 @@ use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 use crate::sql::error::{QueryError, QueryNotice, unsupported};
 use crate::sql::parse::span_of;
-use crate::sql::relation::{Relation, Split};
+use crate::sql::relation::{Relation, Split, intern};
 use crate::sql::scalar::{Scope, bind};
 
 /// The function's name in capitals, if it is an aggregate.
@@ -70,11 +70,11 @@ impl<'a> Grouping<'a> {
         let order = vec![OrderTerm { expression: time.clone(), descending: true, nulls_first: None }];
         let window =
             Window { partition: keys.iter().map(|(key, _)| key.clone()).collect(), order, spans: self.spans.clone() };
-        let numbered = window.number(input)?;
+        let numbered = window.number(input);
         let one = Expr::literal(Value::Int(1), DataType::Int);
         let is_first = Expr::call("=", vec![numbered.column(numbered.columns.len() - 1), one], span)?;
         let values = self.calls.iter().filter_map(|call| call.argument).map(|(column, _)| &self.inputs[column]);
-        Ok(numbered.filter(is_first, span)?.project(keys.iter().chain(values).cloned().collect()))
+        Ok(numbered.filter(is_first, vec![span]).project(keys.iter().chain(values).cloned().collect()))
     }
 
     fn key(&self, expression: &Expr) -> Option<Expr> {

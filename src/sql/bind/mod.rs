@@ -1,22 +1,23 @@
 //! From a syntax tree to a logical plan: names are looked up, types are checked, and clauses are put in the order in
 //! which they run (FROM, WHERE, GROUP BY, HAVING, SELECT, DISTINCT).
 
+mod from;
 mod grouping;
 mod names;
 mod row_number;
 mod select;
 mod table;
+mod union;
 
 use sqlparser::ast;
 
 use super::error::{QueryError, unsupported};
 use super::parse::span_of;
-use super::relation::{Column, Node, Relation};
+use super::relation::{Node, Relation};
 use super::scalar::bind;
 use super::script::TableDefinition;
 use crate::data::{DataType, Field, Row, Value};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
-use crate::input::{Origin, Source};
 use crate::scenario::Table;
 pub(crate) use names::Names;
 pub(super) use table::place_of;
@@ -81,58 +82,23 @@ impl<'a> Catalog<'a> {
             let view = rename(self.query(&cte.query)?, &alias_columns(&cte.alias), span_of(&cte.alias))?;
             self.definitions.push((cte.alias.name.value.clone(), Definition::View(view)));
         }
-        let relation = match &*query.body {
-            ast::SetExpr::Select(select) => self.select(select),
-            ast::SetExpr::Query(inner) => self.query(inner),
-            ast::SetExpr::Values(rows) => values(rows),
-            ast::SetExpr::SetOperation { op, right, .. } => Err(unsupported(&op.to_string(), span_of(&**right))),
-            other => Err(unsupported(&first_word(other), span_of(other))),
-        };
+        let relation = self.body(&query.body);
         self.definitions.truncate(outer);
         relation.and_then(|relation| check_size(relation, span_of(query)))
     }
 
-    /// What a SELECT reads, and the name that its columns can be qualified with.
-    fn from(&mut self, from: &[ast::TableWithJoins], span: Span) -> Result<(Relation, Option<String>)> {
-        let table = match from {
-            [] => return Ok((constant_rows(Vec::new(), vec![Row::from([])], span), None)),
-            [only] if only.joins.is_empty() => &only.relation,
-            [only] => return Err(unsupported("JOIN", span_of(&only.joins[0]))),
-            [_, second, ..] => return Err(unsupported("JOIN", span_of(second))),
-        };
-        let (relation, name, alias) = match table {
-            ast::TableFactor::Table {
-                name,
-                alias,
-                args: None,
-                version: None,
-                sample: None,
-                with_hints,
-                partitions,
-                ..
-            } if with_hints.is_empty() && partitions.is_empty() => {
-                let last = name.0.last().and_then(ast::ObjectNamePart::as_ident).map_or("", |ident| &ident.value);
-                (self.read(last, span_of(name))?, Some(last.to_owned()), alias)
+    fn body(&mut self, body: &ast::SetExpr) -> Result<Relation> {
+        match body {
+            ast::SetExpr::Select(select) => self.select(select),
+            ast::SetExpr::Query(inner) => self.query(inner),
+            ast::SetExpr::Values(rows) => values(rows),
+            ast::SetExpr::SetOperation { op: ast::SetOperator::Union, set_quantifier, left, right } => {
+                let sides = [self.body(left)?, self.body(right)?];
+                let between = Span { start: span_of(&**left).end, end: span_of(&**right).start };
+                check_size(union::union(sides, *set_quantifier, between)?, between)
             }
-            ast::TableFactor::Derived { lateral: false, subquery, alias, sample: None } => {
-                (self.query(subquery)?, None, alias)
-            }
-            ast::TableFactor::TableFunction { expr, .. } => return Err(unsupported(&first_word(expr), span_of(expr))),
-            other => return Err(unsupported(&other.to_string(), span_of(other))),
-        };
-        match alias {
-            Some(alias) => {
-                Ok((rename(relation, &alias_columns(alias), span_of(alias))?, Some(alias.name.value.clone())))
-            }
-            None => Ok((relation, name)),
-        }
-    }
-
-    fn read(&self, name: &str, span: Span) -> Result<Relation> {
-        match self.find(name) {
-            Some(Definition::View(view)) => Ok(view.clone()),
-            Some(Definition::Table(definition)) => table::declared(definition, self.data, span),
-            None => table::undeclared(name, self.data, span),
+            ast::SetExpr::SetOperation { op, right, .. } => Err(unsupported(&op.to_string(), span_of(&**right))),
+            other => Err(unsupported(&first_word(other), span_of(other))),
         }
     }
 }
@@ -191,6 +157,8 @@ fn values(values: &ast::Values) -> Result<Relation> {
         }
         rows.push(cells);
     }
+    let is_literal = |((cell, _), to): (&(crate::expr::Expr, Span), &DataType)| cell.data_type() == *to;
+    let is_plain = rows.iter().all(|cells| cells.iter().zip(&types).all(is_literal));
     let evaluate = |cells: Vec<(crate::expr::Expr, Span)>| -> Result<Row> {
         let cell = |((cell, span), to): ((crate::expr::Expr, Span), &DataType)| -> Result<Value> {
             cell.cast(*to, span)?.eval(&[])
@@ -199,15 +167,5 @@ fn values(values: &ast::Values) -> Result<Relation> {
     };
     let rows = rows.into_iter().map(evaluate).collect::<Result<_>>()?;
     let field = |(index, data_type)| Field { name: format!("EXPR${index}"), data_type };
-    Ok(constant_rows(types.into_iter().enumerate().map(field).collect(), rows, span_of(values)))
-}
-
-fn constant_rows(fields: Vec<Field>, rows: Vec<Row>, span: Span) -> Relation {
-    scan(Source::new(String::new(), fields, Origin::Values(rows)), span)
-}
-
-fn scan(source: Source, span: Span) -> Relation {
-    let columns: Vec<_> = source.fields.iter().map(|field| Column::new(&field.name, field.data_type)).collect();
-    let node = Node::Scan { fields: (0..columns.len()).collect(), source: source.into() };
-    Relation { node, inputs: Vec::new(), columns, spans: vec![span] }
+    Ok(Relation::values(types.into_iter().enumerate().map(field).collect(), rows, is_plain, span_of(values)))
 }

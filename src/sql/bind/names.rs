@@ -3,7 +3,7 @@
 use sqlparser::ast;
 
 use super::grouping::aggregate_name;
-use crate::diagnostic::{Cause, Result};
+use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 use crate::sql::error::{QueryError, unsupported};
 use crate::sql::parse::span_of;
@@ -13,8 +13,12 @@ use crate::sql::scalar::{Scope, bind};
 /// A scope of single rows, in which aggregates and window functions are errors. As in Flink, case matters.
 #[derive(Debug, Default)]
 pub(crate) struct Names {
-    table: Option<String>,
+    /// What `*` and a name on its own stand for.
     columns: Vec<(Expr, String)>,
+    /// The columns of each table that has a name.
+    tables: Vec<(String, Vec<(Expr, String)>)>,
+    /// What each column of the rows is called in a plan.
+    labels: Vec<String>,
     /// Whether an aggregate was met, which makes a SELECT without GROUP BY an aggregation all the same.
     pub(super) met_aggregate: bool,
 }
@@ -22,15 +26,71 @@ pub(crate) struct Names {
 impl Names {
     /// Names that stand for these expressions.
     pub(crate) fn new(columns: Vec<(Expr, String)>) -> Self {
-        Self { columns, ..Self::default() }
+        Self { labels: columns.iter().map(|(_, name)| name.clone()).collect(), columns, ..Self::default() }
     }
 
     pub(super) fn of(relation: &Relation, table: Option<String>) -> Self {
-        Self { table, ..Self::new(relation.all_columns()) }
+        let tables = table.into_iter().map(|table| (table, relation.all_columns())).collect();
+        Self { tables, ..Self::new(relation.all_columns()) }
     }
 
-    pub(super) fn is_table(&self, name: &str) -> bool {
-        self.table.as_deref() == Some(name)
+    pub(super) fn shared_with(&self, other: &Self) -> Vec<String> {
+        let names = self.columns.iter().map(|(_, name)| name.clone());
+        names.filter(|name| other.columns.iter().any(|(_, theirs)| theirs == name)).collect()
+    }
+
+    /// The names in a join. Each `shared` name becomes one column, at the front, and brings a condition.
+    pub(super) fn beside(
+        mut self,
+        mut right: Self,
+        shared: &[String],
+        outer: [bool; 2],
+        span: Span,
+    ) -> Result<(Self, Vec<Expr>)> {
+        if let Some((name, _)) = right.tables.iter().find(|(name, _)| self.table(name).is_some()) {
+            return Err(QueryError::DuplicateAlias { name: name.clone() }.at(span));
+        }
+        let width = self.labels.len();
+        for (value, _) in right.columns.iter_mut().chain(right.tables.iter_mut().flat_map(|(_, columns)| columns)) {
+            *value = value.substitute(&|column, data_type| Expr::column(width + column, data_type));
+        }
+        let (mut columns, mut equalities) = (Vec::new(), Vec::new());
+        for name in shared {
+            let both = vec![self.take(name, span)?, right.take(name, span)?];
+            let value = match outer {
+                [true, true] => Expr::call("COALESCE", both.clone(), span)?,
+                [_, is_right] => both[usize::from(is_right)].clone(),
+            };
+            columns.push((value, name.clone()));
+            equalities.push(Expr::call("=", both, span)?);
+        }
+        columns.extend(self.columns.into_iter().chain(right.columns));
+        let (tables, labels) = ([self.tables, right.tables].concat(), [self.labels, right.labels].concat());
+        let mut joined = Self { columns, tables, labels, met_aggregate: false };
+        joined.tell_labels_apart();
+        Ok((joined, equalities))
+    }
+
+    fn take(&mut self, name: &str, span: Span) -> Result<Expr> {
+        let value = self.find(&[ast::Ident::new(name)], name, span)?;
+        self.columns.retain(|(_, listed)| listed != name);
+        Ok(value)
+    }
+
+    /// A name that two tables have is shown with its table's.
+    fn tell_labels_apart(&mut self) {
+        let plain = self.labels.clone();
+        for (table, columns) in &self.tables {
+            for place in columns.iter().filter_map(|(value, _)| value.as_column()) {
+                if plain.iter().filter(|label| **label == plain[place]).count() > 1 {
+                    self.labels[place] = format!("{table}.{}", plain[place]);
+                }
+            }
+        }
+    }
+
+    pub(super) fn table(&self, name: &str) -> Option<&[(Expr, String)]> {
+        self.tables.iter().find(|(table, _)| table == name).map(|(_, columns)| &columns[..])
     }
 
     pub(super) fn columns(&self) -> &[(Expr, String)] {
@@ -39,32 +99,34 @@ impl Names {
 
     /// Each column's name, by its place.
     pub(super) fn list(&self) -> Vec<String> {
-        self.columns.iter().map(|(_, name)| name.clone()).collect()
+        self.labels.clone()
     }
 
-    fn find(&self, parts: &[ast::Ident], ast: &ast::Expr) -> Result<Expr> {
-        let name = match parts {
-            [column] => Some(&column.value),
-            [.., table, column] if self.is_table(&table.value) => Some(&column.value),
-            _ => None,
+    fn find(&self, parts: &[ast::Ident], written: &str, span: Span) -> Result<Expr> {
+        let columns = match parts {
+            [.., table, _] => self.table(&table.value).unwrap_or_default(),
+            _ => &self.columns,
         };
-        let mut found = self.columns.iter().filter(|(_, column)| Some(column) == name);
+        let name = parts.last().map(|column| &column.value);
+        let mut found = columns.iter().filter(|(_, column)| Some(column) == name);
         // Flink calls a column without a name `EXPR$n`; here it is shown by its SQL, and answers to both.
-        let by_place = || self.columns.get(name?.strip_prefix("EXPR$")?.parse::<usize>().ok()?);
+        let by_place = || columns.get(name?.strip_prefix("EXPR$")?.parse::<usize>().ok()?);
         let cause = match (found.next().or_else(by_place), found.next()) {
             (Some((column, _)), None) => return Ok(column.clone()),
-            (Some(_), Some(_)) => QueryError::DuplicateColumn { name: ast.to_string() },
-            (None, _) => QueryError::ColumnNotFound { name: ast.to_string(), columns: self.list().join(", ") },
+            (Some(_), Some(_)) => QueryError::DuplicateColumn { name: written.into() },
+            (None, _) => QueryError::ColumnNotFound { name: written.into(), columns: self.labels.join(", ") },
         };
-        Err(cause.at(span_of(ast)))
+        Err(cause.at(span))
     }
 }
 
 impl Scope for Names {
     fn resolve(&mut self, ast: &ast::Expr) -> Result<Option<Expr>> {
         match ast {
-            ast::Expr::Identifier(name) => self.find(std::slice::from_ref(name), ast).map(Some),
-            ast::Expr::CompoundIdentifier(parts) => self.find(parts, ast).map(Some),
+            ast::Expr::Identifier(name) => {
+                self.find(std::slice::from_ref(name), &ast.to_string(), span_of(ast)).map(Some)
+            }
+            ast::Expr::CompoundIdentifier(parts) => self.find(parts, &ast.to_string(), span_of(ast)).map(Some),
             ast::Expr::Function(call) if call.over.is_some() => {
                 Err(unsupported(&format!("{} OVER", call.name), span_of(ast)))
             }
@@ -84,13 +146,4 @@ pub(super) fn condition(ast: &ast::Expr, scope: &mut dyn Scope) -> Result<Expr> 
         crate::data::DataType::Boolean | crate::data::DataType::Null => Ok(bound),
         other => Err(QueryError::NotACondition { data_type: other.to_string() }.at(span_of(ast))),
     }
-}
-
-/// The place of an expression in a list, which gains it if it is new.
-pub(super) fn intern(list: &mut Vec<(Expr, String)>, expression: Expr, names: &[String]) -> usize {
-    list.iter().position(|(listed, _)| *listed == expression).unwrap_or_else(|| {
-        let name = expression.as_column().map_or_else(|| expression.describe(names), |column| names[column].clone());
-        list.push((expression, name));
-        list.len() - 1
-    })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sqlparser::ast;
 
-use super::names::{Names, intern};
+use super::names::Names;
 use super::select::SelectScope;
 use crate::data::DataType;
 use crate::diagnostic::{Cause, Result, Span};
@@ -12,9 +12,13 @@ use crate::expr::Expr;
 use crate::operator::{Keep, SortKey};
 use crate::sql::error::{QueryError, unsupported};
 use crate::sql::parse::span_of;
-use crate::sql::relation::{Column, Node, Relation, TimeAttribute};
+use crate::sql::relation::{Column, Node, Relation, TimeAttribute, intern};
 use crate::sql::scalar::{Scope, bind};
 
+/// Stands for the row number's column, whose place is not known until every aggregate before it has been bound.
+pub(super) const ROW_NUMBER: usize = usize::MAX;
+
+#[derive(PartialEq)]
 pub(super) struct OrderTerm {
     pub expression: Expr,
     pub descending: bool,
@@ -30,7 +34,7 @@ pub(super) struct Window {
 
 impl Window {
     /// The input's columns, and then the row number.
-    pub(super) fn number(self, input: Relation) -> Result<Relation> {
+    pub(super) fn number(self, input: Relation) -> Relation {
         let (names, own) = (input.names(), input.all_columns());
         let mut columns = own.clone();
         // Flink holds the partition columns as a set, so the key is in the table's order and not the query's.
@@ -53,11 +57,11 @@ impl Window {
         let columns = input.columns.iter().cloned().chain([Column::new("ROW_NUMBER()", DataType::BigInt)]).collect();
         let numbered = input.then(node, columns, self.spans);
         let number = numbered.all_columns().pop();
-        Ok(numbered.project(own.into_iter().chain(number).collect()))
+        numbered.project(own.into_iter().chain(number).collect())
     }
 }
 
-/// Ordering by one time attribute is deduplication. Anything else is a Top-N with N = 1.
+/// Ordering by one time attribute is deduplication. Anything else sorts.
 fn keep(terms: Vec<SortKey>, columns: &[Column]) -> Keep {
     let [SortKey { column, descending, .. }] = terms[..] else { return Keep::Top(terms) };
     match (columns[column].time, descending) {
@@ -69,34 +73,20 @@ fn keep(terms: Vec<SortKey>, columns: &[Column]) -> Keep {
     }
 }
 
-/// The scope of a SELECT without aggregates, which may number its rows once.
+/// The scope of a SELECT list, which may number its rows once.
 pub(super) struct Windowing<'a> {
-    names: &'a mut Names,
-    window: Option<Window>,
+    pub scope: &'a mut dyn SelectScope,
+    pub window: Option<Window>,
 }
 
-impl<'a> Windowing<'a> {
-    pub(super) fn new(names: &'a mut Names) -> Self {
-        Self { names, window: None }
-    }
-
-    pub(super) fn finish(self, input: Relation) -> Result<Relation> {
-        match self.window {
-            Some(window) => window.number(input),
-            None => Ok(input),
-        }
-    }
-
+impl Windowing<'_> {
     fn window(&mut self, over: &ast::WindowSpec, span: Span) -> Result<Window> {
-        if self.window.is_some() {
-            return Err(unsupported("ROW_NUMBER(), ROW_NUMBER()", span));
-        }
         let last = over.order_by.last().ok_or_else(|| QueryError::RowNumberWithoutOrder.at(span))?;
-        let partition = over.partition_by.iter().map(|part| bind(part, self.names)).collect::<Result<_>>()?;
+        let partition = over.partition_by.iter().map(|part| bind(part, self.scope)).collect::<Result<_>>()?;
         let term = |term: &ast::OrderByExpr| {
             let descending = term.options.sort == Some(ast::OrderBySort::Desc);
             Ok(OrderTerm {
-                expression: bind(&term.expr, self.names)?,
+                expression: bind(&term.expr, self.scope)?,
                 descending,
                 nulls_first: term.options.nulls_first,
             })
@@ -113,19 +103,27 @@ impl Scope for Windowing<'_> {
             && over.window_frame.is_none()
             && format!("{}{}", call.name, call.args).eq_ignore_ascii_case("ROW_NUMBER()")
         {
-            self.window = Some(self.window(over, span_of(ast))?);
-            return Ok(Some(Expr::column(self.names.columns().len(), DataType::BigInt)));
+            let window = self.window(over, span_of(ast))?;
+            if self
+                .window
+                .as_ref()
+                .is_some_and(|first| (&first.partition, &first.order) != (&window.partition, &window.order))
+            {
+                return Err(unsupported("ROW_NUMBER(), ROW_NUMBER()", span_of(ast)));
+            }
+            self.window = Some(window);
+            return Ok(Some(Expr::column(ROW_NUMBER, DataType::BigInt)));
         }
-        self.names.resolve(ast)
+        self.scope.resolve(ast)
     }
 }
 
 impl SelectScope for Windowing<'_> {
     fn input(&self) -> &Names {
-        self.names
+        self.scope.input()
     }
 
-    fn expand(&self, (column, _): &(Expr, String), _: Span) -> Result<Expr> {
-        Ok(column.clone())
+    fn expand(&self, column: &(Expr, String), span: Span) -> Result<Expr> {
+        self.scope.expand(column, span)
     }
 }

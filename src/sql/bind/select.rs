@@ -4,13 +4,13 @@ use sqlparser::ast;
 
 use super::grouping::Grouping;
 use super::names::{Names, condition};
-use super::row_number::Windowing;
+use super::row_number::{ROW_NUMBER, Window, Windowing};
 use super::{Catalog, refuse_clauses};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 use crate::sql::error::{QueryError, unsupported};
 use crate::sql::parse::span_of;
-use crate::sql::relation::{Relation, Split};
+use crate::sql::relation::Relation;
 use crate::sql::scalar::{Scope, bind};
 
 /// A scope that a SELECT list can be bound in.
@@ -21,14 +21,23 @@ pub(super) trait SelectScope: Scope {
     fn expand(&self, column: &(Expr, String), span: Span) -> Result<Expr>;
 }
 
+impl SelectScope for Names {
+    fn input(&self) -> &Names {
+        self
+    }
+
+    fn expand(&self, (column, _): &(Expr, String), _: Span) -> Result<Expr> {
+        Ok(column.clone())
+    }
+}
+
 impl Catalog<'_> {
     pub(super) fn select(&mut self, select: &ast::Select) -> Result<Relation> {
         let span = span_of(select);
         refuse_other_dialects(select, span)?;
-        let (mut relation, table) = self.from(&select.from, span)?;
-        let mut names = Names::of(&relation, table);
+        let (mut relation, mut names) = self.from(&select.from, span)?;
         if let Some(clause) = &select.selection {
-            relation = relation.filter(condition(clause, &mut names)?, span_of(clause))?;
+            relation = relation.filter(condition(clause, &mut names)?, vec![span_of(clause)]);
         }
         let keys = match &select.group_by {
             ast::GroupByExpr::Expressions(keys, modifiers) if modifiers.is_empty() => keys,
@@ -42,8 +51,7 @@ impl Catalog<'_> {
             false => self.grouped(select, keys, relation, &mut names)?,
         };
         if select.distinct == Some(ast::Distinct::Distinct) {
-            let (every_column, spans) = ((0..relation.columns.len()).collect(), select.projection.iter().map(span_of));
-            relation = relation.aggregate(every_column, Vec::new(), Split::Whole, spans.collect());
+            relation = relation.distinct(select.projection.iter().map(span_of).collect());
         }
         Ok(relation)
     }
@@ -55,27 +63,65 @@ impl Catalog<'_> {
         input: Relation,
         names: &mut Names,
     ) -> Result<Relation> {
-        refuse_clauses(&[("QUALIFY with GROUP BY", select.qualify.as_ref().map(span_of))])?;
         let mut grouping = Grouping::new(keys, names)?;
-        let projections = select_list(select, &mut grouping)?;
+        let output = Output::bind(select, &mut grouping)?;
         let having = select.having.as_ref().map(|clause| condition(clause, &mut grouping)).transpose()?;
-        let groups = grouping.finish(input, &mut self.notices)?;
-        Ok(groups.calc(having, projections, select.having.iter().map(span_of).collect()))
+        let (groups, spans) = (grouping.finish(input, &mut self.notices)?, select.having.iter().map(span_of).collect());
+        let values: Vec<_> = output.list.iter().map(|(value, _)| value.clone()).collect();
+        let groups = match having {
+            // Flink has no projection here, and so none into which HAVING could put a constant.
+            Some(having) if groups.is_handed_on_by(&values) => {
+                let columns = groups.all_columns();
+                groups.calc(Some(having), columns, spans)
+            }
+            Some(having) => groups.filter(having, spans),
+            None => groups,
+        };
+        Ok(output.of(groups, Vec::new()))
     }
 }
 
 fn ungrouped(select: &ast::Select, input: Relation, names: &mut Names) -> Result<Relation> {
-    let mut windowing = Windowing::new(names);
-    let projections = select_list(select, &mut windowing)?;
-    let qualify = select.qualify.as_ref().map(|clause| Ok((condition(clause, &mut windowing)?, span_of(clause))));
-    let qualify = qualify.transpose()?;
-    let mut relation = windowing.finish(input)?;
-    if let Some((condition, span)) = qualify {
-        relation = relation.filter(condition, span)?;
+    let output = Output::bind(select, names)?;
+    let is_computed = |item: &&ast::SelectItem| match item {
+        ast::SelectItem::UnnamedExpr(expr) | ast::SelectItem::ExprWithAlias { expr, .. } => {
+            bind(expr, names).is_ok_and(|value| value.as_column().is_none())
+        }
+        _ => false,
+    };
+    Ok(output.of(input, select.projection.iter().filter(is_computed).map(span_of).collect()))
+}
+
+/// What follows WHERE and HAVING: a row number, QUALIFY, and the SELECT list.
+struct Output {
+    window: Option<Window>,
+    qualify: Option<(Expr, Span)>,
+    list: Vec<(Expr, String)>,
+}
+
+impl Output {
+    fn bind(select: &ast::Select, scope: &mut dyn SelectScope) -> Result<Self> {
+        let mut windowing = Windowing { scope, window: None };
+        let list = select_list(select, &mut windowing)?;
+        let qualify = select.qualify.as_ref().map(|clause| Ok((condition(clause, &mut windowing)?, span_of(clause))));
+        Ok(Self { qualify: qualify.transpose()?, window: windowing.window, list })
     }
-    let computed = select.projection.iter().zip(&projections).filter(|(_, (value, _))| value.as_column().is_none());
-    let spans = computed.map(|(item, _)| span_of(item)).collect();
-    Ok(relation.calc(None, projections, spans))
+
+    fn of(self, mut rows: Relation, spans: Vec<Span>) -> Relation {
+        let number = rows.columns.len();
+        let placed = |value: Expr| {
+            value.substitute(&|column, data_type| {
+                Expr::column(if column == ROW_NUMBER { number } else { column }, data_type)
+            })
+        };
+        if let Some(window) = self.window {
+            rows = window.number(rows);
+        }
+        if let Some((condition, span)) = self.qualify {
+            rows = rows.filter(placed(condition), vec![span]);
+        }
+        rows.calc(None, self.list.into_iter().map(|(value, name)| (placed(value), name)).collect(), spans)
+    }
 }
 
 fn select_list(select: &ast::Select, scope: &mut impl SelectScope) -> Result<Vec<(Expr, String)>> {
@@ -85,13 +131,10 @@ fn select_list(select: &ast::Select, scope: &mut impl SelectScope) -> Result<Vec
         match item {
             ast::SelectItem::UnnamedExpr(ast) => list.push((bind(ast, scope)?, default_name(ast))),
             ast::SelectItem::ExprWithAlias { expr, alias } => list.push((bind(expr, scope)?, alias.value.clone())),
-            ast::SelectItem::QualifiedWildcard(table, _) if !scope.input().is_table(&qualifier(table)) => {
-                return Err(QueryError::UnknownTable { name: qualifier(table) }.at(span));
-            }
             ast::SelectItem::Wildcard(options) | ast::SelectItem::QualifiedWildcard(_, options)
                 if options.to_string().is_empty() =>
             {
-                for column in scope.input().columns() {
+                for column in behind_wildcard(item, scope.input())? {
                     list.push((scope.expand(column, span)?, column.1.clone()));
                 }
             }
@@ -101,8 +144,10 @@ fn select_list(select: &ast::Select, scope: &mut impl SelectScope) -> Result<Vec
     Ok(list)
 }
 
-fn qualifier(table: &ast::SelectItemQualifiedWildcardKind) -> String {
-    table.to_string().trim_end_matches(".*").trim_matches('`').to_owned()
+fn behind_wildcard<'a>(item: &ast::SelectItem, names: &'a Names) -> Result<&'a [(Expr, String)]> {
+    let ast::SelectItem::QualifiedWildcard(table, _) = item else { return Ok(names.columns()) };
+    let name = table.to_string().trim_end_matches(".*").trim_matches('`').to_owned();
+    names.table(&name).ok_or_else(|| QueryError::UnknownTable { name }.at(span_of(item)))
 }
 
 fn default_name(ast: &ast::Expr) -> String {

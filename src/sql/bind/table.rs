@@ -1,7 +1,6 @@
 //! Reading a table: where its rows come from, its computed columns and its watermark.
 
 use super::names::Names;
-use super::scan;
 use crate::data::{DataType, Field};
 use crate::diagnostic::{Cause, Place, Result, Span};
 use crate::input::{Format, Origin, Source, Syntax, file_name};
@@ -25,7 +24,7 @@ pub(super) fn undeclared(name: &str, data: &[Table], span: Span) -> Result<Relat
     let fields = data[place].columns.iter().map(field).collect::<Result<_>>()?;
     let mut source = Source::new(name.into(), fields, Origin::Nowhere);
     feed(&mut source, place, &data[place], None);
-    Ok(scan(source, span))
+    Ok(Relation::scan(source, span))
 }
 
 /// A table from a CREATE TABLE.
@@ -33,7 +32,7 @@ pub(super) fn declared(table: &TableDefinition, data: &[Table], span: Span) -> R
     let source = source(table, data)?;
     let is_upsert_stream = table.connector().starts_with("upsert-");
     let key = source.primary_key.clone();
-    let mut relation = scan(source, span);
+    let mut relation = Relation::scan(source, span);
     if is_upsert_stream {
         let columns = relation.columns.clone();
         relation = relation.then(Node::Normalize { key }, columns, vec![span]);
@@ -57,6 +56,9 @@ fn source(table: &TableDefinition, data: &[Table]) -> Result<Source> {
     };
     let mut source = Source::new(table.name.clone(), table.stored_fields()?, origin);
     source.primary_key = table.primary_key_in(&source.fields)?;
+    let is_required = |field: &Field| table.columns.iter().any(|column| column.name == field.name && column.not_null);
+    let not_null = (0..source.fields.len()).filter(|&field| is_required(&source.fields[field]));
+    source.not_null = not_null.chain(source.primary_key.iter().copied()).collect();
     source.declared = true;
     source.updating = table.is_changelog() || table.connector().starts_with("upsert-");
     if table.connector().starts_with("upsert-") && source.primary_key.is_empty() {

@@ -60,7 +60,7 @@ impl Lowering<'_> {
     fn aggregate_input(&mut self, relation: &Relation, calls: &[AggregateCall]) -> Result<(Vec<AggregateCall>, bool)> {
         let input = relation.input();
         let changelog = self.lower(input, true)?;
-        self.assign_mini_batches();
+        self.batches = true;
         let retractable = changelog.is_updating();
         if retractable && self.drop_retractions {
             let changelog =

@@ -29,6 +29,10 @@ pub enum KindReason {
     OldRowNeeded,
     /// Carried: a key's last row can be retracted.
     KeyCanEmpty,
+    /// Carried: an outer join deletes a row that it padded with NULL when a match comes.
+    PaddingReplaced,
+    /// Carried: a row can drop out of the top N.
+    RowsLeaveTop,
     /// Carried on paper: Flink plans it for this operator, though on this input it never sends one.
     PlannedOnly,
     /// Not carried: nothing before this point changes a row once it is sent.
@@ -56,7 +60,18 @@ pub(crate) struct Changelog {
 impl KindReason {
     pub(super) fn is_carried(self) -> bool {
         use KindReason::*;
-        matches!(self, NewRows | SourceChanges | PassedOn | ResultChanges | OldRowNeeded | KeyCanEmpty | PlannedOnly)
+        matches!(
+            self,
+            NewRows
+                | SourceChanges
+                | PassedOn
+                | ResultChanges
+                | OldRowNeeded
+                | KeyCanEmpty
+                | PaddingReplaced
+                | RowsLeaveTop
+                | PlannedOnly
+        )
     }
 }
 
@@ -76,6 +91,18 @@ impl Changelog {
     pub(super) fn passed_on(self) -> Self {
         let pass = |reason: KindReason| if reason.is_carried() { KindReason::PassedOn } else { reason };
         Self { before: pass(self.before), update: pass(self.update), delete: pass(self.delete) }
+    }
+
+    /// The kinds that either of two edges carries.
+    pub(super) fn together_with(self, other: Self) -> Self {
+        let either = |own: KindReason, other: KindReason| {
+            if own.is_carried() || other == KindReason::AppendOnly { own } else { other }
+        };
+        Self {
+            before: either(self.before, other.before),
+            update: either(self.update, other.update),
+            delete: either(self.delete, other.delete),
+        }
     }
 
     pub(crate) fn is_updating(self) -> bool {

@@ -10,6 +10,8 @@ pub(crate) enum Distribution {
     Hash(KeySelector, Vec<String>),
     /// Everything goes to one subtask.
     Single,
+    /// Rows stay with their subtask's number.
+    Forward,
 }
 
 impl Distribution {
@@ -23,12 +25,14 @@ impl Distribution {
     }
 
     /// The exchange that does it, with its name in Flink's plans.
-    pub(in crate::sql) fn exchange(&self, key_groups: KeyGroups) -> (Partitioning, String) {
+    pub(in crate::sql) fn exchange(&self, senders: u32, key_groups: KeyGroups) -> (Partitioning, String) {
         match self {
             Self::Hash(key, names) => {
                 (Partitioning::KeyBy(key.clone(), key_groups), format!("hash({})", names.join(", ")))
             }
             Self::Single => (Partitioning::Global, "single".into()),
+            Self::Forward if senders == 1 => (Partitioning::Global, "forward".into()),
+            Self::Forward => (Partitioning::Forward, "forward".into()),
         }
     }
 }

@@ -4,9 +4,12 @@
 mod aggregate;
 mod changelog;
 mod distribution;
+mod join;
 mod sink;
+mod top_n;
 mod top_one;
 mod trend;
+mod updates;
 
 pub(crate) use changelog::Changelog;
 pub use changelog::{KindReason, KindView};
@@ -60,6 +63,8 @@ struct Lowering<'a> {
     batch_clock: BatchClock,
     needs_watermarks: bool,
     drop_retractions: bool,
+    /// Whether some operator collects mini-batches, if they are on.
+    batches: bool,
     operators: Vec<PlannedOperator>,
 }
 
@@ -82,15 +87,18 @@ pub(super) fn lower(
         batch_clock: if by_time { BatchClock::EventTime } else { BatchClock::ProcessingTime },
         needs_watermarks: if mini_batch.is_some() { by_time } else { first_by_time },
         drop_retractions,
+        batches: false,
         operators: Vec::new(),
     };
     lowering.sink(result, sink)?;
+    lowering.assign_mini_batches();
     Ok(lowering.operators)
 }
 
 impl Lowering<'_> {
     /// `wants_before` says whether the consumer needs -U. Gives what the relation's last operator sends.
     fn lower(&mut self, relation: &Relation, wants_before: bool) -> Result<Changelog> {
+        let wants_before = wants_before || !self.can_spare_before(relation);
         let changelog = match &relation.node {
             Node::Scan { source, .. } => self.scan(relation, source, wants_before)?,
             Node::Watermark { column, expression } => self.watermark(relation, *column, expression, wants_before)?,
@@ -106,6 +114,9 @@ impl Lowering<'_> {
             Node::Aggregate { key, calls, split } => self.aggregate(relation, key, calls, *split, wants_before)?,
             Node::Normalize { key } => self.normalize(relation, key, wants_before)?,
             Node::TopOne { key, keep } => self.top_one(relation, key, keep, wants_before)?,
+            Node::TopN(top) => self.top_n(relation, top, wants_before)?,
+            Node::Join(join) => self.join(relation, join, wants_before)?,
+            Node::Union => self.union(relation, wants_before)?,
             Node::RowNumber { .. } => return Err(QueryError::RowNumberWithoutLimit.at(relation.span())),
         };
         Ok(changelog)
@@ -121,7 +132,7 @@ impl Lowering<'_> {
         if source.updating && self.options.batch_mode {
             return Err(QueryError::UpdatesInBatchMode { table: source.name.clone() }.at(relation.span()));
         }
-        let kind = if matches!(source.origin, Origin::Values(_)) { "Values" } else { "TableSourceScan" };
+        let kind = if matches!(source.origin, Origin::Values { .. }) { "Values" } else { "TableSourceScan" };
         let changelog =
             Changelog::all(if source.updating { KindReason::SourceChanges } else { KindReason::AppendOnly });
         self.push(PlannedOperator {
@@ -165,12 +176,8 @@ impl Lowering<'_> {
         wants_before: bool,
     ) -> Result<Changelog> {
         let input = relation.input();
-        // An update can move a row out of a filter. Only its -U then tells the sink that the old row is gone.
-        let key = input.unique_key().unwrap_or_default();
-        let can_leave = filter.is_some_and(|filter| filter.columns().iter().any(|column| !key.contains(column)));
-        let changelog = self.lower(input, wants_before || can_leave)?;
-        let is_identity = projections.iter().map(Expr::as_column).eq((0..input.columns.len()).map(Some));
-        if filter.is_none() && is_identity {
+        let changelog = self.lower(input, wants_before)?;
+        if filter.is_none() && input.is_handed_on_by(projections) {
             return Ok(changelog);
         }
         let names = input.names();
@@ -183,22 +190,24 @@ impl Lowering<'_> {
         }))
     }
 
-    /// Flink puts one assigner right after the source and its watermarks, if anything downstream batches.
+    /// Flink puts an assigner right after each source and its watermarks, if anything batches.
     fn assign_mini_batches(&mut self) {
-        let Some(limits) = self.mini_batch else { return };
-        if self.operators.iter().any(|operator| operator.kind == "MiniBatchAssigner") {
-            return;
+        let Some(limits) = self.mini_batch.filter(|_| self.batches) else { return };
+        let mut end = self.operators.len();
+        while let Some(source) = self.operators[..end].iter().rposition(PlannedOperator::is_source) {
+            let watermarks = self.operators[source..end].iter().position(|it| it.kind == "WatermarkAssigner");
+            let after = source + watermarks.unwrap_or(0);
+            let previous = &self.operators[after];
+            let assigner = PlannedOperator {
+                kind: "MiniBatchAssigner",
+                detail: format!("{} ms", limits.latency_ms),
+                spans: Vec::new(),
+                changelog: previous.changelog.passed_on(),
+                operator: Box::new(MiniBatchAssigner::new(self.batch_clock, limits.latency_ms)),
+                ..previous.clone()
+            };
+            self.operators.insert(after + 1, assigner);
+            end = source;
         }
-        let after = self.operators.iter().position(|operator| operator.kind == "WatermarkAssigner").unwrap_or(0);
-        let previous = &self.operators[after];
-        let assigner = PlannedOperator {
-            kind: "MiniBatchAssigner",
-            detail: format!("{} ms", limits.latency_ms),
-            spans: Vec::new(),
-            changelog: previous.changelog.passed_on(),
-            operator: Box::new(MiniBatchAssigner::new(self.batch_clock, limits.latency_ms)),
-            ..previous.clone()
-        };
-        self.operators.insert(after + 1, assigner);
     }
 }

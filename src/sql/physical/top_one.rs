@@ -3,8 +3,8 @@
 use super::{Changelog, Distribution, KindReason, Lowering, PlannedOperator, key_names, key_selector};
 use crate::diagnostic::{Cause, Result};
 use crate::operator::{Deduplicate, Keep, KeepFirstByEventTime, MiniBatch, Operator, SortKey};
-use crate::sql::error::{QueryError, QueryNotice};
-use crate::sql::relation::Relation;
+use crate::sql::error::QueryNotice;
+use crate::sql::relation::{Relation, TopNode};
 
 impl Lowering<'_> {
     pub(super) fn top_one(
@@ -14,9 +14,11 @@ impl Lowering<'_> {
         keep: &Keep,
         wants_before: bool,
     ) -> Result<Changelog> {
-        if self.lower(relation.input(), true)?.is_updating() {
-            return Err(QueryError::RowNumberOnUpdates.at(relation.span()));
+        if self.updates(relation.input()) {
+            let top = TopNode { key: key.to_vec(), keep: keep.clone(), ranks: 1..=1, numbered: false };
+            return self.top_n(relation, &top, wants_before);
         }
+        self.lower(relation.input(), true)?;
         let (selector, names, ttl_ms) = (key_selector(relation, key), relation.names(), self.options.ttl_ms);
         let misplanned = keep.passes_for_first_arrival() && self.mini_batch.is_none() && !self.options.batch_mode;
         let deduplicate = Deduplicate::new(selector.clone(), keep.clone(), &names, wants_before && !misplanned, ttl_ms);
@@ -31,7 +33,7 @@ impl Lowering<'_> {
                 (Box::new(deduplicate), updating)
             }
             (_, Some(limits)) => {
-                self.assign_mini_batches();
+                self.batches = true;
                 (Box::new(MiniBatch::new(deduplicate, limits.size)), updating)
             }
             (Keep::FirstArrival, None) => (Box::new(deduplicate), append_only),
@@ -65,7 +67,7 @@ impl Lowering<'_> {
     }
 }
 
-fn describe_order(keep: &Keep, names: &[String]) -> String {
+pub(super) fn describe_order(keep: &Keep, names: &[String]) -> String {
     let term = |term: &SortKey| format!("{} {}", names[term.column], if term.descending { "DESC" } else { "ASC" });
     match keep {
         Keep::FirstArrival => "PROCTIME() ASC".into(),

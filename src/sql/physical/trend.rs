@@ -8,8 +8,8 @@
 //! the gaps closed tells when to warn.
 
 use crate::expr::Expr;
-use crate::operator::Keep;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
+use crate::operator::{Keep, SortKey};
 use crate::sql::facts::only_adds;
 use crate::sql::relation::{Node, Relation};
 
@@ -39,10 +39,15 @@ impl Reasoning {
         calls.iter().zip(key.len()..).map(ignores).collect()
     }
 
+    /// Whether an update can only move a row towards the front of this order.
+    pub(super) fn only_sorts_earlier(self, relation: &Relation, order: &[SortKey]) -> bool {
+        self.trends(relation).is_some_and(|trends| order.iter().all(|term| moves_up(term, &trends)))
+    }
+
     /// Each column's trend, or nothing if a row can disappear altogether.
     fn trends(self, relation: &Relation) -> Option<Vec<Trend>> {
         let all = |trend| Some(vec![trend; relation.columns.len()]);
-        let only_fixed = |key: &[usize]| {
+        let only_fixed = |key: &[usize]| -> Option<Vec<Trend>> {
             let trend = |column| if key.contains(&column) { Trend::Fixed } else { Trend::Any };
             Some((0..relation.columns.len()).map(trend).collect())
         };
@@ -57,6 +62,30 @@ impl Reasoning {
                 keys.chain(calls.iter().map(|call| Some(self.of_call(call, relation.input(), &input)))).collect()
             }
             Node::Normalize { key } => only_fixed(key),
+            Node::Join(join) => {
+                let sides = [input, self.trends(&relation.inputs[1])?];
+                let has_fixed_key =
+                    (0..2).all(|side| join.key_of(side).iter().all(|&it| sides[side][it] == Trend::Fixed));
+                let keeps_its_pairs = join.rest.is_none() || sides.iter().all(|side| is_append_only(side));
+                // Flink overlooks that a padded row is deleted when its match comes.
+                (has_fixed_key && keeps_its_pairs && (as_flink || join.outer == [false; 2])).then(|| sides.concat())
+            }
+            Node::Union => {
+                if self.trends(&relation.inputs[1])? == input {
+                    Some(input)
+                } else {
+                    all(Trend::Any)
+                }
+            }
+            Node::TopN(top) if top.key.iter().all(|&column| input[column] == Trend::Fixed) => {
+                let mut trends = only_fixed(&[&top.key[..], &[input.len()]].concat())?;
+                if let Some(first) = top.keep.sort_keys().as_deref().and_then(<[_]>::first) {
+                    trends[first.column] = if moves_up(first, &input) { towards_front(first) } else { Trend::Any };
+                }
+                Some(trends)
+            }
+            Node::TopN(_) => None,
+            Node::TopOne { .. } if !is_append_only(&input) => None,
             Node::TopOne { keep: Keep::FirstArrival, .. } => all(Trend::Fixed),
             Node::TopOne { keep, .. } if as_flink && keep.passes_for_first_arrival() => all(Trend::Fixed),
             Node::TopOne { key, .. } => only_fixed(key),
@@ -106,6 +135,14 @@ impl Reasoning {
             _ => false,
         }
     }
+}
+
+fn towards_front(term: &SortKey) -> Trend {
+    if term.descending { Trend::Rising } else { Trend::Falling }
+}
+
+fn moves_up(term: &SortKey, trends: &[Trend]) -> bool {
+    [Trend::Fixed, towards_front(term)].contains(&trends[term.column])
 }
 
 fn is_append_only(trends: &[Trend]) -> bool {

@@ -14,12 +14,18 @@ use crate::sql::relation::{Column, Node, Relation};
 pub(super) fn reduce_aggregate(mut relation: Relation) -> Result<Relation> {
     let Node::Aggregate { key, calls, split } = relation.node.clone() else { return Ok(relation) };
     let input = relation.inputs.remove(0);
-    let mut kept_key: Vec<_> = key.iter().copied().filter(|&column| input.constant(column).is_none()).collect();
+    let same = |a: usize, b: usize| {
+        a == b || matches!(&input.node, Node::Calc { projections, .. } if projections[a] == projections[b])
+    };
+    let mut kept_key = Vec::new();
+    for &column in key.iter().filter(|&&column| input.constant(column).is_none()) {
+        kept_key.extend((!kept_key.iter().any(|&kept| same(kept, column))).then_some(column));
+    }
     if kept_key.is_empty() {
         // An aggregate with no key at all is a different thing: it has a result even for no rows.
         kept_key.extend(key.first());
     }
-    let key_value = |column: usize| match kept_key.iter().position(|&kept| kept == column) {
+    let key_value = |column: usize| match kept_key.iter().position(|&kept| same(kept, column)) {
         Some(place) => Some(Expr::column(place, input.columns[column].data_type)),
         None => input.constant(column).filter(|_| key.contains(&column)),
     };
@@ -27,11 +33,15 @@ pub(super) fn reduce_aggregate(mut relation: Relation) -> Result<Relation> {
     let mut kept_calls = Vec::new();
     for mut call in calls {
         if call.function == Function::Count && !call.distinct {
-            call.argument = call.argument.filter(|(column, _)| !input.is_a_count(*column));
+            call.argument = call.argument.filter(|(column, _)| !input.is_never_null(*column));
         }
-        let is_average = call.function == Function::Avg && call.filter.is_none();
-        let average_of_key = call.argument.filter(|_| is_average).and_then(|(column, _)| key_value(column));
-        values.push(average_of_key.unwrap_or_else(|| {
+        let picks_a_value = matches!(
+            call.function,
+            Function::Avg | Function::Min | Function::Max | Function::FirstValue | Function::LastValue
+        );
+        let of_key =
+            call.argument.filter(|_| picks_a_value && call.filter.is_none()).and_then(|(column, _)| key_value(column));
+        values.push(of_key.unwrap_or_else(|| {
             kept_calls.push(call.clone());
             Expr::column(kept_key.len() + kept_calls.len() - 1, call.data_type)
         }));
@@ -45,7 +55,7 @@ pub(super) fn reduce_aggregate(mut relation: Relation) -> Result<Relation> {
 pub(super) fn remove_aggregate(mut relation: Relation) -> Result<Relation> {
     let Node::Aggregate { key, calls, .. } = &relation.node else { return Ok(relation) };
     let input = relation.input();
-    let is_unique = input.grouped_by().is_some_and(|unique| unique.iter().all(|column| key.contains(column)));
+    let is_unique = input.is_unique(key);
     // Flink loses sight of a single row behind a key that is wholly computed, except for DISTINCT.
     let is_computed = matches!(&input.node, Node::Calc { projections, .. }
         if key.iter().all(|&column| projections[column].as_column().is_none()));

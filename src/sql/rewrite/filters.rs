@@ -1,45 +1,52 @@
-//! Moving conditions towards the source. Mirrors Calcite's `FilterAggregateTransposeRule`.
+//! Moving conditions towards the sources. Mirrors Calcite's `FilterAggregateTransposeRule` and its kin.
 //!
 //! A condition on the key alone keeps or drops whole groups, so it can run before the aggregate. The rows that it drops
 //! then no longer fill mini-batches, and it no longer makes an upsert sink need -U.
 
+use super::constants::reduce_expressions;
+use super::joins::push_into_join;
+use super::merge_calcs;
+use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
 use crate::sql::relation::{Node, Relation};
 
-pub(super) fn push_filters(mut relation: Relation) -> Relation {
-    if let Node::Calc { filter, .. } = &mut relation.node
-        && let Some(condition) = filter.take()
-    {
-        let input = &mut relation.inputs[0];
-        let mut conditions = condition.conjuncts();
-        conditions.retain(|condition| !always_holds(condition, input));
-        let (moved, kept): (Vec<_>, _) = conditions
-            .iter()
-            .map(|condition| (condition, beneath(condition, input)))
-            .partition(|(_, new)| new.is_some());
-        *filter = Expr::all(kept.into_iter().map(|(condition, _)| condition.clone()).collect());
-        if let Some(moved) = Expr::all(moved.into_iter().filter_map(|(_, new)| new).collect()) {
-            let rows = input.inputs.remove(0);
-            let columns = rows.all_columns();
-            input.inputs.push(rows.calc(Some(moved), columns, relation.spans.clone()));
+pub(super) fn push_filters(relation: Relation) -> Result<Relation> {
+    let mut relation = reduce_expressions(relation);
+    if let Node::Calc { filter, .. } = &mut relation.node {
+        let mut conditions = filter.take().map(|filter| filter.conjuncts()).unwrap_or_default();
+        let input = push_beneath(relation.inputs.remove(0), &mut conditions, &relation.spans)?;
+        *filter = Expr::all(conditions);
+        relation.inputs.push(input);
+    } else {
+        relation = push_beneath(relation, &mut Vec::new(), &[])?;
+    }
+    Ok(merge_calcs(relation))
+}
+
+/// Takes those of the conditions on a relation's output that can run earlier, and carries on with its inputs.
+fn push_beneath(relation: Relation, conditions: &mut Vec<Expr>, spans: &[Span]) -> Result<Relation> {
+    let moved = match &relation.node {
+        Node::Join(_) => {
+            let mut projected = push_into_join(relation, conditions, spans)?;
+            let join = with_inputs_filtered(projected.inputs.remove(0), None, spans)?;
+            projected.inputs.push(join);
+            return Ok(projected);
         }
-    }
-    relation.inputs = relation.inputs.into_iter().map(push_filters).collect();
-    relation
+        Node::Union => std::mem::take(conditions),
+        Node::Aggregate { key, .. } if !key.is_empty() => {
+            let on_key = conditions.extract_if(.., |condition| condition.columns().iter().all(|&it| it < key.len()));
+            on_key.map(|it| it.substitute(&|column, data_type| Expr::column(key[column], data_type))).collect()
+        }
+        _ => Vec::new(),
+    };
+    with_inputs_filtered(relation, Expr::all(moved), spans)
 }
 
-/// A condition on a relation's output as one on its input, if it means the same there.
-fn beneath(condition: &Expr, relation: &Relation) -> Option<Expr> {
-    let Node::Aggregate { key, .. } = &relation.node else { return None };
-    let on_key = !key.is_empty() && condition.columns().iter().all(|&column| column < key.len());
-    on_key.then(|| condition.substitute(&|column, data_type| Expr::column(key[column], data_type)))
-}
-
-/// Dropping such a condition matters because its aggregate may then be unused.
-fn always_holds(condition: &Expr, input: &Relation) -> bool {
-    match condition.as_call() {
-        Some(("OR", options)) => options.iter().any(|option| always_holds(option, input)),
-        Some(("IS NOT NULL", [operand])) => operand.as_column().is_some_and(|column| input.is_a_count(column)),
-        _ => condition.as_literal().is_some_and(|value| value.is_true()),
-    }
+fn with_inputs_filtered(mut relation: Relation, filter: Option<Expr>, spans: &[Span]) -> Result<Relation> {
+    let filtered = |input: Relation| match &filter {
+        Some(filter) => input.filter(filter.clone(), spans.to_vec()),
+        None => input,
+    };
+    relation.inputs = relation.inputs.into_iter().map(filtered).map(push_filters).collect::<Result<_>>()?;
+    Ok(relation)
 }

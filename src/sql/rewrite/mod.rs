@@ -4,22 +4,35 @@
 //! cause updates, and a GROUP BY on a unique key would turn every update into a delete and an insert.
 
 mod aggregates;
+mod constants;
+mod empty;
 mod filters;
+mod joins;
+mod logic;
 mod prune;
 mod split_distinct;
+mod top_n;
 
+use prune::Pruning;
 pub(super) use split_distinct::split_distinct;
 
 use super::error::QueryError;
 use super::relation::{Node, Relation};
-use crate::diagnostic::{Cause, Result};
+use crate::diagnostic::{Cause, Diagnostic, Result};
 
 /// The plan that both the operators and the batch answer are made from.
-pub(super) fn simplify(relation: Relation) -> Result<Relation> {
-    let relation = bottom_up(filters::push_filters(relation), &mut aggregates::reduce_aggregate)?;
+pub(super) fn simplify(relation: Relation, notices: &mut Vec<Diagnostic>) -> Result<Relation> {
+    let relation = bottom_up(relation, &mut |it| Ok(constants::reduce_expressions(it)))?;
+    let relation = bottom_up(filters::push_filters(relation)?, &mut |it| {
+        let reduced = constants::reduce_expressions(it);
+        notices.extend(empty::notice(&reduced));
+        top_n::limit_row_number(empty::prune_empty(reduced))
+    })?;
+    let relation = bottom_up(relation, &mut |it| aggregates::reduce_aggregate(joins::remove_join_under_distinct(it)))?;
     // Pruning first can leave an aggregate with nothing to do, and removing that can free more columns.
-    let relation = prune::prune(bottom_up(prune::prune(relation), &mut aggregates::remove_aggregate)?);
-    let relation = bottom_up(relation, &mut aggregates::merge_reordering)?;
+    let relation = bottom_up(Pruning::Early.prune(relation), &mut aggregates::remove_aggregate)?;
+    let relation = bottom_up(Pruning::Early.prune(relation), &mut aggregates::merge_reordering)?;
+    let relation = Pruning::Late.prune(relation);
     relation.descendants().into_iter().try_for_each(check_runnable)?;
     Ok(relation)
 }

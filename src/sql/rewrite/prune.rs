@@ -6,16 +6,21 @@
 
 use std::collections::BTreeSet;
 
+use super::joins::only_side_needed;
 use crate::expr::Expr;
 use crate::operator::aggregate::AggregateCall;
 use crate::operator::{Keep, SortKey};
-use crate::sql::relation::{Node, Relation};
+use crate::sql::relation::{JoinNode, Node, Relation, TimeAttribute, TopNode};
 
 /// Some of a relation's columns, by their places before pruning.
 #[derive(Clone, Default)]
 struct Kept(BTreeSet<usize>);
 
 impl Kept {
+    fn all_of(relation: &Relation) -> Self {
+        Self((0..relation.columns.len()).collect())
+    }
+
     fn with(&self, more: impl IntoIterator<Item = usize>) -> Self {
         Self(self.0.iter().copied().chain(more).collect())
     }
@@ -38,9 +43,13 @@ impl Kept {
     }
 }
 
-pub(super) fn prune(relation: Relation) -> Relation {
-    let all = Kept((0..relation.columns.len()).collect());
-    narrow(relation, &all)
+/// Flink prunes twice, and only the second time gets past a row number.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pruning {
+    /// Drops unused aggregates, but none beneath a Top-N.
+    Early,
+    /// Narrows the input of a Top-N, and drops no aggregate.
+    Late,
 }
 
 /// Narrows an aggregate's input to what its key and calls read, and renumbers them to match.
@@ -51,70 +60,125 @@ pub(super) fn narrow_input(input: Relation, key: &mut Vec<usize>, calls: &mut [A
         call.filter = call.filter.map(|column| read.place(column));
     }
     *key = read.places(key);
-    narrow(input, &read)
+    Pruning::Early.narrow(input, &read)
 }
 
-/// The relation with exactly the `wanted` columns.
-fn narrow(relation: Relation, wanted: &Kept) -> Relation {
-    let (relation, given) = narrow_node(relation, wanted);
-    if given.0 == wanted.0 {
-        return relation;
+impl Pruning {
+    pub(super) fn prune(self, relation: Relation) -> Relation {
+        let all = Kept::all_of(&relation);
+        self.narrow(relation, &all)
     }
-    let columns = relation.all_columns();
-    relation.project(wanted.0.iter().map(|&column| columns[given.place(column)].clone()).collect())
-}
 
-/// The relation with at least the `wanted` columns, and which ones it has.
-fn narrow_node(mut relation: Relation, wanted: &Kept) -> (Relation, Kept) {
-    let (node, read, given) = match &relation.node {
-        Node::Scan { source, fields } => {
-            (Node::Scan { source: source.clone(), fields: wanted.pick(fields) }, Kept::default(), wanted.clone())
+    /// The relation with exactly the `wanted` columns.
+    fn narrow(self, relation: Relation, wanted: &Kept) -> Relation {
+        let (relation, given) = self.narrow_node(relation, wanted);
+        if given.0 == wanted.0 {
+            return relation;
         }
-        Node::Calc { filter, projections } => {
-            let projections = wanted.pick(projections);
-            let read = Kept(filter.iter().chain(&projections).flat_map(Expr::columns).collect());
-            let filter = filter.as_ref().map(|filter| read.renumber(filter));
-            let named =
-                projections.iter().map(|value| read.renumber(value)).zip(wanted.pick(&relation.names())).collect();
-            return (narrow(relation.inputs.remove(0), &read).calc(filter, named, relation.spans), wanted.clone());
-        }
-        Node::Watermark { column, expression } => {
-            let read = wanted.with([*column]).with(expression.columns());
-            (Node::Watermark { column: read.place(*column), expression: read.renumber(expression) }, read.clone(), read)
-        }
-        Node::Normalize { key } => {
-            let read = wanted.with(key.iter().copied());
-            (Node::Normalize { key: read.places(key) }, read.clone(), read)
-        }
-        Node::TopOne { key, keep } => {
-            // Flink also keeps its input's unique key, which makes rows differ that would otherwise be equal.
-            let unique = relation.input().grouped_by().unwrap_or_default();
-            let read = wanted.with(key.iter().copied()).with(order_columns(keep)).with(unique);
-            (Node::TopOne { key: read.places(key), keep: renumber_order(keep, &read) }, read.clone(), read)
-        }
-        Node::Aggregate { key, calls, split } => {
-            let given = wanted.with(0..key.len());
-            let calls = given.0.range(key.len()..).map(|column| calls[column - key.len()].clone()).collect();
-            let read = Kept((0..relation.input().columns.len()).collect());
-            (Node::Aggregate { key: key.clone(), calls, split: *split }, read, given)
-        }
-        Node::RowNumber { .. } if !wanted.0.contains(&(relation.columns.len() - 1)) => {
-            return narrow_node(relation.inputs.remove(0), wanted);
-        }
-        Node::RowNumber { .. } | Node::Expand { .. } => {
-            let all = Kept((0..relation.columns.len()).collect());
-            return (relation, all);
-        }
-    };
-    let inputs = relation.inputs.into_iter().map(|input| narrow(input, &read)).collect();
-    (Relation { node, inputs, columns: given.pick(&relation.columns), spans: relation.spans }, given)
-}
+        let columns = relation.all_columns();
+        relation.project(wanted.0.iter().map(|&column| columns[given.place(column)].clone()).collect())
+    }
 
-fn order_columns(keep: &Keep) -> Vec<usize> {
-    match keep {
-        Keep::FirstArrival | Keep::LastArrival => Vec::new(),
-        Keep::FirstByEventTime(column) | Keep::LastByEventTime(column) => vec![*column],
-        Keep::Top(terms) => terms.iter().map(|term| term.column).collect(),
+    /// The relation with at least the `wanted` columns, and which ones it has.
+    fn narrow_node(self, mut relation: Relation, wanted: &Kept) -> (Relation, Kept) {
+        let (node, read, given) = match &relation.node {
+            Node::Scan { source, fields } => {
+                (Node::Scan { source: source.clone(), fields: wanted.pick(fields) }, Kept::default(), wanted.clone())
+            }
+            Node::Calc { filter, projections } => {
+                let projections = wanted.pick(projections);
+                let read = Kept(filter.iter().chain(&projections).flat_map(Expr::columns).collect());
+                let filter = filter.as_ref().map(|filter| read.renumber(filter));
+                let named =
+                    projections.iter().map(|value| read.renumber(value)).zip(wanted.pick(&relation.names())).collect();
+                return (
+                    self.narrow(relation.inputs.remove(0), &read).calc(filter, named, relation.spans),
+                    wanted.clone(),
+                );
+            }
+            Node::Watermark { column, expression } => {
+                let read = wanted.with([*column]).with(expression.columns());
+                (
+                    Node::Watermark { column: read.place(*column), expression: read.renumber(expression) },
+                    read.clone(),
+                    read,
+                )
+            }
+            Node::Normalize { key } => {
+                let read = wanted.with(key.iter().copied());
+                (Node::Normalize { key: read.places(key) }, read.clone(), read)
+            }
+            Node::TopOne { key, keep } => {
+                let read = self.ranked(relation.input(), wanted, key, keep);
+                (Node::TopOne { key: read.places(key), keep: renumber_order(keep, &read) }, read.clone(), read)
+            }
+            Node::TopN(top) => {
+                let read = self.ranked(relation.input(), wanted, &top.key, &top.keep);
+                let number = relation.input().columns.len();
+                let numbered = top.numbered && wanted.0.contains(&number);
+                let (key, keep, ranks) = (read.places(&top.key), renumber_order(&top.keep, &read), top.ranks.clone());
+                (
+                    Node::TopN(TopNode { key, keep, ranks, numbered }),
+                    read.clone(),
+                    read.with(numbered.then_some(number)),
+                )
+            }
+            Node::Join(join) => {
+                let join = join.clone();
+                return self.narrow_join(relation, join, wanted);
+            }
+            Node::Union => (Node::Union, wanted.clone(), wanted.clone()),
+            Node::Aggregate { key, calls, split } => {
+                let given = if self == Self::Early { wanted.with(0..key.len()) } else { Kept::all_of(&relation) };
+                let calls = given.0.range(key.len()..).map(|column| calls[column - key.len()].clone()).collect();
+                let read = Kept::all_of(relation.input());
+                (Node::Aggregate { key: key.clone(), calls, split: *split }, read, given)
+            }
+            Node::RowNumber { .. } if !wanted.0.contains(&(relation.columns.len() - 1)) => {
+                return self.narrow_node(relation.inputs.remove(0), wanted);
+            }
+            Node::RowNumber { .. } | Node::Expand { .. } => {
+                let all = Kept::all_of(&relation);
+                return (relation, all);
+            }
+        };
+        let inputs = relation.inputs.into_iter().map(|input| self.narrow(input, &read)).collect();
+        (Relation { node, inputs, columns: given.pick(&relation.columns), spans: relation.spans }, given)
+    }
+
+    /// What a Top-N reads. Flink also keeps its input's keys, which makes rows differ that would otherwise be equal.
+    fn ranked(self, input: &Relation, wanted: &Kept, key: &[usize], keep: &Keep) -> Kept {
+        let all = 0..input.columns.len();
+        let wanted = Kept(wanted.0.range(all.clone()).copied().collect());
+        let order = keep.sort_keys().into_iter().flatten().map(|term| term.column);
+        let read = wanted.with(key.iter().copied()).with(order);
+        match self {
+            Self::Early => read.with(all.filter(|&it| input.columns[it].time != Some(TimeAttribute::Processing))),
+            Self::Late => read.with(input.upsert_keys().concat()),
+        }
+    }
+
+    /// An outer join goes if only its outer side is wanted, and no row of that can have two matches.
+    fn narrow_join(self, mut relation: Relation, mut join: JoinNode, wanted: &Kept) -> (Relation, Kept) {
+        let width = relation.input().columns.len();
+        if self == Self::Early
+            && let Some(side) = only_side_needed(&relation, &wanted.0)
+            && relation.inputs[1 - side].is_unique(&join.key_of(1 - side))
+        {
+            let own = Kept(wanted.0.iter().map(|column| column - side * width).collect());
+            return (self.narrow(relation.inputs.remove(side), &own), wanted.clone());
+        }
+        let keys = join.keys.iter().flat_map(|key| [key.columns[0], width + key.columns[1]]);
+        let read = wanted.with(keys).with(join.rest.iter().flat_map(Expr::columns));
+        let sides =
+            [read.0.range(..width).copied().collect(), read.0.range(width..).map(|it| it - width).collect()].map(Kept);
+        for key in &mut join.keys {
+            key.columns = [0, 1].map(|side| sides[side].place(key.columns[side]));
+        }
+        join.rest = join.rest.map(|rest| read.renumber(&rest));
+        relation.inputs =
+            relation.inputs.into_iter().zip(&sides).map(|(input, read)| self.narrow(input, read)).collect();
+        (Relation { node: Node::Join(join), columns: read.pick(&relation.columns), ..relation }, read)
     }
 }
 

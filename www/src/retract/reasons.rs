@@ -73,6 +73,8 @@ pub(super) fn kind_reason(reason: KindReason) -> Id {
         KindReason::ResultChanges => Id("edge-result-changes"),
         KindReason::OldRowNeeded => Id("edge-old-row-needed"),
         KindReason::KeyCanEmpty => Id("edge-key-can-empty"),
+        KindReason::PaddingReplaced => Id("edge-padding-replaced"),
+        KindReason::RowsLeaveTop => Id("edge-rows-leave-top"),
         KindReason::PlannedOnly => Id("edge-planned-only"),
         KindReason::AppendOnly => Id("edge-append-only"),
         KindReason::SinkOverwrites => Id("edge-sink-overwrites"),

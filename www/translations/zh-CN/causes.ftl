@@ -60,8 +60,16 @@ cause-mixed-last-value = lastValue 需要 GROUP BY，而且同一查询中的聚
 cause-not-a-condition = 条件必须是 BOOLEAN，而这里是 { $data_type }
 cause-mixed-values = VALUES 的这一列混用了 { $first } 和 { $second }
 cause-row-number-without-order = ROW_NUMBER 需要 ORDER BY
-cause-row-number-without-limit = ROW_NUMBER 只能配合 WHERE rn = 1 这样的过滤条件使用；不支持 Top-N
-cause-row-number-on-updates = 不支持在更新流上使用 ROW_NUMBER
+cause-row-number-without-limit = ROW_NUMBER 需要一个以常量为名次上限的过滤条件（如 WHERE rn <= 3），且不能对名次附加其他条件
+cause-no-such-rank = 没有名次满足这个条件；名次从 1 开始
+cause-rank-by-wall-clock = 按 PROCTIME() 排名要求输入只有追加，且 DESC 只能保留一行；请改为按某一列排序
+cause-join-without-condition = 这个 JOIN 需要 ON 或 USING
+cause-interval-join = 这个 JOIN 用一张表的时间限定了另一张表的时间，属于 Interval Join，暂不支持
+cause-duplicate-alias = 这里有两张表都叫 { $name }；请用 AS 给其中一张另起名字
+cause-mixed-union = 这个 UNION 的 { $column } 列混用了 { $first } 和 { $second }
+cause-offset-misses-retractions = Top-N 跳过前几名时，Flink 2.3 会漏掉部分撤回，过期的行可能残留；请把名次也选出来
+cause-top-one-misses-updates = 第一名的行更新后若排序值不变，Flink 2.3 会漏掉这次更新，其他列可能是旧值
+cause-never-true = 没有任何行能满足这个条件，因此 Flink 不会为它读取数据
 cause-processing-time-as-value = { $column } 是系统时钟，只能用于 ROW_NUMBER 的排序；请不要把它放进结果
 cause-watermark-type = watermark 及其列必须是 TIMESTAMP(3) 或更低精度，而这里是 { $data_type }
 cause-unknown-sql-type = { $name } 不是 skewlab 认识的 SQL 类型

@@ -1,0 +1,109 @@
+//! FROM: tables, subqueries, and the joins between them.
+
+use sqlparser::ast;
+
+use super::names::{Names, condition};
+use super::{Catalog, Definition, alias_columns, check_size, first_word, rename, table};
+use crate::data::Row;
+use crate::diagnostic::{Cause, Result, Span};
+use crate::expr::Expr;
+use crate::sql::error::{QueryError, unsupported};
+use crate::sql::parse::span_of;
+use crate::sql::relation::Relation;
+
+/// Rows, with the names that their columns answer to.
+type Named = (Relation, Names);
+
+impl Catalog<'_> {
+    /// What a SELECT reads. A comma is a join without a condition.
+    pub(super) fn from(&mut self, from: &[ast::TableWithJoins], span: Span) -> Result<Named> {
+        let Some((first, others)) = from.split_first() else {
+            let one_row = Relation::values(Vec::new(), vec![Row::from([])], true, span);
+            return Ok((one_row, Names::default()));
+        };
+        let mut left = self.joined(first)?;
+        for other in others {
+            left = join(left, self.joined(other)?, [false; 2], &ast::JoinConstraint::None, span_of(other))?;
+        }
+        Ok(left)
+    }
+
+    fn joined(&mut self, tables: &ast::TableWithJoins) -> Result<Named> {
+        use ast::JoinOperator::*;
+        let mut left = self.factor(&tables.relation)?;
+        for clause in &tables.joins {
+            let span = span_of(clause);
+            let (outer, constraint) = match &clause.join_operator {
+                Join(ast::JoinConstraint::None) | Inner(ast::JoinConstraint::None) => {
+                    return Err(QueryError::JoinWithoutCondition.at(span));
+                }
+                _ if clause.global => return Err(unsupported("GLOBAL JOIN", span)),
+                Join(on) | Inner(on) | CrossJoin(on) => ([false, false], on),
+                Left(on) | LeftOuter(on) => ([true, false], on),
+                Right(on) | RightOuter(on) => ([false, true], on),
+                FullOuter(on) => ([true, true], on),
+                _ => return Err(unsupported(clause.to_string().trim(), span)),
+            };
+            if outer.contains(&true) && *constraint == ast::JoinConstraint::None {
+                return Err(QueryError::JoinWithoutCondition.at(span));
+            }
+            left = join(left, self.factor(&clause.relation)?, outer, constraint, span)?;
+        }
+        Ok(left)
+    }
+
+    fn factor(&mut self, table: &ast::TableFactor) -> Result<Named> {
+        let (mut relation, mut name, alias) = match table {
+            ast::TableFactor::Table {
+                name,
+                alias,
+                args: None,
+                version: None,
+                sample: None,
+                with_hints,
+                partitions,
+                ..
+            } if with_hints.is_empty() && partitions.is_empty() => {
+                let last = name.0.last().and_then(ast::ObjectNamePart::as_ident).map_or("", |ident| &ident.value);
+                (self.read(last, span_of(name))?, Some(last.to_owned()), alias)
+            }
+            ast::TableFactor::Derived { lateral: false, subquery, alias, sample: None } => {
+                (self.query(subquery)?, None, alias)
+            }
+            ast::TableFactor::NestedJoin { table_with_joins, alias: None } => return self.joined(table_with_joins),
+            ast::TableFactor::TableFunction { expr, .. } => return Err(unsupported(&first_word(expr), span_of(expr))),
+            other => return Err(unsupported(&other.to_string(), span_of(other))),
+        };
+        if let Some(alias) = alias {
+            relation = rename(relation, &alias_columns(alias), span_of(alias))?;
+            name = Some(alias.name.value.clone());
+        }
+        let names = Names::of(&relation, name);
+        Ok((relation, names))
+    }
+
+    fn read(&self, name: &str, span: Span) -> Result<Relation> {
+        match self.find(name) {
+            Some(Definition::View(view)) => Ok(view.clone()),
+            Some(Definition::Table(definition)) => table::declared(definition, self.data, span),
+            None => table::undeclared(name, self.data, span),
+        }
+    }
+}
+
+fn join(left: Named, right: Named, outer: [bool; 2], constraint: &ast::JoinConstraint, span: Span) -> Result<Named> {
+    let shared: Vec<String> = match constraint {
+        ast::JoinConstraint::Using(columns) => {
+            columns.iter().map(|name| name.to_string().trim_matches('`').to_owned()).collect()
+        }
+        ast::JoinConstraint::Natural => left.1.shared_with(&right.1),
+        _ => Vec::new(),
+    };
+    let (mut names, equalities) = left.1.beside(right.1, &shared, outer, span)?;
+    let on = match constraint {
+        ast::JoinConstraint::On(on) => Some(condition(on, &mut names)?),
+        _ => Expr::all(equalities),
+    };
+    let joined = Relation::join([left.0, right.0], outer, on, names.list(), span);
+    Ok((check_size(joined, span)?, names))
+}

@@ -1,0 +1,71 @@
+//! Choosing how a Top-N keeps its ranking. Mirrors `RankProcessStrategy`.
+
+use super::top_one::describe_order;
+use super::trend::Reasoning;
+use super::{Changelog, Distribution, KindReason, Lowering, PlannedOperator, key_names, key_selector};
+use crate::diagnostic::{Cause, Result};
+use crate::operator::{Keep, RankStrategy, SortKey, TopN, TopNSpec};
+use crate::sql::error::{QueryError, QueryNotice};
+use crate::sql::keys::covers;
+use crate::sql::relation::{Relation, TopNode};
+
+impl Lowering<'_> {
+    pub(super) fn top_n(&mut self, relation: &Relation, top: &TopNode, wants_before: bool) -> Result<Changelog> {
+        let input = relation.input();
+        let first_arrivals = (top.keep == Keep::FirstArrival && !self.updates(input)).then(Vec::new);
+        let order = top.keep.sort_keys().or(first_arrivals);
+        let order = order.ok_or_else(|| QueryError::RankByWallClock.at(relation.span()))?;
+        let strategy = self.strategy(input, &top.key, &order);
+        self.lower(input, matches!(strategy, RankStrategy::Retract))?;
+        let fault = match (&strategy, *top.ranks.start(), *top.ranks.end()) {
+            (RankStrategy::Retract, 2.., _) if !top.numbered => Some(QueryNotice::OffsetMissesRetractions),
+            (RankStrategy::UpdateFast { .. }, _, 1) if can_change_beside(input, &order) => {
+                Some(QueryNotice::TopOneMissesUpdates)
+            }
+            _ => None,
+        };
+        let spec = TopNSpec {
+            key: key_selector(input, &top.key),
+            order,
+            ranks: top.ranks.clone(),
+            numbered: top.numbered,
+            strategy,
+            send_update_before: wants_before,
+            names: input.names(),
+        };
+        let operator = TopN::new(spec, self.options.ttl_ms);
+        let (operator, changelog) = match self.options.batch_mode {
+            true => (operator.in_batch_mode(), Changelog::all(KindReason::BatchMode)),
+            false => (operator, Changelog::updating(wants_before, KindReason::RowsLeaveTop)),
+        };
+        let ranks = match (top.ranks.start(), top.ranks.end()) {
+            (1, last) => format!("top {last}"),
+            (first, last) => format!("ranks {first} to {last}"),
+        };
+        Ok(self.push(PlannedOperator {
+            detail: format!("{}, {ranks}", describe_order(&top.keep, &input.names())),
+            key: key_names(input, &top.key),
+            exchanges: vec![Distribution::by(input, &top.key)],
+            fault: fault.map(|fault| fault.at(relation.span())),
+            ..PlannedOperator::new("Rank", relation, changelog, Box::new(operator))
+        }))
+    }
+
+    /// If a row can only move up, one that has left the top need not be remembered until its next update brings it back.
+    fn strategy(&self, input: &Relation, key: &[usize], order: &[SortKey]) -> RankStrategy {
+        if !self.updates(input) {
+            return RankStrategy::AppendFast;
+        }
+        let only_moves_up = Reasoning::AsFlink.only_sorts_earlier(input, order) && self.can_spare_before(input);
+        match input.upsert_keys().into_iter().find(|unique| covers(unique, key)) {
+            Some(unique_key) if only_moves_up => RankStrategy::UpdateFast { unique_key },
+            _ => RankStrategy::Retract,
+        }
+    }
+}
+
+/// Whether an update can change a column that is neither in the key nor in the order.
+fn can_change_beside(input: &Relation, order: &[SortKey]) -> bool {
+    let key = input.unique_key().unwrap_or_default();
+    (0..input.columns.len()).any(|column| !key.contains(&column) && order.iter().all(|term| term.column != column))
+}

@@ -1,0 +1,42 @@
+//! What has to be known about a relation's changelog before its operators are chosen.
+
+use super::Lowering;
+use crate::operator::Keep;
+use crate::sql::keys::covers;
+use crate::sql::relation::{Node, Relation};
+
+impl Lowering<'_> {
+    /// Whether Flink plans for a relation to change rows that it has sent.
+    pub(super) fn updates(&self, relation: &Relation) -> bool {
+        let makes_updates = match &relation.node {
+            Node::Scan { source, .. } => source.updating,
+            Node::Aggregate { .. } | Node::Normalize { .. } | Node::TopN(_) => true,
+            Node::TopOne { keep, .. } => self.mini_batch.is_some() || !passes_for_keeping_first(keep),
+            Node::Join(join) => join.outer.contains(&true),
+            _ => false,
+        };
+        !self.options.batch_mode && (makes_updates || relation.inputs.iter().any(|input| self.updates(input)))
+    }
+
+    /// Whether a relation can leave out its -U, for a consumer that does not need them.
+    pub(super) fn can_spare_before(&self, relation: &Relation) -> bool {
+        let needs_them = match &relation.node {
+            // An update can move a row out of a filter. Only its -U then tells the sink that the old row is gone.
+            Node::Calc { filter: Some(filter), .. } => {
+                let (keys, read) = (relation.input().upsert_keys(), filter.columns());
+                !read.is_empty() && !keys.iter().any(|key| covers(key, &read))
+            }
+            // It can also move a row to another join key, unless that key is all that tells the rows apart.
+            Node::Join(join) => relation.inputs.iter().enumerate().any(|(side, input)| {
+                self.updates(input) && !input.upsert_keys().iter().any(|key| covers(&join.key_of(side), key))
+            }),
+            Node::Calc { .. } | Node::Watermark { .. } | Node::Expand { .. } | Node::Union => false,
+            _ => return true,
+        };
+        !self.updates(relation) || (!needs_them && relation.inputs.iter().all(|input| self.can_spare_before(input)))
+    }
+}
+
+fn passes_for_keeping_first(keep: &Keep) -> bool {
+    matches!(keep, Keep::FirstArrival | Keep::FirstByEventTime(_)) || keep.passes_for_first_arrival()
+}
