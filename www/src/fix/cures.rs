@@ -29,12 +29,12 @@ pub(super) fn Cures(study: &Study) -> Html {
     let (saved, words) = (study.clone(), ui.clone());
     html! {
         <section class="panel cures" tabindex="-1">
-            <div class="heading">
+            <div class="heading" data-part="cures">
                 <h2>{ t!(ui, "fix-cures") }</h2>
                 <span class="muted footnote">{ t!(ui, "fix-cures-detail") }</span>
                 { save_table(&ui, "cures.csv", &t!(ui, "fix-cures"), move || spreadsheet(&words, &saved)) }
             </div>
-            <div class="scroller">
+            <div class="scroller" data-part="cures">
                 <table>
                     <thead>
                         <tr>for (name, detail) in COLUMNS { <th title={t!(ui, detail)}>{ t!(ui, name) }</th> }</tr>
@@ -120,7 +120,7 @@ fn spreadsheet(ui: &Ui, study: &Study) -> Vec<Vec<String>> {
 fn recipe(ui: &Ui, study: &Study, outcome: &Outcome) -> Html {
     let is_cure = outcome.cure != Cure::None && !outcome.cure.is_mistake();
     html! {
-        <div class="recipe">
+        <div class="recipe" data-part="code">
             <div class="stack">
                 <h3>{ cure_name(ui, &study.overview.advice, outcome.cure) }</h3>
                 <p>{ cure_idea(ui, outcome.cure) }</p>
@@ -216,7 +216,7 @@ pub(super) fn Mistakes(study: &Study) -> Html {
     };
     html! {
         if !advice.mistakes.is_empty() {
-            <section class="panel mistakes">
+            <section class="panel mistakes" data-part="mistakes">
                 <h2>{ t!(ui, "fix-mistakes") }</h2>
                 <ul>{ for advice.mistakes.iter().map(mistake) }</ul>
             </section>

@@ -19,7 +19,7 @@ pub(super) fn Diagnosis(study: &Study) -> Html {
     let findings = advice.findings.iter().map(|finding| wording::finding(&ui, finding));
     html! {
         <section class="panel diagnosis">
-            <div>
+            <div data-part="diagnosis">
                 <div class="heading">
                     <h2>{ t!(ui, "fix-diagnosis") }</h2>
                     <span class="muted footnote">
@@ -67,7 +67,7 @@ fn readers(ui: &Ui, advice: &Advice) -> Html {
 fn best(ui: &Ui, study: &Study) -> Html {
     let advice = &study.overview.advice;
     let Some(best) = advice.cures.first().filter(|it| it.verdict == Verdict::Correct && it.speedup > WORTHWHILE) else {
-        return html! { <div class="best muted">{ t!(ui, "fix-no-best") }</div> };
+        return html! { <div class="best muted" data-part="best-cure">{ t!(ui, "fix-no-best") }</div> };
     };
     let (cure, play) = (best.cure, study.play_in(ui, 1));
     let onclick = move |_| {
@@ -75,7 +75,7 @@ fn best(ui: &Ui, study: &Study) -> Html {
         super::go_to_panel(".cures");
     };
     html! {
-        <div class="best">
+        <div class="best" data-part="best-cure">
             <span class="muted footnote">{ t!(ui, "fix-best", speedup = ratio(best.speedup)) }</span>
             <strong>{ wording::cure_name(ui, advice, cure) }</strong>
             <button class="primary" {onclick}>{ t!(ui, "fix-get-code") }</button>

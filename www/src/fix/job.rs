@@ -35,7 +35,7 @@ pub(super) fn Examples(&ExamplesProps { chosen }: &ExamplesProps) -> Html {
         example.into_iter().for_each(|example| dispatch.emit(Action::OpenProblem(example)));
     });
     html! {
-        <div class="examples">
+        <div class="examples" data-part="examples">
             { menu(t!(ui, "examples"), choices, |it| *it == chosen, open) }
             if let Some(example) = chosen { <p class="lesson muted">{ t!(ui, example.lesson) }</p> }
         </div>
@@ -58,24 +58,32 @@ pub(super) fn Settings(SettingsProps { draft, overview }: &SettingsProps) -> Htm
     html! {
         <section class="fix-settings">
             <h2>{ t!(ui, "fix-job") }</h2>
-            { line(&ui, Id("fix-work"), menu(t!(ui, "fix-work"), works, |it| *it == draft.work, ui.edit(set_work))) }
-            if draft.work == Work::Stateless { { partitioner(&ui, &flow.partitioner) } }
-            { stepper(&ui, Id("parallelism"), flow.parallelism, |job, to| set_parallelism(job, None, Some(to))) }
-            { stepper(&ui, Id("source-parallelism"), flow.source_parallelism,
-                |job, to| set_parallelism(job, Some(to), None)) }
-            { optional(&ui, Id("max-parallelism"), flow.max_parallelism.or(advice.map(|it| it.max_parallelism)),
-                |job| &mut job.flow.max_parallelism) }
-            <details>
+            <div data-part="work">
+                { line(&ui, Id("fix-work"), menu(t!(ui, "fix-work"), works, |it| *it == draft.work, ui.edit(set_work))) }
+                if draft.work == Work::Stateless { { partitioner(&ui, &flow.partitioner) } }
+            </div>
+            <div data-part="parallelism">
+                { stepper(&ui, Id("parallelism"), flow.parallelism, |job, to| set_parallelism(job, None, Some(to))) }
+            </div>
+            <div data-part="source-parallelism">
+                { stepper(&ui, Id("source-parallelism"), flow.source_parallelism,
+                    |job, to| set_parallelism(job, Some(to), None)) }
+            </div>
+            <div data-part="max-parallelism">
+                { optional(&ui, Id("max-parallelism"), flow.max_parallelism.or(advice.map(|it| it.max_parallelism)),
+                    |job| &mut job.flow.max_parallelism) }
+            </div>
+            <details data-part="source-model">
                 <summary>{ t!(ui, "fix-source") }</summary>
                 { source(&ui, draft) }
             </details>
-            <details>
+            <details data-part="costs">
                 <summary>{ t!(ui, "fix-costs") }</summary>
                 { number(&ui, Id("fix-work-us"), costs.work_us, |job, to| job.costs.work_us = to) }
                 { number(&ui, Id("fix-state-us"), costs.state_us, |job, to| job.costs.state_us = to) }
                 { number(&ui, Id("fix-hop-us"), costs.hop_us, |job, to| job.costs.hop_us = to) }
             </details>
-            <details>
+            <details data-part="tuning">
                 <summary>{ t!(ui, "fix-tuning") }</summary>
                 { number(&ui, Id("fix-batch-size"), draft.tuning.batch_size, |job, to| job.tuning.batch_size = to) }
                 { optional(&ui, Id("fix-salt-count"), draft.tuning.salts.or(advice.map(|it| it.salts)),

@@ -23,7 +23,7 @@ pub(super) fn Lane(moment: &Moment) -> Html {
     let is_over = frame.failed || frame.finished;
     let stages = frame.stages.iter().enumerate().map(|(at, loads)| stage(&ui, at, outcome.stages.get(at), loads));
     html! {
-        <section class={classes!("lane", frame.failed.then_some("failed"))}>
+        <>
             <div class="heading"><Picker study={study.clone()} lane={*lane} />{ progress(&ui, moment, frame) }</div>
             <div class="stages">
                 <>{ for stages }</>
@@ -31,10 +31,10 @@ pub(super) fn Lane(moment: &Moment) -> Html {
                     <p class="problem">{ wording::verdict(&ui, &outcome.verdict) }</p>
                 }
             </div>
-            <div class="lane-charts">
+            <div class="lane-charts" data-part="lane-charts">
                 for measure in [Measure::Throughput, Measure::Load] { <TimeChart moment={moment.clone()} {measure} /> }
             </div>
-        </section>
+        </>
     }
 }
 
@@ -53,7 +53,16 @@ fn Picker(PickerProps { study, lane }: &PickerProps) -> Html {
         (outcome.cure, if outcome.cure.is_mistake() { t!(ui, "fix-marked-wrong", cure = name) } else { name })
     });
     let label = if *lane == 0 { t!(ui, "fix-first-lane") } else { t!(ui, "fix-second-lane") };
-    menu(label, choices, |cure| *cure == study.overview.lanes[*lane], study.play_in(&ui, *lane))
+    let cure = study.overview.lanes[*lane];
+    let menu = menu(label, choices, |it| *it == cure, study.play_in(&ui, *lane));
+    let name = wording::cure_name(&ui, &study.overview.advice, cure);
+    html! {
+        if *lane == 0 {
+            <span data-part="cure-0">{ menu }</span><strong data-instead="cure-0">{ name }</strong>
+        } else {
+            <span data-part="cure-1">{ menu }</span><strong data-instead="cure-1">{ name }</strong>
+        }
+    }
 }
 
 /// How far a lane has got, with the class that colours it.
@@ -152,7 +161,7 @@ pub(super) fn Legend(Study { overview, .. }: &Study) -> Html {
     let ui = use_ui();
     let advice = &overview.advice;
     html! {
-        <div class="legend footnote muted">
+        <div class="legend footnote muted" data-part="legend">
             for (class, name) in ACTIVITIES.map(wording::activity) {
                 <span {class}>
                     <i class="sign" />

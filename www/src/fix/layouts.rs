@@ -19,11 +19,15 @@ pub(super) fn Layouts(Study { overview, .. }: &Study) -> Html {
         // Only keyBy has a floor, and only there do key groups matter.
         if advice.floor.is_some() {
             <section class="panel layouts">
-                <details class="heat-map"><summary>{ t!(ui, "fix-heat-map") }</summary>{ heat_map(&ui, advice) }</details>
-                <details class="substitutes">
+                <details class="heat-map" data-part="heat-map">
+                    <summary>{ t!(ui, "fix-heat-map") }</summary>{ heat_map(&ui, advice) }
+                </details>
+                <details class="substitutes" data-part="substitutes">
                     <summary>{ t!(ui, "fix-substitutes") }</summary>{ substitutes(&ui, advice) }
                 </details>
-                <details class="rescale"><summary>{ t!(ui, "fix-rescale") }</summary>{ rescale(&ui, advice) }</details>
+                <details class="rescale" data-part="rescale">
+                    <summary>{ t!(ui, "fix-rescale") }</summary>{ rescale(&ui, advice) }
+                </details>
             </section>
         }
     }

@@ -115,7 +115,7 @@ pub(crate) fn FixScreen(FixScreenProps { session }: &FixScreenProps) -> Html {
         <div class="screen fix">
             <div class="panel fix-job">
                 <job::Examples chosen={session.example} />
-                <section class="keys">
+                <section class="keys key-source" data-part="key-source">
                     <KeySource draft={flow} {own} {files} />
                     { crate::reading::files_of(session) }
                     <>{ for notices.map(|it| notice(&ui, it)) }</>
@@ -130,8 +130,13 @@ pub(crate) fn FixScreen(FixScreenProps { session }: &FixScreenProps) -> Html {
                 if let Some((study, now)) = &run {
                     <diagnosis::Diagnosis ..study.clone() />
                     <section class="panel race" tabindex="-1" aria-label={t!(ui, "fix-race")}>
-                        <div class="lanes">
-                            for lane in 0..2_usize { <lane::Lane study={study.clone()} {now} {lane} /> }
+                        <div class="lanes" data-part="stage">
+                            <section class="lane" data-spot="lane-0">
+                                <lane::Lane study={study.clone()} {now} lane=0 />
+                            </section>
+                            <section class="lane" data-spot="lane-1" data-part="second-lane">
+                                <lane::Lane study={study.clone()} {now} lane=1 />
+                            </section>
                         </div>
                         <Transport session={session.clone()} />
                         <Announcer text={lane::spoken(&ui, study, now)} playing={session.playing} />

@@ -36,6 +36,8 @@ editable!(SubscribersJob => Subscribers, TotalsJob => Totals, ReduceJob => Reduc
 struct Scene {
     picture: Html,
     why: String,
+    /// What comes only at the end. It stands below the transport, which then does not move under the pointer.
+    afterword: Html,
 }
 
 #[derive(PartialEq, Properties)]
@@ -52,19 +54,20 @@ pub(crate) fn LabScreen(LabScreenProps { session }: &LabScreenProps) -> Html {
         LabJob::Totals(job) => (Id("lab-totals"), totals::settings(&ui, job)),
         LabJob::Reduce(job) => (Id("lab-reduce"), reduce::settings(&ui, job)),
     };
-    let Scene { picture, why } = scene(&ui, session).unwrap_or_default();
+    let Scene { picture, why, afterword } = scene(&ui, session).unwrap_or_default();
     html! {
         <div class="screen lab">
             <section class="panel" aria-label={t!(ui, title)}>
                 { settings }
                 <Problem error={session.error.clone()} />
-                <div class="scene">
+                <div class="scene" data-part="stage">
                     <div class="picture">{ picture }</div>
                     <RunStatus progress={session.progress} stale={session.is_stale()} />
                 </div>
-                <p class="lab-why">{ &why }</p>
+                <p class="lab-why" data-part="why">{ &why }</p>
                 <Announcer text={why} playing={session.playing} />
                 <Transport session={session.clone()} />
+                { afterword }
                 { limit(&ui, session) }
             </section>
         </div>
@@ -87,7 +90,7 @@ fn scene(ui: &Ui, session: &Session) -> Option<Scene> {
 fn limit(ui: &Ui, session: &Session) -> Option<Html> {
     let run = session.run.as_ref().filter(|run| matches!(&run.overview.job, JobOverview::Lab(lab) if lab.endless))?;
     let class = if run.frame.step == run.overview.steps { "notice" } else { "footnote muted" };
-    Some(html! { <p {class}>{ t!(ui, "lab-limit", steps = run.overview.steps) }</p> })
+    Some(html! { <p {class} data-part="transport">{ t!(ui, "lab-limit", steps = run.overview.steps) }</p> })
 }
 
 /// A choice between two ways, the second of which is `true`. Each has a name and a tooltip.

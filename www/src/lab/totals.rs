@@ -13,16 +13,16 @@ pub(super) fn settings(ui: &Ui, job: &TotalsJob) -> Html {
     let ways = [(Id("lab-at-end"), Id("lab-at-end-is")), (Id("lab-running"), Id("lab-running-is"))];
     html! {
         <div class="lab-settings">
-            <div class="setting">
+            <div class="setting" data-part="bounds">
                 <h2>{ t!(ui, "source") }</h2>
                 { bounds(ui, job.records, ui.edit(|job: &mut TotalsJob, to| job.records = to)) }
             </div>
-            <div class="setting">
+            <div class="setting" data-part="largest">
                 <span class="muted">{ t!(ui, "lab-largest") }</span>
                 <NumberField label={t!(ui, "lab-largest")} value={job.largest}
                     on_change={ui.edit(|job: &mut TotalsJob, to| job.largest = to)} />
             </div>
-            <div class="setting last">
+            <div class="setting last" data-part="answer-when">
                 <h2>{ t!(ui, "lab-answer") }</h2>
                 { either(ui, Id("lab-answer"), ways, job.running, ui.edit(|job: &mut TotalsJob, to| job.running = to)) }
             </div>
@@ -38,7 +38,7 @@ pub(super) fn scene(ui: &Ui, job: &TotalsJob, now: &TotalsFrame) -> Scene {
     };
     let picture = html! {
         <div class="totals">
-            <div class="tape">
+            <div class="tape" data-spot="tape">
                 <b>{ t!(ui, "lab-read", count = now.read) }</b>
                 { chips(&now.latest, now.read, !now.ended) }
                 <span class={classes!("to-come", now.ended.then_some("reached"))}>{ to_come }</span>
@@ -47,8 +47,8 @@ pub(super) fn scene(ui: &Ui, job: &TotalsJob, now: &TotalsFrame) -> Scene {
                 <thead>
                     <tr>
                         <th>{ t!(ui, "lab-operation") }</th>
-                        <th class="state">{ t!(ui, "lab-state") }</th>
-                        <th class="state end">{ t!(ui, "lab-state-size") }</th>
+                        <th data-part="state">{ t!(ui, "lab-state") }</th>
+                        <th class="end" data-part="state">{ t!(ui, "lab-state-size") }</th>
                         <th class="answer">{ t!(ui, "lab-answer") }</th>
                     </tr>
                 </thead>
@@ -56,7 +56,7 @@ pub(super) fn scene(ui: &Ui, job: &TotalsJob, now: &TotalsFrame) -> Scene {
             </table>
         </div>
     };
-    Scene { picture, why: why(ui, job, now) }
+    Scene { picture, why: why(ui, job, now), ..Scene::default() }
 }
 
 fn row(ui: &Ui, view: &OperationView, now: &TotalsFrame) -> Html {
@@ -70,10 +70,12 @@ fn row(ui: &Ui, view: &OperationView, now: &TotalsFrame) -> Html {
         Operation::Collect => ("collect", Id("lab-collect")),
     };
     html! {
-        <tr>
+        <tr data-spot={name}>
             <th scope="row"><code>{ name }</code>{ " " }<span>{ t!(ui, meaning) }</span></th>
-            <td class="state">{ chips(&view.state, view.size, view.grew) }</td>
-            <td class={classes!("state", "size", "end", view.grew.then_some("grew"))}>{ numbers::count(view.size.into()) }</td>
+            <td data-part="state">{ chips(&view.state, view.size, view.grew) }</td>
+            <td class={classes!("size", "end", view.grew.then_some("grew"))} data-part="state">
+                { numbers::count(view.size.into()) }
+            </td>
             <td class="answer">
                 if let Some(answer) = &view.answer {
                     <>{ for [html! { <b key={now.answers} class="mono">{ answer }</b> }] }</>

@@ -49,7 +49,6 @@ pub(super) struct Band {
 
 #[derive(PartialEq, Properties)]
 pub(super) struct BarChartProps {
-    pub(super) class: &'static str,
     pub(super) title: String,
     /// The same numbers as rows, the first of which is the heading.
     pub(super) table: Callback<(), Vec<Vec<String>>>,
@@ -59,6 +58,7 @@ pub(super) struct BarChartProps {
     pub(super) on_pick: Callback<u32>,
 }
 
+/// The inside of a `figure`.
 #[component]
 pub(super) fn BarChart(props: &BarChartProps) -> Html {
     let ui = use_ui();
@@ -94,9 +94,9 @@ pub(super) fn BarChart(props: &BarChartProps) -> Html {
     });
     let table = props.table.clone();
     html! {
-        <figure class={props.class}>
+        <>
             <figcaption class="heading">
-                <h2>{ &props.title }</h2>
+                <h2 class="clip">{ &props.title }</h2>
                 <span class="row">
                     { table_form(&ui, "records.csv", &props.title, move || table.emit(())) }
                     { save_chart(&ui, "records.svg", &props.title, &area) }
@@ -106,7 +106,7 @@ pub(super) fn BarChart(props: &BarChartProps) -> Html {
                 onmouseleave={move |_| hovered.set(None)}>
                 { for layers }
             </div>
-        </figure>
+        </>
     }
 }
 

@@ -27,12 +27,16 @@ pub(super) fn Charts(Totals { loads, lit, .. }: &Totals) -> Html {
     html! {
         <>
             if !loads.key_groups.is_empty() {
-                <BarChart class="per-group" title={t!(ui, "chart-key-groups")} series={per_group} lit={lit.key_group}
-                    table={table(key_group_rows)} lit_band={lit.receiver} on_pick={pick_group} />
+                <figure class="per-group" data-part="key-group-chart">
+                    <BarChart title={t!(ui, "chart-key-groups")} series={per_group} table={table(key_group_rows)}
+                        lit={lit.key_group} lit_band={lit.receiver} on_pick={pick_group} />
+                </figure>
             }
-            <BarChart class="per-subtask" title={t!(ui, "chart-subtasks")} series={per_subtask} lit={lit.receiver}
-                table={table(subtask_rows)} lit_band={None}
-                on_pick={ui.on(|slot| SessionAction::Inspect(Detail::Subtask(slot)))} />
+            <figure class="per-subtask" data-part="subtask-chart">
+                <BarChart title={t!(ui, "chart-subtasks")} series={per_subtask} table={table(subtask_rows)}
+                    lit={lit.receiver} lit_band={None}
+                    on_pick={ui.on(|slot| SessionAction::Inspect(Detail::Subtask(slot)))} />
+            </figure>
         </>
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn KeyTable(Totals { loads, lit, .. }: &Totals) -> Html {
     };
     let (words, saved) = (ui.clone(), loads.clone());
     html! {
-        <div class="pane key-table" ref={pane}>
+        <div class="pane key-table" data-part="key-table" ref={pane}>
             <table>
                 <thead>
                     <tr>

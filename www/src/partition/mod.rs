@@ -129,7 +129,7 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
                 <settings::Settings draft={&draft} key_groups={totals.map(|totals| totals.loads.max_parallelism)} />
                 if let Some(example) = session.example { <p class="notice">{ t!(ui, example.lesson) }</p> }
                 <Problem error={session.error.clone()} />
-                <div class="scene">
+                <div class="scene" data-part="stage">
                     if let Some(moment) = moment.clone() { <stage::Stage ..moment /> }
                     <RunStatus progress={session.progress} stale={session.is_stale()} />
                 </div>
@@ -138,22 +138,24 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
                     playing={session.playing} />
             </section>
             <div class="panel side">
-                <section class="route" aria-live="polite">
+                <section class="route" data-part="route" aria-live="polite">
                     if let Some(moment) = &moment {
                         <route::Why totals={moment.totals.clone()} route={moment.now.route.clone()} />
                     }
                 </section>
                 <section class="keys">
-                    <key_source::KeySource draft={&draft} {own} {files} />
-                    { crate::reading::files_of(session) }
-                    { for notices.map(|it| notice(&ui, it)) }
+                    <div class="key-source" data-part="key-source">
+                        <key_source::KeySource draft={&draft} {own} {files} />
+                        { crate::reading::files_of(session) }
+                        { for notices.map(|it| notice(&ui, it)) }
+                    </div>
                     if let Some(totals) = totals.cloned() { <key_table::KeyTable ..totals /> }
                 </section>
             </div>
             <section class="panel charts">
                 if let Some(totals) = totals.cloned() { <charts::Charts ..totals /> }
             </section>
-            <section class="panel skew">
+            <section class="panel skew" data-part="skew">
                 if let Some(totals) = totals.cloned() { <skew::SkewPanel ..totals /> }
             </section>
         </div>

@@ -37,37 +37,49 @@ pub(super) fn Settings(SettingsProps { draft, key_groups }: &SettingsProps) -> H
         (Partitioner::Custom(FIRST_EXPRESSION.to_owned()), "partitionCustom(…)".to_owned()),
     ];
     let is_chosen = |it: &Partitioner| discriminant(it) == discriminant(&draft.partitioner);
+    let chosen = partitioners.iter().find(|(it, _)| is_chosen(it)).map(|(_, name)| name.clone());
     let retype = ui.type_in(|job: &mut PartitionJob, event: InputEvent| {
         job.partitioner = Partitioner::Custom(value_of(&event));
     });
     html! {
         <div class="settings">
             <div class="setting">
-                <h2>{ term("source", t!(ui, "source")) }</h2>
-                <Stepper label={t!(ui, "source-parallelism")} value={draft.source_parallelism}
-                    on_change={ui.edit(|job: &mut PartitionJob, to| job.source_parallelism = to)} />
+                <h2 data-part="stage">{ term("source", t!(ui, "source")) }</h2>
+                <span class="setting" data-part="source-parallelism">
+                    <Stepper label={t!(ui, "source-parallelism")} value={draft.source_parallelism}
+                        on_change={ui.edit(|job: &mut PartitionJob, to| job.source_parallelism = to)} />
+                </span>
+                <span class="muted" data-instead="source-parallelism">{ "×" }{ draft.source_parallelism }</span>
             </div>
             <div class="setting partitioner">
-                { menu(t!(ui, "partitioner"), partitioners, is_chosen, ui.edit(set_partitioner)) }
-                if let Partitioner::Custom(expression) = &draft.partitioner {
-                    <input class="mono" aria-label={t!(ui, "expression")} spellcheck="false" value={expression.clone()}
-                        oninput={retype} />
-                }
+                <span class="setting" data-part="partitioner">
+                    { menu(t!(ui, "partitioner"), partitioners, is_chosen, ui.edit(set_partitioner)) }
+                    if let Partitioner::Custom(expression) = &draft.partitioner {
+                        <input class="mono" aria-label={t!(ui, "expression")} spellcheck="false"
+                            value={expression.clone()} oninput={retype} />
+                    }
+                </span>
+                <strong class="clip" data-instead="partitioner">{ chosen }</strong>
             </div>
             <div class="setting receiving">
-                <h2>{ t!(ui, "receiver") }</h2>
-                <Stepper label={t!(ui, "parallelism")} value={draft.parallelism}
-                    on_change={ui.edit(|job: &mut PartitionJob, to| job.parallelism = to)} />
+                <h2 data-part="stage">{ t!(ui, "receiver") }</h2>
+                <span class="setting" data-part="parallelism">
+                    <Stepper label={t!(ui, "parallelism")} value={draft.parallelism}
+                        on_change={ui.edit(|job: &mut PartitionJob, to| job.parallelism = to)} />
+                </span>
+                <span class="muted" data-instead="parallelism">{ "×" }{ draft.parallelism }</span>
                 if let (Partitioner::KeyBy, Some(value)) = (&draft.partitioner, draft.max_parallelism.or(*key_groups)) {
-                    <span class="setting key-groups">
-                        <span class="muted" title={t!(ui, "key-groups-detail")}>{ term("key-group", t!(ui, "key-groups")) }</span>
+                    <span class="setting key-groups" data-part="max-parallelism">
+                        <span class="muted" title={t!(ui, "key-groups-detail")}>
+                            { term("key-group", t!(ui, "key-groups")) }
+                        </span>
                         <Stepper label={t!(ui, "max-parallelism")} {value} doubles=true
                             on_change={ui.edit(|job: &mut PartitionJob, to| job.max_parallelism = Some(to))}
                             on_clear={ui.edit(|job: &mut PartitionJob, ()| job.max_parallelism = None)} />
                     </span>
                 }
             </div>
-            <p class="rule muted">{ t!(ui, rule_of(&draft.partitioner)) }</p>
+            <p class="rule muted" data-part="rule">{ t!(ui, rule_of(&draft.partitioner)) }</p>
         </div>
     }
 }

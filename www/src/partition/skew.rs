@@ -27,7 +27,7 @@ pub(super) fn SkewPanel(Totals { loads, .. }: &Totals) -> Html {
                 }
             </dl>
             <p class="cause">{ cause(&ui, skew) }</p>
-            <button class="primary compare-fixes" onclick={ui.on(|_| Action::CompareFixes)}>
+            <button class="primary compare-fixes" data-part="compare-fixes" onclick={ui.on(|_| Action::CompareFixes)}>
                 { t!(ui, "compare-fixes") }
             </button>
         </>

@@ -30,14 +30,14 @@ pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
         <>
             <div class="scroller">
                 <div class="flow" style={format!("--lanes:{}", lanes.0.max(lanes.1))}>
-                    <ol class="column senders" aria-label={t!(ui, "source")}>
+                    <ol class="column senders" data-spot="senders" aria-label={t!(ui, "source")}>
                         for (index, state) in (0..lanes.0).zip(&now.senders) {
                             <Sender {index} sent={state.sent} waiting={state.backpressured}
                                 lit={lit.sender == Some(index)} />
                         }
                     </ol>
                     <Exchange {lanes} {wires} {travellers} step={frame.step} {on_pick} />
-                    <ol class="column receivers" aria-label={t!(ui, "receiver")}>
+                    <ol class="column receivers" data-spot="receivers" aria-label={t!(ui, "receiver")}>
                         for (index, state) in (0..lanes.1).zip(&now.receivers) {
                             <Receiver totals={totals.clone()} {index} received={state.received} />
                         }
@@ -116,7 +116,8 @@ fn Sender(&SenderProps { index, sent, waiting, lit }: &SenderProps) -> Html {
     let state = if waiting { t!(ui, "waiting-for-room") } else { t!(ui, "sent", count = sent) };
     html! {
         <li>
-            <div class={classes!("subtask", lit.then_some("lit"), waiting.then_some("waiting"))} title={state.clone()}>
+            <div class={classes!("subtask", lit.then_some("lit"), waiting.then_some("waiting"))} title={state.clone()}
+                data-spot={format!("sender-{index}")}>
                 <span class="name">{ t!(ui, "subtask", index = index) }</span>
                 <span class="second muted">{ state }</span>
             </div>
@@ -159,6 +160,7 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, index, received }
     html! {
         <li>
             <button {class} title={t!(ui, "subtask-records", index = index, count = load.records)}
+                data-spot={format!("receiver-{index}")}
                 onclick={ui.on(move |_| SessionAction::Inspect(Detail::Subtask(index)))}>
                 <span class="who">
                     <span class="name">{ t!(ui, "subtask", index = index) }</span>
@@ -169,9 +171,9 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, index, received }
                     }
                 </span>
                 if load.records == 0 {
-                    <span class="load idle muted">{ t!(ui, "idle") }</span>
+                    <span class="load idle muted" data-part="loads">{ t!(ui, "idle") }</span>
                 } else {
-                    <span class="load">
+                    <span class="load" data-part="loads">
                         <span class="bar" style={format!("width:{:.1}%;--arrived:{:.1}%",
                             numbers::share(load.records, most) * 100.0, arrived.min(1.0) * 100.0)}>
                             { for load.keys.iter().map(segment) }
@@ -179,7 +181,7 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, index, received }
                         </span>
                     </span>
                 }
-                <span class="tally">
+                <span class="tally" data-part="loads">
                     if is_hot { <span class="spoken">{ t!(ui, "busiest") }</span> }
                     <span class="total">{ numbers::count(load.records) }</span>
                     if load.records > 0 { <span class="second muted">{ t!(ui, "arrived", count = *received) }</span> }

@@ -91,7 +91,7 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
         })
     };
     html! {
-        <div class="exchange" ref={area}>
+        <div class="exchange" data-spot="channels" ref={area}>
             <Wires lanes={props.lanes} wires={&props.wires} downward={props.downward} />
             <canvas ref={canvas} aria-hidden="true" {onmousedown} {onmousemove} />
             <>{ for props.travellers.iter().filter_map(label) }</>

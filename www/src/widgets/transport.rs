@@ -34,7 +34,7 @@ pub(crate) fn Transport(TransportProps { session }: &TransportProps) -> Html {
     let seek = ui.on(|event: InputEvent| SessionAction::Seek(value_of(&event).parse().unwrap_or_default()));
     let speeds = SPEEDS.iter().map(|speed| format!("{speed}×")).enumerate();
     html! {
-        <div class="transport">
+        <div class="transport" data-part="transport">
             { button("", Icon::Restart, Id("restart"), "R", || SessionAction::Seek(0)) }
             { button("", Icon::Back, Id("back"), "←", || SessionAction::Back) }
             { button("primary", play_icon, play_name, "Space", || SessionAction::TogglePlay) }

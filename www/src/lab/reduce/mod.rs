@@ -19,33 +19,34 @@ const RESULTS_ROW: u32 = 3;
 
 pub(super) fn scene(ui: &Ui, job: &ReduceJob, now: &ReduceFrame, step: u32) -> Scene {
     let end = now.comparison.as_ref();
+    let name = if now.parts.len() > 1 { Id("lab-in-parallel") } else { Id("lab-answer") };
     let picture = html! {
-        <div class="reduce" style={format!("--values:{}", now.values.len())}>
-            <div class="reductions scroller" tabindex="0" role="group" aria-label={t!(ui, "lab-reduce")}>
-                <div class="reduction">
-                    { outcome(t!(ui, "lab-in-parallel"), end.map(|it| &it.parallel), end.is_some_and(|it| !it.agrees)) }
-                    { tree(ui, now, step) }
-                </div>
-                <div class="reduction sequential">
-                    { outcome(t!(ui, "lab-in-order"), now.sequential.get(now.values.len() - 1), false) }
-                    <div class="calls">
-                        for place in 0..now.values.len() {
-                            { result(now.sequential.get(place), false, String::new()) }
-                        }
-                    </div>
+        <div class="reductions scroller" style={format!("--values:{}", now.values.len())} tabindex="0" role="group"
+            aria-label={t!(ui, "lab-reduce")}>
+            <div class="reduction">
+                { outcome(t!(ui, name), end.map(|it| &it.parallel), end.is_some_and(|it| !it.agrees)) }
+                { tree(ui, now, step) }
+            </div>
+            <div class="reduction sequential" data-part="sequential">
+                { outcome(t!(ui, "lab-in-order"), now.sequential.get(now.values.len() - 1), false) }
+                <div class="calls">
+                    for place in 0..now.values.len() { { result(now.sequential.get(place), false, String::new()) } }
                 </div>
             </div>
-            <div class="comparison">if let Some(end) = end { { comparison(ui, job, end) } }</div>
         </div>
     };
-    Scene { picture, why: why(ui, job, now, step) }
+    Scene {
+        picture,
+        why: why(ui, job, now, step),
+        afterword: end.map(|end| comparison(ui, job, end)).into_iter().collect(),
+    }
 }
 
 fn outcome(name: String, answer: Option<&String>, differs: bool) -> Html {
     html! {
         <p class={classes!("outcome", differs.then_some("differs"))}>
             <span class="muted">{ name }</span>{ " " }
-            <b>if differs { { "≠ " } }{ answer.map_or("…", String::as_str) }</b>
+            <b>{ answer.map_or("…", String::as_str) }if differs { { " ✗" } }</b>
         </p>
     }
 }
@@ -77,8 +78,13 @@ fn tree(ui: &Ui, now: &ReduceFrame, step: u32) -> Html {
         if call.level == 0 {
             return result(text, is_current, cell(RESULTS_ROW, &(call.covers.end - 1..call.covers.end)));
         }
+        let style = format!(
+            "{};{}",
+            cell(RESULTS_ROW + call.level, &call.covers),
+            arms(call, &now.calls[..number as usize - 1])
+        );
         html! {
-            <div class={classes!("merge", text.map(|_| "made"))} style={cell(RESULTS_ROW + call.level, &call.covers)}>
+            <div class={classes!("merge", text.map(|_| "made"))} {style}>
                 { result(text, is_current, String::new()) }
             </div>
         }
@@ -92,6 +98,14 @@ fn tree(ui: &Ui, now: &ReduceFrame, step: u32) -> Html {
     }
 }
 
+/// Where a merge's bracket meets the two results that it takes. A part that sat out a level is further up.
+fn arms(merge: &Call, earlier: &[Call]) -> String {
+    let left = earlier.iter().rfind(|it| it.covers.start == merge.covers.start).unwrap_or(merge);
+    let right = earlier.iter().rfind(|it| it.covers.end == merge.covers.end).unwrap_or(merge);
+    let [from_left, from_right] = [left, right].map(|input| input.covers.len() * 50 / merge.covers.len());
+    format!("--left:{from_left}%;--right:{from_right}%;--skipped:{}", left.level.saturating_sub(right.level))
+}
+
 fn comparison(ui: &Ui, job: &ReduceJob, end: &Comparison) -> Html {
     let answer = |(parallelism, (answer, agrees)): (u32, &(Option<String>, bool))| {
         let answer = answer.clone().unwrap_or_else(|| t!(ui, "fix-failed"));
@@ -99,18 +113,18 @@ fn comparison(ui: &Ui, job: &ReduceJob, end: &Comparison) -> Html {
             <button class={(!agrees).then_some("differs")} aria-pressed={(parallelism == job.parallelism).to_string()}
                 onclick={ui.edit(move |job: &mut ReduceJob, _| job.parallelism = parallelism)}>
                 <span class="muted">{ format!("×{parallelism} ") }</span>
-                <b class="clip">if !agrees { { "≠ " } }{ answer }</b>
+                <b class="clip">{ answer }if !agrees { { " ✗" } }</b>
             </button>
         }
     };
     html! {
-        <>
-            <div class="by-parallelism">
+        <div class="comparison">
+            <div class="by-parallelism" data-part="by-parallelism">
                 <h2>{ t!(ui, "lab-by-parallelism") }</h2>
                 <div>{ for (1..).zip(&end.by_parallelism).map(answer) }</div>
             </div>
-            <ul class="laws">{ for end.laws.iter().map(|check| law(ui, check)) }</ul>
-        </>
+            <ul class="laws" data-part="laws">{ for end.laws.iter().map(|check| law(ui, check)) }</ul>
+        </div>
     }
 }
 

@@ -29,24 +29,24 @@ pub(in crate::lab) fn settings(ui: &Ui, job: &ReduceJob) -> Html {
         (Combiner, Id("lab-and-combiner"), "reduce(identity, accumulator, combiner)"),
     ];
     let forms = forms.map(|(form, name, call)| (form, t!(ui, name).into(), call.to_owned()));
-    let function = |id, name: Id, text: &String, field| {
-        html! { <div class="lab-field">{ term(id, t!(ui, name)) }{ input(ui, name, text, field) }</div> }
+    let function = |id: &'static str, name: Id, text: &String, field| {
+        html! { <div class="lab-field" data-part="functions" data-spot={id}>{ term(id, t!(ui, name)) }{ input(ui, name, text, field) }</div> }
     };
     html! {
         <>
             <div class="lab-settings">
-                <div class="setting">{ presets(ui, job) }</div>
-                <div class="setting">
+                <div class="setting" data-part="presets">{ presets(ui, job) }</div>
+                <div class="setting" data-part="form">
                     { segments(t!(ui, "lab-form"), forms, job.form, ui.edit(|job: &mut ReduceJob, to| job.form = to)) }
                 </div>
-                <div class="setting last">
+                <div class="setting last" data-part="parallelism">
                     <h2>{ t!(ui, "parallelism") }</h2>
                     <Stepper label={t!(ui, "parallelism")} value={job.parallelism}
                         on_change={ui.edit(|job: &mut ReduceJob, to| job.parallelism = to)} />
                 </div>
             </div>
             <div class="lab-fields">
-                <div class="lab-field">
+                <div class="lab-field" data-part="values">
                     <span>{ t!(ui, "lab-values") }</span>{ input(ui, Id("lab-values"), &job.values, |job| &mut job.values) }
                 </div>
                 if job.form != Accumulator {
@@ -57,7 +57,7 @@ pub(in crate::lab) fn settings(ui: &Ui, job: &ReduceJob) -> Html {
                     { function("combiner", Id("lab-combiner"), &job.combiner, |job| &mut job.combiner) }
                 }
             </div>
-            <p class="footnote muted">
+            <p class="footnote muted" data-part="functions">
                 { t!(ui, if job.form == Combiner { Id("lab-names-with-combiner") } else { Id("lab-names") }) }
             </p>
         </>

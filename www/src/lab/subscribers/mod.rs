@@ -12,7 +12,7 @@ use crate::widgets::{Stepper, menu};
 use crate::words::Id;
 
 /// The diagram slides once the step on screen reaches this column, of the 16 that the style sheet draws.
-const LAST_COLUMN: u32 = 15;
+const LAST_COLUMN: u32 = 14;
 
 pub(super) fn settings(ui: &Ui, job: &SubscribersJob) -> Html {
     let temperatures = [(Id("lab-cold"), Id("lab-cold-is")), (Id("lab-hot"), Id("lab-hot-is"))];
@@ -21,15 +21,15 @@ pub(super) fn settings(ui: &Ui, job: &SubscribersJob) -> Html {
     html! {
         <>
             <div class="lab-settings">
-                <div class="setting">
+                <div class="setting" data-part="bounds">
                     <h2>{ t!(ui, "source") }</h2>
                     { bounds(ui, job.records, ui.edit(|job: &mut SubscribersJob, to| job.records = to)) }
                 </div>
-                <div class="setting">
+                <div class="setting" data-part="temperature">
                     { either(ui, Id("lab-temperature"), temperatures, job.hot,
                         ui.edit(|job: &mut SubscribersJob, to| job.hot = to)) }
                 </div>
-                <div class="setting">
+                <div class="setting" data-part="sharing">
                     <h2>{ t!(ui, "lab-sharing") }</h2>
                     { menu(t!(ui, "lab-sharing"), sharings, |it| *it == job.sharing, set_sharing) }
                     if job.sharing == Sharing::Replay {
@@ -47,31 +47,37 @@ pub(super) fn scene(ui: &Ui, job: &SubscribersJob, now: &SubscribersFrame, step:
     let unstarted = [Track::default()];
     let runs = if now.runs.is_empty() { &unstarted[..] } else { &now.runs };
     let run = |(place, run): (usize, &Track)| {
-        let name = if place == 0 { t!(ui, "source") } else { t!(ui, "lab-source-again") };
-        lane("emitter", name, wording::emitted(ui, run), track(run, None, step), Html::default())
+        let name = if place == 0 { wording::source(ui, job) } else { t!(ui, "lab-source-again") };
+        lane(("emitter", "emitters"), name, wording::emitted(ui, run), track(run, None, step), Html::default())
     };
     let subscriber = |(who, (heard, plan)): (usize, (&Track, &Subscriber))| {
         let name = t!(ui, "lab-subscriber", who = wording::letter(who as u32));
-        lane("listener", name, wording::heard(ui, heard), track(heard, plan.joins, step), action(ui, who, heard, step))
+        lane(
+            ("listener", &format!("subscriber-{who}")),
+            name,
+            wording::heard(ui, heard),
+            track(heard, plan.joins, step),
+            action(ui, who, heard, step),
+        )
     };
     let kept = Track { marbles: now.kept.clone(), ..Track::default() };
     let picture = html! {
         <div class="marbles" style={format!("--now:{step};--first:{}", step.saturating_sub(LAST_COLUMN))}>
             <>{ for runs.iter().enumerate().map(run) }</>
             if job.sharing != Sharing::Direct {
-                { lane("keeper", t!(ui, wording::sharing(job.sharing).name), wording::kept(ui, &now.kept),
+                { lane(("keeper", "kept"), t!(ui, wording::sharing(job.sharing).name), wording::kept(ui, &now.kept),
                     track(&kept, None, step), Html::default()) }
             }
             <>{ for now.subscribers.iter().zip(&job.subscribers).enumerate().map(subscriber) }</>
         </div>
     };
-    Scene { picture, why: wording::why(ui, job, now) }
+    Scene { picture, why: wording::why(ui, job, now), ..Scene::default() }
 }
 
 /// The words beside a track say all that it shows, so a screen reader skips the track itself.
-fn lane(class: &'static str, name: String, summary: String, track: Html, action: Html) -> Html {
+fn lane((class, spot): (&'static str, &str), name: String, summary: String, track: Html, action: Html) -> Html {
     html! {
-        <div class={classes!("marble-lane", class)}>
+        <div class={classes!("marble-lane", class)} data-spot={spot.to_owned()}>
             <p class="who"><b>{ name }</b>{ " " }<span class="muted">{ summary }</span></p>
             <div class="track" aria-hidden="true">{ track }</div>
             { action }
@@ -115,6 +121,8 @@ fn action(ui: &Ui, who: usize, heard: &Track, step: u32) -> Html {
     });
     let label = t!(ui, "lab-action", action = t!(ui, name), who = wording::letter(who as u32));
     html! {
-        <button class={heard.from.is_none().then_some("inviting")} aria-label={label} {onclick}>{ t!(ui, name) }</button>
+        <button class={heard.from.is_none().then_some("inviting")} data-part="subscribe" aria-label={label} {onclick}>
+            { t!(ui, name) }
+        </button>
     }
 }

@@ -33,11 +33,15 @@ pub(super) fn sharing(sharing: Sharing) -> Words {
 pub(super) fn definition(ui: &Ui, job: &SubscribersJob) -> Html {
     let Words { rule, in_flink, in_rxjava, .. } = sharing(job.sharing);
     html! {
-        <dl class="lab-rule">
+        <dl class="lab-rule" data-part="rule">
             <div><dt>{ t!(ui, "glossary-in-rxjava") }</dt><dd><code>{ in_rxjava }</code>{ " " }{ t!(ui, rule) }</dd></div>
             <div><dt>{ t!(ui, "glossary-in-flink") }</dt><dd>{ t!(ui, in_flink) }</dd></div>
         </dl>
     }
+}
+
+pub(super) fn source(ui: &Ui, job: &SubscribersJob) -> String {
+    t!(ui, if job.hot { Id("lab-hot-source") } else { Id("lab-cold-source") })
 }
 
 pub(super) fn letter(who: u32) -> String {
