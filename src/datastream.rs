@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use crate::data::{DataType, RowKind, Value};
+use crate::data::{DataType, RowKind};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 use crate::expr::Expr;
 use crate::input::{Files, InputError, InputNotice, KeyFile, KeyReader, KeyTable, open};
@@ -16,7 +16,7 @@ use crate::operator::{Change, Count, Scan};
 use crate::partition::{KeyGroups, KeySelector, PartitionError, Partitioning, check_parallelism};
 use crate::scenario::{Api, KeyColumn, Keys, PartitionJob, Partitioner, Schedule};
 use crate::sim::{Exchange, Feed, Job, MAX_PARALLELISM, Timing, Vertex};
-use crate::sql::{Names, parse::parse_expression, scalar::bind};
+use crate::sql::scalar::custom_partitioner;
 
 const ROW_GAP_US: u64 = 1000;
 const RECORDS_IN_THE_AIR: u32 = 70;
@@ -111,7 +111,7 @@ impl Flow {
         let partitioning = match &scenario.partitioner {
             Partitioner::KeyBy => Partitioning::KeyBy(key_selector(scenario.api, &table)?, key_groups),
             Partitioner::Custom(text) => Partitioning::Custom(custom(text, &scenario.key, &table.types, receivers)?),
-            other => keyless(other),
+            other => Partitioning::keyless(other),
         };
         partitioning.check(senders, receivers)?;
         let (table, notices) = match scenario.partitioner {
@@ -167,18 +167,6 @@ impl Flow {
     }
 }
 
-/// A partitioner as it is wired. keyBy and custom can reach every subtask, as shuffle can.
-pub(crate) fn keyless(partitioner: &Partitioner) -> Partitioning {
-    match partitioner {
-        Partitioner::Forward => Partitioning::Forward,
-        Partitioner::Rebalance => Partitioning::Rebalance,
-        Partitioner::Rescale => Partitioning::Rescale,
-        Partitioner::Broadcast => Partitioning::Broadcast,
-        Partitioner::Global => Partitioning::Global,
-        Partitioner::Shuffle | Partitioner::KeyBy | Partitioner::Custom(_) => Partitioning::Shuffle,
-    }
-}
-
 pub(crate) fn key_selector(api: Api, table: &KeyTable) -> Result<KeySelector> {
     if api == Api::Sql && table.types.contains(&DataType::Uuid) {
         return Err(PartitionError::NotASqlKey { data_type: "UUID".into() }.at(Place::Setting("key".into())));
@@ -197,16 +185,10 @@ pub(crate) fn routable(api: Api, table: Rc<KeyTable>) -> (Rc<KeyTable>, Vec<Diag
 }
 
 fn custom(text: &str, key: &[KeyColumn], types: &[DataType], receivers: u32) -> Result<Expr> {
-    let mut names = vec![
-        (Expr::column(0, types[0]), "key".to_owned()),
-        (Expr::literal(Value::Int(receivers.into()), DataType::Int), "n".to_owned()),
-    ];
-    for (place, (column, data_type)) in key.iter().zip(types).enumerate() {
-        if names.iter().all(|(_, taken)| *taken != column.name) {
-            names.push((Expr::column(place, *data_type), column.name.clone()));
-        }
-    }
-    bind(&parse_expression(text)?, &mut Names::new(names))
+    let column = |(place, (column, data_type)): (usize, (&KeyColumn, &DataType))| {
+        (Expr::column(place, *data_type), column.name.clone())
+    };
+    custom_partitioner(text, Expr::column(0, types[0]), key.iter().zip(types).enumerate().map(column), receivers)
 }
 
 /// Records for keys that came as counts, in a seeded random order.

@@ -6,8 +6,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::{folder_with, skewlab};
-use serde_json::Value;
+use common::{Outcome, folder_with, skewlab};
+use serde_json::{Value, json};
+
+const MATERIALIZER: &str = "SinkUpsertMaterializer";
 
 fn recordings() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/flink")
@@ -43,16 +45,26 @@ fn comparable(changelog: &str, mode: &str) -> BTreeMap<String, Vec<String>> {
 /// The stateful operators among these names, sorted.
 fn stateful<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let names = names.map(|name| if name == "Deduplicate" { "Rank" } else { name });
-    let mut names: Vec<_> = names.filter(|name| name.ends_with("GroupAggregate") || *name == "Rank").collect();
+    let is_stateful = |name: &&str| name.ends_with("GroupAggregate") || ["Rank", "Join", MATERIALIZER].contains(name);
+    let mut names: Vec<_> = names.filter(is_stateful).collect();
     names.sort_unstable();
     names
+}
+
+/// Runs a script as a scenario, in which its tables take the turns that they took on Flink.
+fn run_in_turns(script: &str, turns: &str) -> Outcome {
+    let script = script.replace("'data/", &format!("'{}/", recordings().join("sql/data").display()));
+    let job = json!({"script": script, "interleave": turns.split(' ').collect::<Vec<_>>()});
+    let scenario = json!({"version": 1, "job": {"sql": job}}).to_string();
+    skewlab(&folder_with(&[("job.json", scenario.as_bytes())]), &["run", "job.json"])
 }
 
 fn check_script(script: &Path) {
     let (folder, name) = (script.parent().unwrap(), script.file_name().unwrap().to_str().unwrap());
     let text = read(script);
     let mode = text.lines().next().unwrap().strip_prefix("-- compare: ").unwrap();
-    let run = skewlab(folder, &["run", name]);
+    let turns = text.lines().find_map(|line| line.strip_prefix("-- interleave: "));
+    let run = turns.map_or_else(|| skewlab(folder, &["run", name]), |turns| run_in_turns(&text, turns));
     if let Some(words) = mode.strip_prefix("refused") {
         assert_eq!((run.code, run.stdout.as_str()), (Some(1), ""), "{name}");
         return assert!(run.stderr.contains(words.trim()), "{name}: {}", run.stderr);
@@ -64,7 +76,8 @@ fn check_script(script: &Path) {
     let (plan, explained) = (read(script.with_extension("plan")), skewlab(folder, &["explain", name, "--json"]).json());
     let planned = plan.lines().map(|line| line.trim_start_matches([' ', '+', '-', ':']).split('(').next().unwrap());
     let kinds = explained["operators"].as_array().unwrap().iter().map(|operator| operator["kind"].as_str().unwrap());
-    assert_eq!(stateful(kinds), stateful(planned), "{name}");
+    let materializer = plan.contains("upsertMaterialize=[true]").then_some(MATERIALIZER);
+    assert_eq!(stateful(kinds), stateful(planned.chain(materializer)), "{name}");
 }
 
 #[test]

@@ -14,9 +14,8 @@ pub use keys::{KeyQuery, KeyReport, counting_script, keys};
 pub use race::race;
 pub use run::{Run, SinkRow};
 
-use crate::datastream::keyless;
 use crate::diagnostic::Result;
-use crate::partition::{Subtask, check_parallelism};
+use crate::partition::{Partitioning, Subtask, check_parallelism};
 use crate::scenario::Partitioner;
 use crate::sim::MAX_PARALLELISM;
 
@@ -24,7 +23,7 @@ use crate::sim::MAX_PARALLELISM;
 pub fn channels(partitioner: &Partitioner, senders: u32, receivers: u32) -> Result<Vec<Vec<u32>>> {
     check_parallelism(senders, MAX_PARALLELISM, "UP")?;
     check_parallelism(receivers, MAX_PARALLELISM, "DOWN")?;
-    let partitioning = keyless(partitioner);
+    let partitioning = Partitioning::keyless(partitioner);
     partitioning.check(senders, receivers)?;
     Ok((0..senders).map(|sender| partitioning.reach(Subtask(sender), senders, receivers).collect()).collect())
 }

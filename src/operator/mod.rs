@@ -12,6 +12,7 @@ mod event;
 mod join;
 mod keep_first;
 mod key_check;
+mod materialize;
 mod mini_batch;
 mod pattern;
 mod sink;
@@ -33,6 +34,7 @@ pub use event::{Reason, StateField, StatePart};
 pub(crate) use join::{Join, JoinSpec, MiniBatchJoin};
 pub(crate) use keep_first::KeepFirstByEventTime;
 pub(crate) use key_check::KeyGroupCheck;
+pub(crate) use materialize::{CompactingMaterializer, Materializer, MaterializerSpec};
 pub(crate) use mini_batch::MiniBatch;
 pub(crate) use pattern::{LARGE_PAYMENT, SMALL_PAYMENT, SmallThenLarge};
 pub(crate) use sink::Sink;
@@ -51,6 +53,8 @@ causes! {
         NullEventTime { column: String, row: String },
         #[error("the sink's column {column} is NOT NULL, but the row [{row}] has NULL there")]
         NullInSink { column: String, row: String },
+        #[error("the rows [{first}] and [{second}] both have the primary key ({key}), and ON CONFLICT says to fail")]
+        PrimaryKeyConflict { key: String, first: String, second: String },
         #[error("subtask {subtask} owns key groups {first} to {last} but is handed {key_group}, because the key selector gave the receiver another key than the sender; put the salt in the record")]
         ForeignKeyGroup { key_group: u32, subtask: u32, first: u32, last: u32 },
     }

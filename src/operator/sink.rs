@@ -2,7 +2,7 @@
 //! runs the simulation.
 
 use super::{Change, Context, Operator, OperatorError, Reason};
-use crate::data::join_values;
+use crate::data::{Value, join_values};
 use crate::diagnostic::{Cause, Result, Span};
 
 #[derive(Clone, Debug, Default)]
@@ -11,11 +11,20 @@ pub(crate) struct Sink {
     pub not_null: Vec<(usize, String, Span)>,
 }
 
+impl Sink {
+    pub(super) fn check(&self, row: &[Value]) -> Result<()> {
+        match self.not_null.iter().find(|(index, ..)| row[*index].is_null()) {
+            Some((_, column, span)) => {
+                Err(OperatorError::NullInSink { column: column.clone(), row: join_values(row) }.at(*span))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
 impl Operator for Sink {
     fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        if let Some((_, column, span)) = self.not_null.iter().find(|(index, ..)| change.row[*index].is_null()) {
-            return Err(OperatorError::NullInSink { column: column.clone(), row: join_values(&change.row) }.at(*span));
-        }
+        self.check(&change.row)?;
         context.emit(change.clone());
         context.report(Reason::Written, Some(change), None);
         Ok(())

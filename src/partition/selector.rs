@@ -12,6 +12,7 @@ use super::{KeyGroups, KeySelector, PartitionError, Subtask};
 use crate::data::{Value, join_values};
 use crate::diagnostic::{Cause, Place, Result};
 use crate::expr::Expr;
+use crate::scenario::Partitioner;
 
 /// The rule of one exchange.
 #[derive(Clone, Debug)]
@@ -35,6 +36,18 @@ pub(crate) enum Partitioning {
 }
 
 impl Partitioning {
+    /// A partitioner as it is wired. keyBy and custom can reach every subtask, as shuffle can.
+    pub(crate) fn keyless(partitioner: &Partitioner) -> Self {
+        match partitioner {
+            Partitioner::Forward => Self::Forward,
+            Partitioner::Rebalance => Self::Rebalance,
+            Partitioner::Rescale => Self::Rescale,
+            Partitioner::Broadcast => Self::Broadcast,
+            Partitioner::Global => Self::Global,
+            Partitioner::Shuffle | Partitioner::KeyBy | Partitioner::Custom(_) => Self::Shuffle,
+        }
+    }
+
     /// Refuses what Flink refuses when it builds the job.
     pub(crate) fn check(&self, senders: u32, receivers: u32) -> Result<()> {
         if matches!(self, Self::Forward) && senders != receivers {

@@ -49,7 +49,7 @@ impl Plan {
                     && any_operator(|operator| operator.operator.state().is_some()),
             ),
             (Caveat::Watermark, any_operator(waits)),
-            (Caveat::Buffering, is_batch || has("MiniBatchAssigner")),
+            (Caveat::Buffering, is_batch || has("MiniBatchAssigner") || (self.sink.compacts() && has("Materializer"))),
             (Caveat::EmptyAggregate, !is_batch && relations.iter().any(|relation| is_global_aggregate(relation))),
             (
                 Caveat::RetractionsOff,

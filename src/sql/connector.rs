@@ -3,9 +3,10 @@
 use super::error::QueryError;
 use super::options::Setting;
 use super::script::{TableDefinition, TableOption};
-use crate::diagnostic::{Cause, Result};
+use crate::diagnostic::{Cause, Result, Span};
 use crate::input::{Format, Syntax};
 use crate::scenario::SinkMode;
+use crate::sim::MAX_PARALLELISM;
 
 impl TableOption {
     fn setting(&self) -> Setting<'_> {
@@ -66,9 +67,15 @@ impl TableDefinition {
         Ok(format)
     }
 
+    /// The parallelism that the table has as a sink, if it has its own.
+    pub(super) fn sink_parallelism(&self) -> Result<Option<(u32, Span)>> {
+        let Some(option) = self.option("sink.parallelism") else { return Ok(None) };
+        Ok(Some((option.setting().count(MAX_PARALLELISM)?, option.span)))
+    }
+
     /// The changes that the table accepts as a sink.
     pub(super) fn sink_mode(&self) -> Result<SinkMode> {
-        let changes_output = |key: &str| ["sink.parallelism", "print-identifier", "standard-error"].contains(&key);
+        let changes_output = |key: &str| ["print-identifier", "standard-error"].contains(&key);
         if let Some(option) = self.options.iter().find(|option| changes_output(&option.key)) {
             return Err(QueryError::UnsupportedOption { key: option.key.clone() }.at(option.span));
         }

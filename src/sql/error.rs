@@ -74,8 +74,16 @@ causes! {
         AppendOnlySink { operator: String },
         #[error("an upsert sink needs a key, and nothing tells this query's rows apart")]
         NoUpsertKey,
-        #[error("the sink's primary key ({primary_key}) is not the query's upsert key ({upsert_key}); Flink then requires ON CONFLICT, which is not supported")]
+        #[error("the sink's primary key ({primary_key}) is not the query's upsert key ({upsert_key}); Flink then requires ON CONFLICT DO DEDUPLICATE, DO NOTHING or DO ERROR after the query")]
         SinkKeyDiffers { primary_key: String, upsert_key: String },
+        #[error("ON CONFLICT is only for a sink that overwrites by key, and for this query this one does not")]
+        ConflictWithoutUpserts,
+        #[error("ON CONFLICT DO {action} waits for watermarks, and the table {table} has no WATERMARK")]
+        ConflictNeedsWatermark { action: String, table: String },
+        #[error("a sink with a parallelism of its own needs a primary key, to shuffle this query's updates by")]
+        SinkParallelismNeedsKey,
+        #[error("keyBy needs a primary key in the sink, or an upsert key in the query")]
+        NoKeyForWriters,
     }
 }
 
@@ -90,6 +98,8 @@ causes! {
         UnannouncedUpdates,
         #[error("Flink 2.3 plans {call} to ignore retractions here, so it can keep a value that is gone")]
         StaleExtreme { call: String },
+        #[error("ON CONFLICT has no effect here, as Flink plans no materializer for this sink")]
+        IdleOnConflict,
         #[error("Flink 2.3 misses some retractions in a Top-N that skips the first ranks, so stale rows can stay; select the rank too")]
         OffsetMissesRetractions,
         #[error("Flink 2.3 misses an update of the top row that leaves its place in the order as it was, so other columns can be stale")]

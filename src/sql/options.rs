@@ -28,6 +28,16 @@ pub(crate) struct MiniBatchLimits {
     pub size: usize,
 }
 
+/// Whether the planner adds something.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum When {
+    Never,
+    /// Where it is needed.
+    #[default]
+    Auto,
+    Force,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub parallelism: Option<u32>,
@@ -38,6 +48,9 @@ pub(crate) struct Options {
     split_distinct: bool,
     buckets: Option<u32>,
     pub no_incremental: bool,
+    pub upsert_materialize: When,
+    pub keyed_shuffle: When,
+    pub on_conflict_optional: bool,
     /// Where mini-batching was switched on.
     mini_batch: Option<Span>,
     latency_ms: Option<u64>,
@@ -64,6 +77,9 @@ impl Options {
                 self.buckets = Some(setting.count(i32::MAX.cast_unsigned())?)
             }
             "table.optimizer.incremental-agg-enabled" => self.no_incremental = !setting.flag()?,
+            "table.exec.sink.upsert-materialize" => self.upsert_materialize = setting.when()?,
+            "table.exec.sink.keyed-shuffle" => self.keyed_shuffle = setting.when()?,
+            "table.exec.sink.require-on-conflict" => self.on_conflict_optional = !setting.flag()?,
             _ if HARMLESS.iter().any(|start| key.starts_with(start)) => {
                 return Ok(Some(QueryNotice::HarmlessOption { key: key.into() }.at(span)));
             }
@@ -108,7 +124,11 @@ impl Setting<'_> {
         Ok(self.choice(&["true", "false"])? == 0)
     }
 
-    fn count(&self, most: u32) -> Result<u32> {
+    fn when(&self) -> Result<When> {
+        Ok([When::Never, When::Auto, When::Force][self.choice(&["NONE", "AUTO", "FORCE"])?])
+    }
+
+    pub(super) fn count(&self, most: u32) -> Result<u32> {
         let count = self.value.trim().parse().ok().filter(|count| (1..=most).contains(count));
         count.ok_or_else(|| self.refuse(&format!("1 … {most}")))
     }

@@ -44,17 +44,17 @@ impl Plan {
         let mut catalog = Catalog::new(&job.tables);
         let mut options = Options::default();
         let (mut sink, query) = read_script(&job.script, &mut catalog, &mut options)?;
-        sink.mode = job.sink.unwrap_or(sink.mode);
+        let parallelism =
+            check_parallelism(options.parallelism.or(job.parallelism).unwrap_or(1), MAX_PARALLELISM, "parallelism")?;
+        sink.adapt_to(job, parallelism);
         let result = simplify(query, &mut catalog.notices)?;
         let split = options.distinct_buckets().map(|buckets| split_distinct(result.clone(), buckets)).transpose()?;
         let operators = lower(split.as_ref().unwrap_or(&result), &sink, &options, job.drop_retractions)?;
-
-        let parallelism =
-            check_parallelism(options.parallelism.or(job.parallelism).unwrap_or(1), MAX_PARALLELISM, "parallelism")?;
         let stages = chain(&operators, parallelism, options.max_parallelism)?;
         let scans = scans_of(&result);
         let (mut notices, schedule, row_gap_ms) = (catalog.notices, job.schedule, job.row_gap_ms);
         notices.extend(operators.iter().filter_map(|operator| operator.fault.clone()));
+        notices.extend(sink.idle_conflict(&operators));
         Ok(Self {
             result,
             operators,
@@ -123,9 +123,9 @@ fn read_script(script: &str, catalog: &mut Catalog<'_>, options: &mut Options) -
             }
             Statement::CreateTable(table) => catalog.add_table(table)?,
             Statement::CreateView { name, columns, query, span } => catalog.add_view(name, &columns, &query, span)?,
-            Statement::Insert { table, table_span, columns, query: select, .. } => {
+            Statement::Insert { target, query: select, .. } => {
                 let rows = catalog.query(&select)?;
-                query = Some(SinkPlan::insert(catalog.table(&table, table_span)?, &columns, rows, table_span)?);
+                query = Some(SinkPlan::insert(catalog.table(&target.table, target.span)?, &target, rows)?);
             }
             Statement::Select { query: select, span } => query = Some((SinkPlan::print(span), catalog.query(&select)?)),
         }

@@ -43,13 +43,15 @@ pub(super) fn chain(
             None | Some(Distribution::Single) => 1,
             Some(Distribution::Forward) => senders.iter().map(|&from| stages[from].parallelism).fold(1, u32::max),
             Some(Distribution::Hash(..)) => parallelism,
+            Some(Distribution::ToSink(.., writers)) => *writers,
         };
         let key_groups = KeyGroups::new(parallelism, max_parallelism)?;
         let input = |(from, distribution): (usize, &Distribution)| {
             let (partitioning, label) = distribution.exchange(stages[from].parallelism, key_groups);
-            StageInput { from, partitioning, label }
+            partitioning.check(stages[from].parallelism, own_parallelism)?;
+            Ok(StageInput { from, partitioning, label })
         };
-        let inputs = senders.into_iter().zip(&head.exchanges).map(input).collect();
+        let inputs = senders.into_iter().zip(&head.exchanges).map(input).collect::<Result<_>>()?;
         let start = stages.last().map_or(0, |stage| stage.operators.end);
         unread.push(stages.len());
         stages.push(Stage {

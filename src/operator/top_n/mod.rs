@@ -134,7 +134,7 @@ impl Operator for TopN {
             Ranking::Best(buffer) if self.at_end => buffer.collect(row, spec),
             Ranking::Best(buffer) => buffer.offer(row, &mut output),
         };
-        if ranking.rows().next().is_none() {
+        if matches!(ranking, Ranking::All(all) if all.is_empty()) {
             self.state.remove(&key);
         }
         context.report(reason, Some(change), self.state.close(&key, before, context));

@@ -27,6 +27,10 @@ impl AllRows {
         self.0.iter().filter(|ties| ties.count > 0).flat_map(|ties| &ties.rows).map(|stored| &stored.row)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn add(&mut self, mut row: Change, output: &mut Output<'_>) -> Reason {
         let (spec, last_rank) = (output.spec, output.spec.last_rank());
         let group = self.find(&row, spec).unwrap_or_else(|group| {

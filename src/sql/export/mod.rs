@@ -1,12 +1,13 @@
 //! A job as a script that runs unchanged on Flink 2.3, with nothing but the connectors that Flink comes with.
 //!
-//! The user's statements stay, in their order and with their comments. What changes is the two ends: the table that is
-//! read gets its rows written into the script, and the result goes to the `print` connector. `docs/export.md` shows
+//! The user's statements stay, in their order and with their comments. What changes is the two ends: the tables that
+//! are read get their rows written into the script, and the result goes to the `print` connector. `docs/export.md` shows
 //! each form, and says what a script cannot show.
 
 mod inline;
 mod quote;
 mod row_number;
+mod sink;
 mod source;
 mod table;
 mod text;
@@ -15,14 +16,13 @@ pub use quote::backticked;
 
 use super::Plan;
 use super::script::{Statement, TableDefinition, parse_script};
-use crate::data::Field;
 use crate::diagnostic::Result;
 use crate::input::Files;
-use crate::scenario::{SinkMode, SqlJob};
-use quote::{comment, literal, name, reserved_names};
+use crate::scenario::SqlJob;
+use quote::{comment, literal, reserved_names};
 pub(crate) use row_number::row_number_rewrite;
-use table::{Content, Schema, options_of};
-use text::{Text, unused_name};
+use table::{Schema, options_of};
+use text::Text;
 
 /// The script for a job that skewlab can plan. Small files are read from `files`.
 pub(crate) fn flink_script(job: &SqlJob, files: &dyn Files) -> Result<String> {
@@ -64,6 +64,9 @@ impl Exporter<'_> {
             ));
             sql += &comment("mini-batch latency have no time to act.");
         }
+        if self.plan.scans.len() > 1 || !self.job.order.is_empty() {
+            sql += &comment("On Flink, timing decides which input or channel is read next, so the changelog can vary.");
+        }
         if self.plan.options.parallelism.is_none() {
             sql += &set("parallelism.default", &self.plan.parallelism.to_string());
         }
@@ -75,49 +78,20 @@ impl Exporter<'_> {
         Ok(match statement {
             Statement::Set { key, value, .. } => set(key, value),
             Statement::CreateTable(table) => self.table(table)?,
-            Statement::CreateView { .. } | Statement::Insert { .. } => format!("{};\n", written()?),
-            Statement::Select { .. } => {
-                let sink = self.result_table();
-                format!("{}\nINSERT INTO {}\n{};\n", self.print_sink(&sink), name(&sink.name), written()?)
-            }
+            Statement::CreateView { .. } => format!("{};\n", written()?),
+            Statement::Insert { target, span, .. } => self.insert(target, *span)?,
+            Statement::Select { .. } => self.select(&written()?),
         })
     }
 
     fn table(&self, table: &TableDefinition) -> Result<String> {
-        let mut schema = Schema::declared(table, &self.script)?;
-        if table.name == self.plan.scans[0].source.name {
-            return self.source(&schema, Some(table));
+        let schema = Schema::declared(table, &self.script)?;
+        match self.scan_of(&table.name) {
+            Some(scan) => self.source(scan, &schema, Some(table)),
+            None if table.name == self.plan.sink.name => Ok(self.sink(schema, table.connector())),
+            None if self.script.mentions(&table.name) > 1 => self.unread_table(&schema, &table.stored_fields()?),
+            None => Ok(schema.create(options_of(table))),
         }
-        if table.name != self.plan.sink.name {
-            return Ok(schema.create(options_of(table)));
-        }
-        schema.columns.retain(|column| matches!(column.content, Content::Type(_)));
-        schema.watermark = None;
-        // Flink refuses a sink's key unless it can derive the same one, and it cannot from a source that lost its own.
-        if self.loses_primary_key() {
-            schema.primary_key.clear();
-        }
-        Ok(match table.connector() {
-            "blackhole" => schema.create([("connector", "blackhole")]),
-            "print" => self.print_sink(&schema),
-            other => comment(&format!("This stands in for the {other} connector.")) + &self.print_sink(&schema),
-        })
-    }
-
-    fn print_sink(&self, sink: &Schema) -> String {
-        let note = comment("An upsert sink would not be sent the -U rows that the print connector shows.");
-        (if self.plan.sink.mode == SinkMode::Upsert { note } else { String::new() })
-            + &sink.create([("connector", "print")])
-    }
-
-    /// The sink for a bare SELECT, whose columns may share a name where a table's may not.
-    fn result_table(&self) -> Schema {
-        let mut fields: Vec<Field> = Vec::new();
-        for column in &self.plan.result.columns {
-            let taken: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
-            fields.push(Field { name: unused_name(&column.name, &taken), data_type: column.data_type });
-        }
-        Schema::of_fields(&self.script.unused_name("result_rows", &[]), &fields)
     }
 }
 

@@ -57,9 +57,10 @@ pub(super) fn reserved_names(sql: &str) -> Result<String> {
 const SYNTAX: &[Keyword] = {
     use Keyword::*;
     &[
-        ALL, AND, AS, BETWEEN, BOTH, BY, CASE, COMMENT, CREATE, DISTINCT, ELSE, END, ESCAPE, EXISTS, FALSE, FILTER, FOR,
-        FROM, GROUP, HAVING, IN, INSERT, INTERVAL, INTO, IS, LEADING, LIKE, NOT, NULL, OR, ORDER, OVER, PARTITION,
-        QUALIFY, SELECT, THEN, TO, TRAILING, TRUE, UNKNOWN, VALUES, WHEN, WHERE, WITH,
+        ALL, AND, AS, BETWEEN, BOTH, BY, CASE, COMMENT, CREATE, CROSS, DISTINCT, ELSE, END, ESCAPE, EXISTS, FALSE,
+        FILTER, FOR, FROM, FULL, GROUP, HAVING, IN, INNER, INSERT, INTERVAL, INTO, IS, JOIN, LEADING, LEFT, LIKE,
+        NATURAL, NOT, NULL, ON, OR, ORDER, OUTER, OVER, PARTITION, QUALIFY, RIGHT, SELECT, THEN, TO, TRAILING, TRUE,
+        UNION, UNKNOWN, VALUES, WHEN, WHERE, WITH,
     ]
 };
 
@@ -111,6 +112,8 @@ mod tests {
             "SELECT `comment`, SUM(`filter`) FILTER (WHERE `open`), 1 `one`, 'year' -- year",
             "SELECT `partition`, `to`, 1 AS `order`, ROW_NUMBER() OVER (PARTITION BY `order` ORDER BY `limit`) AS `end`",
             "WITH `result` (`rank`) AS (SELECT 1) SELECT CASE WHEN `rank` IS NULL THEN 1 END FROM `result`",
+            "SELECT `left`, `full` FROM `user` LEFT OUTER JOIN `right` ON `left` = `inner` CROSS JOIN b JOIN c USING (`day`)",
+            "SELECT `natural` FROM a NATURAL FULL JOIN b UNION ALL SELECT `outer` FROM c",
         ] {
             assert_eq!(reserved_names(&expected.replace('`', "")).unwrap(), expected);
         }

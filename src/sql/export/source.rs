@@ -1,4 +1,6 @@
-//! The table that the query reads: its rows go into the script, unless they are in a large file.
+//! The tables that the query reads: their rows go into the script, unless they are in a large file.
+
+use std::rc::Rc;
 
 use super::Exporter;
 use super::inline::{Changes, InlineTable};
@@ -6,21 +8,21 @@ use super::quote::comment;
 use super::table::{Schema, names, options_of};
 use crate::data::{DataType, Field};
 use crate::diagnostic::Result;
-use crate::input::{Format, Origin, Syntax, TableReader};
+use crate::input::{Format, Origin, Source, Syntax, TableReader, TableScan};
 use crate::operator::Change;
-use crate::sql::Node;
 use crate::sql::script::{Statement, TableDefinition};
+use crate::sql::{Node, Relation};
 
 /// Flink compiles literal rows into Java, which gets slow and then fails as they grow.
 const MAX_INLINE_ROWS: usize = 1000;
 
 impl Exporter<'_> {
-    /// The tables that the script mentions and only the scenario declares. One that only an unused view reads is empty.
+    /// The tables that the script mentions and only the scenario declares.
     pub(super) fn undeclared_tables(&self, statements: &[Statement]) -> Result<Vec<String>> {
         let mut tables = Vec::new();
         for table in self.job.tables.iter().filter(|table| !table.columns.is_empty()) {
             let is_declared = statements.iter().any(|statement| statement.created_name() == Some(&table.name));
-            if is_declared || self.script.unused_name(&table.name, &[]) == table.name {
+            if is_declared || self.script.mentions(&table.name) == 0 {
                 continue;
             }
             let field = |column: &crate::scenario::Column| Field {
@@ -29,21 +31,39 @@ impl Exporter<'_> {
             };
             let fields: Vec<_> = table.columns.iter().map(field).collect();
             let schema = Schema::of_fields(&table.name, &fields);
-            tables.push(match table.name == self.plan.scans[0].source.name {
-                true => self.source(&schema, None)?,
-                false => self.inline(&schema, &fields, &[], Changes::InsertOnly)?,
+            tables.push(match self.scan_of(&table.name) {
+                Some(scan) => self.source(scan, &schema, None)?,
+                None => self.unread_table(&schema, &fields)?,
             });
         }
         Ok(tables)
     }
 
-    pub(super) fn source(&self, schema: &Schema, declared: Option<&TableDefinition>) -> Result<String> {
-        let source = &self.plan.scans[0].source;
-        let rows = match (&source.origin, self.small_input()) {
+    /// A table that the script mentions and the plan does without. Flink would still look for its connector.
+    pub(super) fn unread_table(&self, schema: &Schema, fields: &[Field]) -> Result<String> {
+        let note = comment(&format!("No row of {} can change the result, so it is left empty.", schema.name));
+        Ok(note + &self.inline(schema, fields, &[], Changes::InsertOnly)?)
+    }
+
+    pub(super) fn scan_of(&self, table: &str) -> Option<&TableScan> {
+        self.plan
+            .scans
+            .iter()
+            .find(|scan| scan.source.name == table && !matches!(scan.source.origin, Origin::Values { .. }))
+    }
+
+    pub(super) fn source(
+        &self,
+        scan: &TableScan,
+        schema: &Schema,
+        declared: Option<&TableDefinition>,
+    ) -> Result<String> {
+        let source = &scan.source;
+        let rows = match (&source.origin, self.small_input(source)) {
             (_, Ok(Some(rows))) => rows,
             // A cell that cannot be read may be in a column that the query leaves alone, so Flink is given the file.
             (Origin::File { name, format, .. }, _) => {
-                let (found, remarks) = self.as_found().unwrap_or_else(|| (format.clone(), String::new()));
+                let (found, remarks) = self.as_found(scan).unwrap_or_else(|| (format.clone(), String::new()));
                 return Ok(remarks + &by_path(schema, declared, name, &found));
             }
             (_, unread) => unread?.unwrap_or_default(),
@@ -52,24 +72,29 @@ impl Exporter<'_> {
         if let Some(connector) = declared.map(TableDefinition::connector).filter(|connector| !connector.is_empty()) {
             sql += &comment(&format!("These rows stand in for the {connector} connector."));
         }
-        if self.loses_primary_key() {
+        if self.loses_primary_key(source) {
             sql += &comment(&format!(
                 "A view cannot declare PRIMARY KEY ({}). As long as the rows keep to",
                 names(&schema.primary_key)
             ));
             sql += &comment("that key, this can change the plan and the changelog, but not the final table.");
         }
-        Ok(sql + &self.inline(schema, &source.fields, &rows, self.changes())?)
+        Ok(sql + &self.inline(schema, &source.fields, &rows, self.changes(source))?)
     }
 
-    pub(super) fn loses_primary_key(&self) -> bool {
-        !self.plan.scans[0].source.primary_key.is_empty() && self.changes() != Changes::Upsert
+    pub(super) fn loses_primary_key(&self, source: &Source) -> bool {
+        !source.primary_key.is_empty() && self.changes(source) != Changes::Upsert
     }
 
-    fn changes(&self) -> Changes {
-        if self.plan.result.descendants().iter().any(|relation| matches!(relation.node, Node::Normalize { .. })) {
+    fn changes(&self, source: &Source) -> Changes {
+        let reads_it =
+            |below: &&Relation| matches!(&below.node, Node::Scan { source: it, .. } if it.name == source.name);
+        let normalizes_it = |relation: &&Relation| {
+            matches!(relation.node, Node::Normalize { .. }) && relation.descendants().iter().any(reads_it)
+        };
+        if self.plan.result.descendants().iter().any(normalizes_it) {
             Changes::Upsert
-        } else if self.plan.scans[0].source.updating {
+        } else if source.updating {
             Changes::Retract
         } else {
             Changes::InsertOnly
@@ -82,9 +107,8 @@ impl Exporter<'_> {
     }
 
     /// The format that the file turned out to have, and comments on what else Flink would stumble over.
-    fn as_found(&self) -> Option<(Format, String)> {
-        let mut reader =
-            TableReader::new(self.plan.scans[0].source.clone(), self.plan.scans[0].fields.clone(), self.files).ok()?;
+    fn as_found(&self, scan: &TableScan) -> Option<(Format, String)> {
+        let mut reader = TableReader::new(scan.source.clone(), scan.fields.clone(), self.files).ok()?;
         reader.read_some().ok()?;
         let (format, (_, notices)) = (reader.format()?, reader.finish());
         let needs_work = ["encoding-marked", "encoding-guessed", "title-skipped", "other-separator", "respelled"];
@@ -93,8 +117,7 @@ impl Exporter<'_> {
     }
 
     /// Every field of every row, or `None` for a file that is large, empty or not at hand.
-    fn small_input(&self) -> Result<Option<Vec<Change>>> {
-        let source = &self.plan.scans[0].source;
+    fn small_input(&self, source: &Rc<Source>) -> Result<Option<Vec<Change>>> {
         let mut reader = TableReader::new(source.clone(), (0..source.fields.len()).collect(), self.files)?;
         let is_whole = reader.read_some()?.is_none();
         let (rows, _) = reader.finish();

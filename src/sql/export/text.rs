@@ -46,6 +46,9 @@ impl<'a> Text<'a> {
             SELECT | VALUES | WITH => true,
             _ if spelt(before) == AS => false,
             GROUP | ORDER | PARTITION => spelt(after) == BY,
+            CROSS | INNER | OUTER => spelt(after) == JOIN,
+            FULL | LEFT | RIGHT => matches!(spelt(after), JOIN | OUTER),
+            NATURAL => matches!(spelt(after), JOIN | INNER | FULL | LEFT | RIGHT),
             COMMENT | ESCAPE => matches!(self.token(after), Token::SingleQuotedString(_)),
             LIMIT => matches!(self.token(after), Token::Number(..)),
             FILTER | OVER => *self.token(after) == Token::LParen,
@@ -105,6 +108,11 @@ impl<'a> Text<'a> {
                 i32::from(*self.token(earlier) == Token::RParen) - i32::from(*self.token(earlier) == Token::LParen);
             depth < 0
         })
+    }
+
+    /// How often a word occurs.
+    pub fn mentions(&self, name: &str) -> usize {
+        self.indexes().filter(|&index| self.word(index).is_some_and(|word| word.value == name)).count()
     }
 
     /// A name for something new: `wanted`, with underscores added until no word of the text is the same.

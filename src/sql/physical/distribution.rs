@@ -12,6 +12,8 @@ pub(crate) enum Distribution {
     Single,
     /// Rows stay with their subtask's number.
     Forward,
+    /// A sink can have a parallelism of its own. This is the exchange, its name, and that parallelism.
+    ToSink(Partitioning, String, u32),
 }
 
 impl Distribution {
@@ -31,6 +33,7 @@ impl Distribution {
                 (Partitioning::KeyBy(key.clone(), key_groups), format!("hash({})", names.join(", ")))
             }
             Self::Single => (Partitioning::Global, "single".into()),
+            Self::ToSink(partitioning, label, _) => (partitioning.clone(), label.clone()),
             Self::Forward if senders == 1 => (Partitioning::Global, "forward".into()),
             Self::Forward => (Partitioning::Forward, "forward".into()),
         }

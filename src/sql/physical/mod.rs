@@ -15,6 +15,7 @@ pub(crate) use changelog::Changelog;
 pub use changelog::{KindReason, KindView};
 pub(crate) use distribution::Distribution;
 use distribution::{key_names, key_selector};
+pub(crate) use sink::MATERIALIZER;
 
 use super::error::QueryError;
 use super::options::{MiniBatchLimits, Options};

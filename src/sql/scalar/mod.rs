@@ -4,6 +4,7 @@
 //! aggregates; the planner supplies those through a [`Scope`].
 
 mod literal;
+mod partitioner;
 #[cfg(test)]
 mod tests;
 mod time;
@@ -14,6 +15,7 @@ use super::parse::{span_of, unsupported};
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Result, Span, causes};
 use crate::expr::Expr;
+pub(crate) use partitioner::custom_partitioner;
 
 causes! {
     /// Why a piece of SQL is not an expression.

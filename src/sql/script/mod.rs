@@ -3,6 +3,7 @@
 //! `sqlparser` reads the queries and expressions. The statements around them are Flink's own, so they are read here,
 //! and whatever this module does not know is refused by name.
 
+mod insert;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use sqlparser::tokenizer::Token;
 
 use super::parse::{Reader, keyword, span_of, unsupported};
 use crate::diagnostic::{Diagnostic, Result, Span};
+pub(crate) use insert::{Conflict, InsertTarget};
 pub(crate) use table::{ColumnDefinition, ColumnKind, TableDefinition, TableOption, WatermarkDefinition};
 
 /// One statement. Its span runs from its first word up to its semicolon.
@@ -22,7 +24,7 @@ pub(crate) enum Statement {
     Set { key: String, value: String, span: Span },
     CreateTable(TableDefinition),
     CreateView { name: String, columns: Vec<String>, query: Box<ast::Query>, span: Span },
-    Insert { table: String, table_span: Span, columns: Vec<ast::Ident>, query: Box<ast::Query>, span: Span },
+    Insert { target: InsertTarget, query: Box<ast::Query>, span: Span },
     Select { query: Box<ast::Query>, span: Span },
 }
 
@@ -115,30 +117,8 @@ impl Reader {
         Ok(Statement::CreateView { name, columns, query, span: self.span_since(start) })
     }
 
-    fn insert(&mut self, start: Span) -> Result<Statement> {
-        if keyword(self.peek()) == Keyword::OVERWRITE {
-            return Err(self.refuse("INSERT "));
-        }
-        self.expect(&[Keyword::INTO])?;
-        let table_span = self.next_span();
-        let table = self.table_name()?;
-        if keyword(self.peek()) == Keyword::PARTITION {
-            return Err(self.refuse("INSERT INTO ... "));
-        }
-        let columns = if self.at_query(0) { Vec::new() } else { self.column_list(IsOptional::Optional)? };
-        let query = self.read(Parser::parse_query)?;
-        Ok(Statement::Insert { table, table_span, columns, query, span: self.span_since(start) })
-    }
-
     fn end_of_statement(&mut self) -> Result<()> {
-        let start = self.next_span();
-        if self.parser.parse_keywords(&[Keyword::ON, Keyword::CONFLICT]) {
-            Err(unsupported("ON CONFLICT", self.span_since(start)))
-        } else if self.peek().token == Token::EOF {
-            Ok(())
-        } else {
-            self.expect_token(&Token::SemiColon)
-        }
+        if self.peek().token == Token::EOF { Ok(()) } else { self.expect_token(&Token::SemiColon) }
     }
 
     /// Whether a query begins so many tokens ahead, perhaps inside brackets.

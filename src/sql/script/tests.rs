@@ -36,7 +36,7 @@ fn a_table_from_production_is_read_whole() {
 fn a_bracket_after_the_sink_opens_either_columns_or_a_query() {
     for (script, count) in [("INSERT INTO s (a, b) SELECT 1, 2", 2), ("INSERT INTO s ((SELECT 1, 2))", 0)] {
         assert!(
-            matches!(&parse_script(script).unwrap()[0], Statement::Insert { columns, .. } if columns.len() == count)
+            matches!(&parse_script(script).unwrap()[0], Statement::Insert { target, .. } if target.columns.len() == count)
         );
     }
 }
@@ -57,7 +57,9 @@ fn errors_name_the_place_and_the_cause() {
         ("SELECT /*+ STATE_TTL('t' = '1d') */ a FROM t", 8, "not support /*+ STATE_TTL"),
         ("SELECT * FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '1' DAY))", 21, "not support TUMBLE"),
         ("INSERT OVERWRITE s SELECT 1", 8, "not support INSERT OVERWRITE"),
-        ("INSERT INTO s SELECT a FROM t ON CONFLICT DO NOTHING", 31, "not support ON CONFLICT"),
+        ("INSERT INTO s SELECT a FROM t ON CONFLICT DO UPDATE", 46, "expected ERROR | NOTHING | DEDUPLICATE"),
+        ("INSERT INTO s SELECT a FROM t ON CONFLICT (a) DO NOTHING", 43, "expected DO"),
+        ("SELECT a FROM t ON CONFLICT DO NOTHING", 17, "expected ;"),
         ("drop table t", 1, "not support DROP"),
         ("CREATE FUNCTION f AS 'F'", 8, "not support CREATE FUNCTION"),
         ("CREATE TABLE t WITH ('a' = 'b') LIKE u", 33, "not support CREATE TABLE ... LIKE"),

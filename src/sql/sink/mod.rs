@@ -1,15 +1,15 @@
 //! Where the result goes, and whether that place can take the changes that the query makes.
 
-use sqlparser::ast;
+mod keys;
 
 use super::bind::place_of;
 use super::error::QueryError;
 use super::relation::Relation;
-use super::script::TableDefinition;
+use super::script::{Conflict, InsertTarget, TableDefinition};
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
-use crate::scenario::SinkMode;
+use crate::scenario::{SinkMode, SqlJob, Writers};
 
 #[derive(Clone, Debug)]
 pub(crate) struct SinkPlan {
@@ -19,6 +19,13 @@ pub(crate) struct SinkPlan {
     /// The blackhole connector prints nothing.
     pub discards: bool,
     pub primary_key: Vec<usize>,
+    pub conflict: Option<(Conflict, Span)>,
+    /// Whether its format writes each -U, as Debezium's does. The print connector takes whatever it is offered.
+    pub(super) writes_changelog: bool,
+    /// The `sink.parallelism` option.
+    pub(super) parallelism: Option<(u32, Span)>,
+    pub(super) job_parallelism: u32,
+    pub(super) writers: Option<Writers>,
     pub(super) not_null: Vec<(usize, String, Span)>,
     pub(super) span: Span,
 }
@@ -31,18 +38,19 @@ impl SinkPlan {
             mode: SinkMode::Retract,
             discards: false,
             primary_key: Vec::new(),
+            conflict: None,
+            writes_changelog: false,
+            parallelism: None,
+            job_parallelism: 1,
+            writers: None,
             not_null: Vec::new(),
             span,
         }
     }
 
     /// The sink of an INSERT, and the query as it fills the sink's columns.
-    pub(super) fn insert(
-        table: &TableDefinition,
-        listed: &[ast::Ident],
-        query: Relation,
-        span: Span,
-    ) -> Result<(Self, Relation)> {
+    pub(super) fn insert(table: &TableDefinition, target: &InsertTarget, query: Relation) -> Result<(Self, Relation)> {
+        let (listed, span) = (&target.columns, target.span);
         let fields = table.stored_fields()?;
         let names: Vec<_> = fields.iter().map(|field| field.name.clone()).collect();
         let mut targets = listed.iter().map(|name| place_of(name, &names)).collect::<Result<Vec<_>>>()?;
@@ -67,15 +75,25 @@ impl SinkPlan {
             let place = names.iter().position(|name| *name == column.name)?;
             (column.not_null || primary_key.contains(&place)).then(|| (place, column.name.clone(), column.span))
         });
-        let (not_null, discards) = (not_null.collect(), table.connector() == "blackhole");
-        let sink = Self { name: table.name.clone(), mode: table.sink_mode()?, discards, primary_key, not_null, span };
+        let sink = Self {
+            name: table.name.clone(),
+            mode: table.sink_mode()?,
+            discards: table.connector() == "blackhole",
+            conflict: target.conflict,
+            writes_changelog: table.is_changelog(),
+            parallelism: table.sink_parallelism()?,
+            not_null: not_null.collect(),
+            primary_key,
+            ..Self::print(span)
+        };
         Ok((sink, query.project(projections)))
     }
 
-    /// An upsert sink can do without -U only if its primary key is exactly the key that the query updates by.
-    pub(super) fn wants_before(&self, result: &Relation) -> bool {
-        let is_upsert_key = |column: &usize| result.unique_key().is_some_and(|key| key.contains(column));
-        self.mode == SinkMode::Retract || !self.primary_key.iter().all(is_upsert_key)
+    /// Takes in what the scenario adds to the script.
+    pub(super) fn adapt_to(&mut self, job: &SqlJob, parallelism: u32) {
+        self.mode = job.sink.unwrap_or(self.mode);
+        self.writers.clone_from(&job.writers);
+        self.job_parallelism = parallelism;
     }
 
     /// Refuses an updating result that this sink cannot follow. `producer` names the operator that makes the updates.
@@ -84,27 +102,8 @@ impl SinkPlan {
         match self.mode {
             SinkMode::Append => Err(QueryError::AppendOnlySink { operator: producer.into() }.at(span)),
             SinkMode::Upsert if !has_key => Err(QueryError::NoUpsertKey.at(self.span)),
-            _ => self.check_key(result),
+            _ => Ok(()),
         }
-    }
-
-    /// Even inserts can collide in a sink that overwrites by key.
-    pub(super) fn accept_inserts(&self, result: &Relation) -> Result<()> {
-        if self.mode == SinkMode::Upsert && !self.discards { self.check_key(result) } else { Ok(()) }
-    }
-
-    /// Refuses a result in which two rows could have the same primary key.
-    fn check_key(&self, result: &Relation) -> Result<()> {
-        let upsert_key = result.unique_key();
-        let is_covered = |key: &Vec<usize>| key.iter().all(|column| self.primary_key.contains(column));
-        if self.primary_key.is_empty() || upsert_key.as_ref().is_some_and(is_covered) {
-            return Ok(());
-        }
-        let names = |key: &[usize]| {
-            key.iter().map(|&column| result.columns[column].name.as_str()).collect::<Vec<_>>().join(", ")
-        };
-        let (primary_key, upsert_key) = (names(&self.primary_key), names(&upsert_key.unwrap_or_default()));
-        Err(QueryError::SinkKeyDiffers { primary_key, upsert_key }.at(self.span))
     }
 }
 

@@ -1,0 +1,9 @@
+-- compare: exact
+SET 'parallelism.default' = '1';
+CREATE TABLE moves (person_id STRING, city_id STRING, event_time TIMESTAMP(3))
+WITH ('connector' = 'filesystem', 'path' = 'data/moves.csv', 'format' = 'csv');
+CREATE TABLE result_rows (person STRING, city STRING, PRIMARY KEY (person) NOT ENFORCED)
+WITH ('connector' = 'upsert-print');
+INSERT INTO result_rows
+SELECT person_id, city_id FROM moves
+ON CONFLICT DO DEDUPLICATE;

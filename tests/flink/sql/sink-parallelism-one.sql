@@ -1,0 +1,8 @@
+-- compare: exact
+SET 'parallelism.default' = '3';
+CREATE TABLE people (id INT, city STRING, score INT, PRIMARY KEY (id) NOT ENFORCED)
+WITH ('connector' = 'filesystem', 'path' = 'data/people.jsonl', 'format' = 'debezium-json');
+CREATE TABLE result_rows (id INT, city STRING, score INT, PRIMARY KEY (id) NOT ENFORCED)
+WITH ('connector' = 'upsert-print', 'sink.parallelism' = '1');
+INSERT INTO result_rows
+SELECT * FROM people;
