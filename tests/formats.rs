@@ -41,7 +41,13 @@ fn version_1_scenario_files_keep_every_field() {
             _ => old == new,
         }
     }
-    for text in [include_str!("formats/v1-sql.json"), include_str!("formats/v1-skew.json")] {
+    for text in [
+        include_str!("formats/v1-sql.json"),
+        include_str!("formats/v1-skew.json"),
+        include_str!("formats/v1-lab-subscribers.json"),
+        include_str!("formats/v1-lab-totals.json"),
+        include_str!("formats/v1-lab-reduce.json"),
+    ] {
         let written = Scenario::from_json(text).unwrap().to_json();
         assert!(is_kept(&serde_json::from_str(text).unwrap(), &serde_json::from_str(&written).unwrap()), "{written}");
     }

@@ -74,6 +74,7 @@ test("Wasm and native code give the same trace", async ({ page }, testInfo) => {
     },
   });
   const scenarios = [read("city-event-time"), read("split-distinct"), atRandom, ...["key-by", "shuffle", "rebalance"].map(partition)];
+  scenarios.push(JSON.parse(readFileSync(inRepository("tests/formats/v1-lab-totals.json"), "utf8")));
   await page.goto("./");
   for (const json of scenarios.map((scenario) => JSON.stringify(scenario))) {
     writeFileSync(testInfo.outputPath("scenario.json"), json);
