@@ -8,7 +8,7 @@ use super::change::Setup;
 use super::fields::{Field, Line, Table};
 use super::formula::{Definition, Fact, Formula};
 use super::text::Template;
-use super::{BeatKind, LessonError, Source, VERSION};
+use super::{BeatKind, LessonError, SinkForm, Source, VERSION};
 use crate::diagnostic::{Cause, Diagnostic, Result};
 
 const FREE_PLAY: &str = "free-play";
@@ -46,6 +46,7 @@ pub(super) struct Scene {
     /// The kind of thing, and which one.
     pub select: Option<(&'static str, Field)>,
     pub accumulators: bool,
+    pub sink_form: SinkForm,
 }
 
 #[derive(Clone)]
@@ -136,8 +137,9 @@ impl Beat {
 
 impl Scene {
     fn of(setup: Setup) -> Self {
-        let route = vec![Stop::Start];
-        Self { setup, beside: None, attempt: None, route, play: None, speed: 1.0, select: None, accumulators: false }
+        let (route, speed, sink_form) = (vec![Stop::Start], 1.0, SinkForm::Table);
+        let (beside, attempt, play, select, accumulators) = Default::default();
+        Self { setup, beside, attempt, route, play, speed, select, accumulators, sink_form }
     }
 
     /// The same run, standing where this scene leaves it.
@@ -164,8 +166,18 @@ impl Scene {
             table.take("speed").map_or(Ok(1.0), |it| it.plain("2", |it| it.as_f64().filter(|it| *it > 0.0)))?;
         scene.select = table.take("select").map(selected).transpose()?;
         scene.accumulators = table.take("accumulators").map_or(Ok(false), |it| it.plain("true", Value::as_bool))?;
+        scene.sink_form = table.take("sink_form").as_ref().map_or(Ok(SinkForm::Table), sink_form)?;
         Ok(scene)
     }
+}
+
+fn sink_form(field: &Field) -> Result<SinkForm> {
+    field.plain("\"table\", \"topic\", \"over-time\"", |name| match name.as_str()? {
+        "table" => Some(SinkForm::Table),
+        "topic" => Some(SinkForm::Topic),
+        "over-time" => Some(SinkForm::OverTime),
+        _ => None,
+    })
 }
 
 fn selected(field: Field) -> Result<(&'static str, Field)> {

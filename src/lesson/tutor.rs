@@ -117,8 +117,11 @@ impl Tutor {
             let refusal = Run::prepare(json).err().ok_or_else(|| LessonError::AttemptRuns.at(line))?;
             here.refusal = Some(refusal.code().into());
         }
-        let Scene { speed, accumulators, .. } = *scene;
-        Ok((Cue { scenario, beside, attempt, from, to: here.step, speed, pick: here.pick, accumulators }, here))
+        let Scene { speed, accumulators, sink_form, .. } = *scene;
+        Ok((
+            Cue { scenario, beside, attempt, from, to: here.step, speed, pick: here.pick, accumulators, sink_form },
+            here,
+        ))
     }
 
     fn go(&mut self, here: &mut Situation, stop: &Stop, must_move: bool, last: u64, depth: u32) -> Result<()> {

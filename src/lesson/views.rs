@@ -81,6 +81,15 @@ pub struct Cue {
     pub speed: f64,
     pub pick: Option<Pick>,
     pub accumulators: bool,
+    pub sink_form: SinkForm,
+}
+
+/// How the Retract screen shows what the sink holds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SinkForm {
+    Table,
+    Topic,
+    OverTime,
 }
 
 /// Something that is selected.

@@ -3,17 +3,15 @@
 use gloo_events::EventListener;
 use gloo_timers::callback::{Interval, Timeout};
 use gloo_utils::{document, document_element, window};
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::browser;
 use crate::engine::Engine;
-use crate::fix::FixScreen;
-use crate::lab::LabScreen;
-use crate::partition::PartitionScreen;
-use crate::retract::RetractScreen;
-use crate::shell::{BannerView, Dialogs, DropZone, Header, listen_for_keys};
-use crate::state::{Action, Effect, SessionAction, State, Theme};
+use crate::glossary::Glossary;
+use crate::learn::{CourseList, LessonScreen};
+use crate::shell::{BannerView, Credit, Dialogs, DropZone, Header, JobScreen, listen_for_keys};
+use crate::state::{Action, Effect, Learning, Options, SessionAction, State, Theme, is_document};
 use crate::ui::Ui;
 use crate::wire::Screen;
 use crate::words::Language;
@@ -38,8 +36,12 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let dispatch = context.link().callback(|action| action);
-        let language = browser::recall("language").or_else(|| window().navigator().language()).unwrap_or_default();
-        let state = State::new(Language::closest_to(&language), starting_theme(), !browser::prefers_stillness());
+        let options = Options::read(&window().location().search().unwrap_or_default());
+        let tag = browser::recall("language").or_else(|| window().navigator().language()).unwrap_or_default();
+        let looks =
+            (options.language.unwrap_or(Language::closest_to(&tag)), options.theme.unwrap_or_else(starting_theme));
+        let stored = if options.embed { Vec::new() } else { browser::recall_all() };
+        let state = State::new(looks, !browser::prefers_stillness(), options, stored);
         let _listeners = listen(&dispatch);
         let mut app = Self { state, dispatch, engine: None, ticker: None, typing: Default::default(), _listeners };
         app.perform(Effect::StartEngine);
@@ -49,9 +51,10 @@ impl Component for App {
     }
 
     fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
-        let looks = (self.state.language, self.state.theme);
+        let looks = |state: &State| (state.language, state.theme, state.options.present);
+        let before = looks(&self.state);
         self.state.apply(action).into_iter().for_each(|effect| self.perform(effect));
-        if looks != (self.state.language, self.state.theme) {
+        if before != looks(&self.state) {
             self.dress_document();
         }
         self.set_ticker();
@@ -61,23 +64,30 @@ impl Component for App {
     fn view(&self, _: &Context<Self>) -> Html {
         let state = &self.state;
         let ui = Ui { language: state.language, theme: state.theme, dispatch: self.dispatch.clone() };
-        let session = state.session().clone();
+        let Options { embed, present, .. } = state.options;
+        let shows_run = state.shows_run();
         html! {
             <ContextProvider<Ui> context={ui}>
-                <Header screen={state.screen} has_run={session.run.is_some()} />
+                if !embed {
+                    <Header screen={state.screen} {shows_run} has_run={state.session().run.is_some()} {present}
+                        offers_course={state.offers_course()} />
+                }
                 <BannerView banner={state.banner.clone()} />
-                <main aria-busy={session.is_busy().to_string()}>
-                    { match state.screen {
-                        Screen::Partition => html! { <PartitionScreen {session} /> },
-                        Screen::Retract => html! { <RetractScreen {session} /> },
-                        Screen::Fix => html! { <FixScreen {session} /> },
-                        Screen::Lab => html! { <LabScreen {session} /> },
-                    } }
-                </main>
+                <main aria-busy={state.is_busy().to_string()}>{ content(state) }</main>
                 <Dialogs dialog={state.dialog.clone()} />
-                <DropZone />
+                if embed { <Credit /> } else { <DropZone /> }
             </ContextProvider<Ui>>
         }
+    }
+}
+
+fn content(state: &State) -> Html {
+    let session = state.session().clone();
+    match (&state.learning, state.lesson()) {
+        _ if state.screen != Screen::Learn => html! { <JobScreen {session} show={state.options.show.clone()} /> },
+        (_, Some(lesson)) => html! { <LessonScreen {lesson} {session} beside={state.beside().clone()} /> },
+        (Learning::Glossary(term), _) => html! { <Glossary term={term.clone().map(AttrValue::from)} /> },
+        _ => html! { <CourseList listings={state.listings()} /> },
     }
 }
 
@@ -104,17 +114,31 @@ impl App {
             }
             Effect::SetAddress(fragment) => browser::set_fragment(&fragment),
             Effect::PushAddress(fragment) => drop(window().location().set_hash(&fragment)),
-            Effect::Remember(name, value) => browser::remember(name, value),
+            Effect::Remember(name, value) => {
+                // Only the loss of work is worth a banner.
+                if !self.state.options.embed && !browser::remember(&name, &value) && name.starts_with("work.") {
+                    dispatch.emit(Action::StorageRefused);
+                }
+            }
             Effect::Download(name, text) => drop(browser::download(name, &text)),
-            Effect::ReadScript(file) => wasm_bindgen_futures::spawn_local(async move {
-                let text = JsFuture::from(file.0.text()).await.ok().and_then(|text| text.as_string());
-                dispatch.emit(Action::ScriptRead(file.0.name(), text));
+            Effect::ReadScript(file) => spawn_local(async move {
+                dispatch.emit(Action::ScriptRead(file.0.name(), browser::text_of(&file.0).await));
+            }),
+            Effect::ReadDocument(file) => spawn_local(async move {
+                dispatch.emit(match browser::text_of(&file.0).await {
+                    Some(text) if !is_document(&file.0.name(), &text) => Action::OpenData(file),
+                    text => Action::DocumentRead(file.0.name(), text),
+                });
+            }),
+            Effect::FetchLessonFile(name) => spawn_local(async move {
+                let text = browser::lesson_file(&name).await;
+                dispatch.emit(Action::LessonFileFetched(name, text));
             }),
         }
     }
 
     fn set_ticker(&mut self) {
-        let period = self.state.session().tick_ms().filter(|_| !document().hidden());
+        let period = self.state.session().tick_ms().filter(|_| self.state.shows_run() && !document().hidden());
         if period != self.ticker.as_ref().map(|(period, _)| *period) {
             let dispatch = self.dispatch.clone();
             let tick = move || dispatch.emit(SessionAction::Tick.into());
@@ -125,12 +149,12 @@ impl App {
     fn dress_document(&self) {
         document_element().set_attribute("lang", self.state.language.tag()).ok();
         document_element().set_attribute("data-theme", self.state.theme.name()).ok();
+        document_element().toggle_attribute_with_force("data-presenting", self.state.options.present).ok();
     }
 }
 
 fn starting_theme() -> Theme {
-    let chosen =
-        [Theme::Light, Theme::Dark].into_iter().find(|it| browser::recall("theme").as_deref() == Some(it.name()));
+    let chosen = browser::recall("theme").and_then(|name| Theme::named(&name));
     chosen.unwrap_or(if browser::matches(PREFERS_DARK) { Theme::Dark } else { Theme::Light })
 }
 

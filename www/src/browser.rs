@@ -2,7 +2,7 @@
 
 use gloo_timers::callback::Timeout;
 use gloo_utils::{document, document_element, window};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Element, Event, HtmlAnchorElement, Storage, Url};
 
@@ -10,12 +10,47 @@ fn storage() -> Option<Storage> {
     window().local_storage().ok()?
 }
 
+/// All that has been remembered, by name.
+pub(crate) fn recall_all() -> Vec<(String, String)> {
+    let Some(storage) = storage() else { return Vec::new() };
+    let keys = (0..storage.length().unwrap_or_default()).filter_map(|place| storage.key(place).ok()?);
+    keys.filter_map(|key| Some((key.strip_prefix("skewlab.")?.to_owned(), storage.get_item(&key).ok()??))).collect()
+}
+
 pub(crate) fn recall(name: &str) -> Option<String> {
     storage()?.get_item(&format!("skewlab.{name}")).ok()?
 }
 
-pub(crate) fn remember(name: &str, value: &str) {
-    storage().and_then(|storage| storage.set_item(&format!("skewlab.{name}"), value).ok());
+/// Says whether that worked.
+pub(crate) fn remember(name: &str, value: &str) -> bool {
+    storage().is_some_and(|storage| storage.set_item(&format!("skewlab.{name}"), value).is_ok())
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type Fetched;
+
+    #[wasm_bindgen(catch)]
+    async fn fetch(address: &str, options: &JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, getter)]
+    fn ok(this: &Fetched) -> bool;
+
+    #[wasm_bindgen(method, catch)]
+    async fn text(this: &Fetched) -> Result<JsValue, JsValue>;
+}
+
+/// A file of the site's `lessons` folder. Nothing else is fetched, so a build without a server replaces only this.
+pub(crate) async fn lesson_file(name: &str) -> Option<String> {
+    // Its name has no hash, so a cached copy has to be checked.
+    let options = js_sys::JSON::parse(r#"{"cache": "no-cache"}"#).ok()?;
+    let address = format!("./lessons/{}", js_sys::encode_uri_component(name));
+    let response: Fetched = fetch(&address, &options).await.ok()?.unchecked_into();
+    if response.ok() { response.text().await.ok()?.as_string() } else { None }
+}
+
+pub(crate) async fn text_of(file: &Blob) -> Option<String> {
+    JsFuture::from(file.text()).await.ok()?.as_string()
 }
 
 pub(crate) fn matches(media_query: &str) -> bool {
@@ -44,9 +79,10 @@ pub(crate) fn set_fragment(text: &str) {
     }
 }
 
-pub(crate) fn address_with(fragment: &str) -> String {
+/// This page's address with another query and fragment.
+pub(crate) fn address_with(query: &str, fragment: &str) -> String {
     let address = window().location().href().unwrap_or_default();
-    format!("{}#{fragment}", address.split('#').next().unwrap_or_default())
+    format!("{}{query}#{fragment}", address.split(['?', '#']).next().unwrap_or_default())
 }
 
 /// Puts text on the clipboard, and says whether that worked.

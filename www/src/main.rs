@@ -12,9 +12,9 @@ mod browser;
 mod engine;
 mod fix;
 mod gallery;
-#[allow(dead_code, unused_imports)]
 mod glossary;
 mod lab;
+mod learn;
 mod partition;
 mod reading;
 mod retract;

@@ -3,6 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use skewlab::Diagnostic;
+use skewlab::lesson::{Answer, Question, Source};
 use skewlab::player::protocol::{Command, FileInfo, Reply};
 use skewlab::scenario::{FileRef, Reading, Scenario};
 use wasm_bindgen::JsValue;
@@ -19,10 +20,14 @@ pub(crate) enum Screen {
     Fix,
     /// It has no tab: lessons, links and files lead to it.
     Lab,
+    /// A lesson has its own players, so it leaves the work on the other screens alone.
+    Learn,
+    /// A lesson's second run.
+    Beside,
 }
 
 impl Screen {
-    pub(crate) const ALL: [Self; 4] = [Self::Partition, Self::Retract, Self::Fix, Self::Lab];
+    pub(crate) const ALL: [Self; 6] = [Self::Partition, Self::Retract, Self::Fix, Self::Lab, Self::Learn, Self::Beside];
 }
 
 /// Numbers a command, so that a late reply is not taken for the reply to a newer one.
@@ -46,6 +51,7 @@ pub(crate) enum Request {
     ReadFile(Screen, FileRef, Reading),
     /// Runs small scenarios to their end, apart from any screen's run.
     Finish(Vec<Scenario>),
+    Lesson(Ticket, Source, Question),
     /// Asks for every frame of the scenario in this JSON text, as `skewlab run --trace` prints them.
     Trace(String),
 }
@@ -66,6 +72,7 @@ pub(crate) enum Response {
     FileUnreadable(Screen, Handle),
     /// Each scenario's last frame, or its failure.
     Finished(Vec<Reply>),
+    Lesson(Ticket, Result<Answer, Diagnostic>),
     Trace(Result<String, Diagnostic>),
 }
 

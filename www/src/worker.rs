@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use js_sys::{Date, Uint8Array};
+use skewlab::lesson::Tutor;
 use skewlab::player::protocol::{Command, Focus, Reply};
 use skewlab::player::{Player, trace};
 use skewlab::scenario::{Bookmark, Scenario};
@@ -57,6 +58,7 @@ impl Seat {
 
 struct Worker {
     seats: [Seat; Screen::ALL.len()],
+    tutor: Tutor,
     alarm: MessagePort,
     alarm_is_set: bool,
 }
@@ -74,6 +76,10 @@ impl Worker {
                 post(&Response::FileRead(screen, self.seats[screen as usize].player.read_file(&file, &reading)));
             }
             Request::Finish(scenarios) => post(&Response::Finished(scenarios.into_iter().map(finish).collect())),
+            Request::Lesson(ticket, source, question) => {
+                let shown = &mut self.seats[Screen::Learn as usize].player;
+                post(&Response::Lesson(ticket, self.tutor.answer(&source, question, shown)));
+            }
             Request::Trace(json) => post(&Response::Trace(Scenario::from_json(&json).and_then(|it| trace(&it)))),
         }
         self.set_alarm();
@@ -139,7 +145,8 @@ fn post(response: &Response) {
 fn main() {
     console_error_panic_hook::set_once();
     let channel = MessageChannel::new().expect("workers have message channels");
-    let worker = Worker { seats: Default::default(), alarm: channel.port1(), alarm_is_set: false };
+    let worker =
+        Worker { seats: Default::default(), tutor: Tutor::default(), alarm: channel.port1(), alarm_is_set: false };
     let worker = Rc::new(RefCell::new(worker));
 
     let sleeper = worker.clone();

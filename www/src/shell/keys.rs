@@ -1,7 +1,7 @@
 //! Keyboard shortcuts.
 
 use gloo_events::{EventListener, EventListenerOptions};
-use gloo_utils::document;
+use gloo_utils::{document, document_element};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
@@ -45,22 +45,44 @@ pub(crate) fn listen_for_keys(dispatch: Callback<Action>) -> EventListener {
         "keydown",
         EventListenerOptions::enable_prevent_default(),
         move |event| {
-            let Some(event) = event.dyn_ref::<KeyboardEvent>().filter(|event| !is_taken(event)) else { return };
-            let pressed = event.key();
-            if let Some(shortcut) =
-                SHORTCUTS.iter().find(|it| it.keys.iter().any(|key| key.eq_ignore_ascii_case(&pressed)))
-            {
+            let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+            if let Some(action) = for_presenter(event).or_else(|| for_run(event)) {
                 event.prevent_default();
-                dispatch.emit((shortcut.action)());
+                dispatch.emit(action);
             }
         },
     )
 }
 
+/// A clicker sends PageDown and PageUp, or arrows. The former work even from a control that was just used.
+fn for_presenter(event: &KeyboardEvent) -> Option<Action> {
+    let is_presenting = document_element().has_attribute("data-presenting") && !is_within(event, "dialog");
+    match event.key().as_str() {
+        _ if !is_presenting => None,
+        key @ ("PageDown" | "PageUp") => Some(Action::Click(key == "PageDown")),
+        _ if is_taken(event) => None,
+        "ArrowRight" | "ArrowDown" => Some(Action::Click(true)),
+        "ArrowLeft" | "ArrowUp" => Some(Action::Click(false)),
+        "Escape" => Some(Action::Present(false)),
+        _ => None,
+    }
+}
+
+/// Where no run shows, Space, Home and End are left to scroll the page.
+fn for_run(event: &KeyboardEvent) -> Option<Action> {
+    let pressed = event.key();
+    let shortcut = SHORTCUTS.iter().find(|it| it.keys.iter().any(|key| key.eq_ignore_ascii_case(&pressed)))?;
+    let applies = pressed == "?" || document().query_selector(".screen").is_ok_and(|screen| screen.is_some());
+    (applies && !is_taken(event)).then(shortcut.action)
+}
+
+fn is_within(event: &KeyboardEvent, selector: &str) -> bool {
+    event.target_dyn_into::<Element>().is_some_and(|it| it.closest(selector).is_ok_and(|found| found.is_some()))
+}
+
 /// Whether the key already means something to the browser, or to the control that has the focus.
 fn is_taken(event: &KeyboardEvent) -> bool {
-    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    let is_in = |selector| target.as_ref().is_some_and(|it| it.closest(selector).is_ok_and(|found| found.is_some()));
+    let is_in = |selector| is_within(event, selector);
     event.ctrl_key()
         || event.meta_key()
         || event.alt_key()

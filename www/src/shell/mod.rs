@@ -2,13 +2,18 @@
 
 mod dialogs;
 mod drop_zone;
+mod embed;
 mod keys;
+mod parts;
+mod share;
 
 use yew::prelude::*;
 
 pub(crate) use dialogs::Dialogs;
 pub(crate) use drop_zone::DropZone;
+pub(crate) use embed::Credit;
 pub(crate) use keys::listen_for_keys;
+pub(crate) use parts::JobScreen;
 
 use crate::state::{Action, Banner, Dialog, Theme, address_of};
 use crate::ui::use_ui;
@@ -19,18 +24,22 @@ use crate::words::{Id, Language};
 #[derive(PartialEq, Properties)]
 pub(crate) struct HeaderProps {
     pub(crate) screen: Screen,
+    pub(crate) shows_run: bool,
     pub(crate) has_run: bool,
+    pub(crate) present: bool,
+    pub(crate) offers_course: bool,
 }
 
 #[component]
-pub(crate) fn Header(&HeaderProps { screen, has_run }: &HeaderProps) -> Html {
+pub(crate) fn Header(&HeaderProps { screen, shows_run, has_run, present, offers_course }: &HeaderProps) -> Html {
     let ui = use_ui();
     let tab = |it: Screen| {
         let name = match it {
             Screen::Partition => Id("tab-partition"),
             Screen::Retract => Id("tab-retract"),
             Screen::Fix => Id("tab-fix"),
-            Screen::Lab => return Html::default(),
+            Screen::Learn => Id("tab-learn"),
+            Screen::Lab | Screen::Beside => return Html::default(),
         };
         html! {
             <a href={format!("#{}", address_of(it))} aria-current={(it == screen).then_some("page")}>
@@ -43,13 +52,23 @@ pub(crate) fn Header(&HeaderProps { screen, has_run }: &HeaderProps) -> Html {
         Theme::Light => (Theme::Dark, Icon::Moon, Id("theme-dark")),
         Theme::Dark => (Theme::Light, Icon::Sun, Id("theme-light")),
     };
+    if present {
+        return html! {
+            <header class="presenting">
+                <h1 class="spoken">{ "skewlab" }</h1>
+                { icon_button(Icon::Close, t!(ui, "present-leave"), ui.on(|_| Action::Present(false))) }
+            </header>
+        };
+    }
     html! {
         <header class="top">
             <h1>{ "skewlab" }</h1>
             <nav>{ for Screen::ALL.map(tab) }</nav>
+            if offers_course { <a class="offer" href="#learn/continue">{ t!(ui, "learn-offer") }{ Icon::Step.draw() }</a> }
             <span class="claim muted" title={t!(ui, "claim-detail")}>{ t!(ui, "claim") }</span>
             <div class="tools">
                 <span class="wide-only">
+                    { icon_button(Icon::Present, t!(ui, "present"), ui.on(|_| Action::Present(true))) }
                     { icon_button(Icon::Keyboard, t!(ui, "shortcuts"), ui.on(|_| Action::Show(Some(Dialog::Keys)))) }
                 </span>
                 { icon_button(theme_icon, t!(ui, theme_name), ui.on(move |_| Action::SetTheme(other_theme))) }
@@ -61,7 +80,7 @@ pub(crate) fn Header(&HeaderProps { screen, has_run }: &HeaderProps) -> Html {
                         { t!(ui, "export") }
                     </button>
                 }
-                <button class="primary" disabled={!has_run} onclick={ui.on(|_| Action::Share)}>
+                <button class="primary" disabled={!shows_run} onclick={ui.on(|_| Action::Share)}>
                     { t!(ui, "share") }
                 </button>
             </div>
@@ -80,6 +99,10 @@ pub(crate) fn BannerView(BannerProps { banner }: &BannerProps) -> Html {
     let text = match banner {
         None => return Html::default(),
         Some(Banner::Refused(why)) => t!(ui, "banner-refused", place = ui.place(why.place()), cause = ui.cause(why)),
+        Some(Banner::RefusedFile(file, why)) => t!(ui, "banner-refused", place = file, cause = ui.cause(why)),
+        Some(Banner::NoSuchBeat(beat)) => t!(ui, "banner-no-such-beat", beat = beat),
+        Some(Banner::NotStored) => t!(ui, "banner-not-stored"),
+        Some(Banner::StoredElsewhere) => t!(ui, "banner-stored-elsewhere"),
         Some(Banner::Unreadable(file)) => t!(ui, "banner-unreadable", file = file),
         Some(Banner::OtherContents(file)) => t!(ui, "banner-other-contents", file = file),
         Some(Banner::Restarted) => t!(ui, "banner-restarted"),

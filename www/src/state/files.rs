@@ -3,7 +3,8 @@
 use skewlab::player::protocol::FileInfo;
 use skewlab::scenario::{FileRef, Job, Keys, Reading, Rows};
 
-use super::{Banner, Effect, Effects, Pace, Progress, Session, State};
+use super::share::may_be_document;
+use super::{Banner, Effect, Effects, Pace, Progress, Session, State, address_of};
 use crate::shared::Shared;
 use crate::wire::{Handle, Request, Screen};
 use crate::{partition, retract};
@@ -14,9 +15,16 @@ impl State {
         if file.0.name().to_ascii_lowercase().ends_with(".sql") {
             return out.push(Effect::ReadScript(file));
         }
-        // An experiment reads no file.
-        if self.screen == Screen::Lab {
-            self.screen = Screen::Partition;
+        if may_be_document(&file.0.name(), file.0.size()) {
+            return out.push(Effect::ReadDocument(file));
+        }
+        self.open_data(file, out);
+    }
+
+    pub(super) fn open_data(&mut self, file: Handle, out: &mut Effects) {
+        // Neither an experiment nor a list of lessons reads a file.
+        if !self.shows_run() || self.session().kind() == Screen::Lab {
+            self.move_to(address_of(Screen::Partition).into(), out);
         }
         self.session_of(self.screen).progress = Some(Progress::OpeningFile);
         out.push(Effect::Send(Request::AddFile(self.screen, file)));

@@ -9,9 +9,9 @@ use crate::shared::Shared;
 use crate::wire::{Request, Screen};
 
 impl State {
-    /// Takes the Partition screen's run to Fix skew. Each screen has its own player, which needs the file too.
+    /// Takes the partition run on screen to Fix skew. Each screen has its own player, which needs the file too.
     pub(super) fn compare_fixes(&mut self, out: &mut Effects) {
-        let from = self.session_of(Screen::Partition);
+        let from = self.session_of(self.screen);
         let Some(scenario) = from.run.as_ref().map(|run| fix::with_cures(&run.scenario)) else { return };
         let named = super::files::named_by(&scenario.job);
         let files: Vec<_> = from.files.iter().filter(|(_, info)| named.contains(&&info.file)).cloned().collect();

@@ -3,7 +3,7 @@
 //! Replies come later than the reader's next action, so each is matched to its ticket before it is believed.
 
 use skewlab::player::protocol::{Command, Export, Focus, Frame, Overview, Phase, Reply, Selection};
-use skewlab::scenario::{Bookmark, Job, Scenario};
+use skewlab::scenario::{Bookmark, Job, LabJob, Scenario};
 
 use super::session::Run;
 use super::{Effect, Effects, Progress, Session, SinkForm};
@@ -69,8 +69,10 @@ impl Session {
     }
 
     fn place(&self) -> Bookmark {
+        // These two run on a clock, so their last step is a time like any other.
+        let is_clocked = |run: &Run| matches!(run.scenario.job, Job::Lab(LabJob::Subscribers(_) | LabJob::Totals(_)));
         match &self.run {
-            Some(run) if run.frame.step == run.overview.steps => END,
+            Some(run) if run.frame.step == run.overview.steps && !is_clocked(run) => END,
             Some(run) => run.frame.bookmark,
             None if self.screen == Screen::Partition => UNDER_WAY,
             None => Bookmark::default(),
@@ -91,7 +93,7 @@ impl Session {
 
     pub(super) fn ask_for_frame(&mut self, out: &mut Effects) {
         // On the Retract screen a selected input row only lights things up, which needs no help from the player.
-        let is_local = |it: &Selection| self.screen == Screen::Retract && matches!(it, Selection::Record(_));
+        let is_local = |it: &Selection| self.kind() == Screen::Retract && matches!(it, Selection::Record(_));
         let focus = Focus {
             selection: self.selection.clone().filter(|it| !is_local(it)),
             playing: self.playing,
@@ -150,10 +152,10 @@ impl Session {
 
     /// Rows and operators are numbered afresh in a new run. A key keeps its rank, so its route can be compared.
     fn forget_selection(&mut self) {
-        self.selection = match (self.screen, &self.selection) {
-            (Screen::Partition, Some(Selection::Key(rank))) => Some(Selection::Key(*rank)),
-            (Screen::Partition, _) => Some(Selection::Key(0)),
-            (Screen::Retract | Screen::Fix | Screen::Lab, _) => None,
+        self.stop = None;
+        self.selection = match &self.selection {
+            Some(Selection::Key(rank)) if self.kind() == Screen::Partition => Some(Selection::Key(*rank)),
+            _ => (self.screen == Screen::Partition).then_some(Selection::Key(0)),
         };
     }
 
@@ -182,7 +184,10 @@ impl Session {
         self.halt();
         out.extend(self.files.iter().map(|(file, _)| Effect::Send(Request::RestoreFile(self.screen, file.clone()))));
         let last_good = self.run.as_ref().map(|run| run.scenario.clone());
-        if let Some(scenario) = last_good.or_else(|| self.mail.sent.clone()) {
+        // Stored work comes back with every reload, so it must not be able to end each worker in turn.
+        let sent =
+            self.mail.sent.clone().map(|it| if self.is_borrowed { it } else { Self::new(self.kind(), false).draft });
+        if let Some(scenario) = last_good.or(sent) {
             self.load(scenario, self.place(), out);
         }
     }

@@ -3,20 +3,32 @@
 //! [`State::apply`] touches neither the browser nor the worker. It returns [`Effect`]s instead, so the order in which
 //! replies can arrive is tested without either.
 
+mod address;
+mod course;
+mod cue;
 mod files;
 mod fix;
 mod mail;
 mod session;
+mod share;
+mod store;
 #[cfg(test)]
 mod tests;
 mod transport;
+mod visit;
 
 use skewlab::Diagnostic;
 use skewlab::player::protocol::Reply;
-use skewlab::scenario::{FileRef, Job, Link, Reading};
+use skewlab::scenario::{FileRef, Reading};
 
-pub(crate) use session::{Detail, Pace, Progress, Session, SessionAction, SinkForm};
+pub(crate) use address::{Learning, Options, address_of, address_of_beat, screen_for};
+pub(crate) use course::{Fetch, Listing, OWN_LESSON, Trouble};
+pub(crate) use session::{Detail, Pace, Progress, Session, SessionAction};
+pub(crate) use share::{Offer, is_document};
+pub(crate) use skewlab::lesson::SinkForm;
+pub(crate) use store::Place;
 pub(crate) use transport::SPEEDS;
+pub(crate) use visit::{Beat, Lesson, LessonAction};
 
 use crate::gallery::{self, Example};
 use crate::shared::Shared;
@@ -32,6 +44,12 @@ pub(crate) struct State {
     pub(crate) theme: Theme,
     pub(crate) banner: Option<Banner>,
     pub(crate) dialog: Option<Dialog>,
+    pub(crate) options: Options,
+    pub(crate) learning: Learning,
+    course: course::Course,
+    /// The lesson that is open, or was last.
+    visit: Option<visit::Visit>,
+    store: store::Store,
     sessions: [Session; Screen::ALL.len()],
     restarts: u32,
 }
@@ -47,6 +65,11 @@ pub(crate) enum Theme {
 pub(crate) enum Banner {
     /// A link or a file did not open.
     Refused(Diagnostic),
+    RefusedFile(String, Diagnostic),
+    NoSuchBeat(String),
+    NotStored,
+    /// There is stored work that this release cannot read.
+    StoredElsewhere,
     Unreadable(String),
     /// The file has the name that the scenario asks for, but other contents.
     OtherContents(String),
@@ -59,8 +82,7 @@ pub(crate) enum Banner {
 pub(crate) enum Dialog {
     Keys,
     Export,
-    /// The fragment of the link, and the file that the link names but cannot hold.
-    Share(String, Option<String>),
+    Share(Offer),
     /// The last frame of each of [`gallery::SPELLINGS`], once they have run.
     Spellings(Shared<Vec<Reply>>),
 }
@@ -79,6 +101,17 @@ pub(crate) enum Action {
     CompareFixes,
     OpenProblem(&'static Example),
     OpenFile(Handle),
+    /// A file that has turned out to be neither a scenario nor a lesson.
+    OpenData(Handle),
+    /// The name of a scenario file or a lesson file, and its text if it could be read.
+    DocumentRead(String, Option<String>),
+    /// The same for a file in the site's `lessons`.
+    LessonFileFetched(String, Option<String>),
+    StorageRefused,
+    Present(bool),
+    /// A clicker's press, forwards or back.
+    Click(bool),
+    Lesson(LessonAction),
     /// Other settings for a file that is open.
     ReadFile(FileRef, Reading),
     /// The name of a `.sql` file, and its text if it could be read.
@@ -89,6 +122,8 @@ pub(crate) enum Action {
     EngineOutdated,
     /// Something for the screen that is showing.
     Session(SessionAction),
+    /// The same for a lesson's second run.
+    Beside(SessionAction),
 }
 
 impl From<SessionAction> for Action {
@@ -108,21 +143,60 @@ pub(crate) enum Effect {
     SetAddress(String),
     /// The same, with an entry in the history.
     PushAddress(String),
-    Remember(&'static str, &'static str),
+    Remember(String, String),
     Download(&'static str, String),
     ReadScript(Handle),
+    ReadDocument(Handle),
+    FetchLessonFile(String),
 }
 
 type Effects = Vec<Effect>;
 
 impl State {
-    pub(crate) fn new(language: Language, theme: Theme, autoplay: bool) -> Self {
-        let sessions = Screen::ALL.map(|screen| Session::new(screen, autoplay));
-        Self { screen: Screen::Partition, language, theme, banner: None, dialog: None, sessions, restarts: 0 }
+    /// `stored` is what the browser has kept, by name.
+    pub(crate) fn new(
+        looks: (Language, Theme),
+        autoplay: bool,
+        options: Options,
+        stored: Vec<(String, String)>,
+    ) -> Self {
+        let mut state = Self {
+            screen: Screen::Partition,
+            language: looks.0,
+            theme: looks.1,
+            banner: None,
+            dialog: None,
+            options,
+            learning: Learning::Course,
+            course: Default::default(),
+            visit: None,
+            store: store::Store::of(stored),
+            sessions: Screen::ALL.map(|screen| Session::new(screen, autoplay)),
+            restarts: 0,
+        };
+        state.restore_work();
+        state
     }
 
     pub(crate) fn session(&self) -> &Session {
         &self.sessions[self.screen as usize]
+    }
+
+    pub(crate) fn beside(&self) -> &Session {
+        &self.sessions[Screen::Beside as usize]
+    }
+
+    /// Whether [`Self::session`] is on screen.
+    pub(crate) fn shows_run(&self) -> bool {
+        self.screen != Screen::Learn || self.lesson().is_some_and(|lesson| lesson.beat.is_some())
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.is_conducting() || self.shows_run() && self.session().is_busy()
+    }
+
+    pub(crate) fn offers_course(&self) -> bool {
+        self.screen != Screen::Learn && self.store.is_first_visit()
     }
 
     fn session_of(&mut self, screen: Screen) -> &mut Session {
@@ -136,13 +210,13 @@ impl State {
             Action::Navigate(fragment) => self.navigate(&fragment, out),
             Action::SetLanguage(language) => {
                 self.language = language;
-                out.push(Effect::Remember("language", language.tag()));
+                out.push(Effect::Remember("language".into(), language.tag().into()));
             }
             Action::SetTheme(theme) => {
-                self.theme = theme;
-                out.push(Effect::Remember("theme", theme.name()));
+                (self.theme, self.options.theme) = (theme, None);
+                out.push(Effect::Remember("theme".into(), theme.name().into()));
             }
-            Action::FollowTheme(theme) => self.theme = theme,
+            Action::FollowTheme(theme) => self.theme = self.options.theme.unwrap_or(theme),
             Action::VisibilityChanged => {}
             Action::Show(dialog) => self.dialog = dialog,
             Action::DismissBanner => self.banner = None,
@@ -154,6 +228,13 @@ impl State {
             Action::CompareFixes => self.compare_fixes(out),
             Action::OpenProblem(example) => self.go_to(example.scenario(), Some(example), out),
             Action::OpenFile(file) => self.open_file(file, out),
+            Action::OpenData(file) => self.open_data(file, out),
+            Action::DocumentRead(name, text) => self.take_document(name, text, out),
+            Action::LessonFileFetched(file, text) => self.course.take_file(file, text),
+            Action::StorageRefused => self.warn_of_storage(),
+            Action::Present(present) => self.options.present = present,
+            Action::Click(forwards) => self.click(forwards, out),
+            Action::Lesson(action) => self.act_in_lesson(action, out),
             Action::ReadFile(file, reading) => self.read_again(self.screen, file, reading, out),
             Action::ScriptRead(name, text) => self.take_script(name, text, out),
             Action::TypingPaused(screen) => self.session_of(screen).load_if_edited(out),
@@ -161,36 +242,25 @@ impl State {
             Action::EngineDied => self.restart_engine(out),
             Action::EngineOutdated => self.give_up(Banner::Outdated, out),
             Action::Session(action) => self.session_of(self.screen).apply(action, out),
+            Action::Beside(action) => self.session_of(Screen::Beside).apply(action, out),
         }
+        self.fetch_course(out);
+        self.conduct(out);
         self.sessions.iter_mut().for_each(|session| session.ask_for_frame(out));
+        self.judge(out);
+        self.store_work(out);
         effects
     }
 
-    fn navigate(&mut self, fragment: &str, out: &mut Effects) {
-        self.dialog = None;
-        if fragment.starts_with("s=") {
-            match Link::from_fragment(fragment) {
-                Ok(link) => {
-                    self.screen = screen_for(&link.scenario.job);
-                    self.session_of(self.screen).follow(link, out);
-                }
-                Err(error) => self.banner = Some(Banner::Refused(error)),
-            }
-        } else {
-            self.screen = Screen::ALL.into_iter().find(|it| address_of(*it) == fragment).unwrap_or(Screen::Partition);
+    /// A clicker goes through a lesson's beats, or else through a run's steps.
+    fn click(&mut self, forwards: bool, out: &mut Effects) {
+        match (self.screen, &self.learning, forwards) {
+            (Screen::Learn, Learning::Course, true) => self.move_to("learn/continue".into(), out),
+            (Screen::Learn, _, true) => self.act_in_lesson(LessonAction::Advance, out),
+            (Screen::Learn, _, false) => self.act_in_lesson(LessonAction::Previous, out),
+            (screen, _, true) => self.session_of(screen).apply(SessionAction::Step, out),
+            (screen, _, false) => self.session_of(screen).apply(SessionAction::Back, out),
         }
-        self.session_of(self.screen).load_if_edited(out);
-    }
-
-    fn share(&mut self, out: &mut Effects) {
-        let session = self.session_of(self.screen);
-        session.playing = false;
-        let Some(run) = &session.run else { return };
-        let link = Link { scenario: (*run.scenario).clone(), at: run.frame.bookmark };
-        let file = files::named_by(&link.scenario.job).first().map(|file| file.name.clone());
-        let fragment = link.to_fragment();
-        out.push(Effect::SetAddress(fragment.clone()));
-        self.dialog = Some(Dialog::Share(fragment, file));
     }
 
     fn hear(&mut self, response: Response, out: &mut Effects) {
@@ -214,6 +284,7 @@ impl State {
                     *shown = Shared::new(frames);
                 }
             }
+            Response::Lesson(ticket, answer) => self.hear_tutor(ticket, answer, out),
             Response::Trace(_) => {}
         }
     }
@@ -226,6 +297,8 @@ impl State {
         self.banner = Some(Banner::Restarted);
         out.push(Effect::StartEngine);
         self.sessions.iter_mut().for_each(|session| session.recover(out));
+        self.course.forget_questions();
+        self.visit.iter_mut().for_each(visit::Visit::forget_questions);
     }
 
     fn give_up(&mut self, banner: Banner, out: &mut Effects) {
@@ -236,29 +309,14 @@ impl State {
 }
 
 impl Theme {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        [Self::Light, Self::Dark].into_iter().find(|theme| theme.name() == name)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Light => "light",
             Self::Dark => "dark",
         }
-    }
-}
-
-/// The fragment of a screen's address.
-pub(crate) fn address_of(screen: Screen) -> &'static str {
-    match screen {
-        Screen::Partition => "partition",
-        Screen::Retract => "retract",
-        Screen::Fix => "fix",
-        Screen::Lab => "lab",
-    }
-}
-
-fn screen_for(job: &Job) -> Screen {
-    match job {
-        Job::Partition(_) => Screen::Partition,
-        Job::Skew(_) => Screen::Fix,
-        Job::Sql(_) => Screen::Retract,
-        Job::Lab(_) => Screen::Lab,
     }
 }

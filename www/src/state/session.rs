@@ -3,12 +3,13 @@
 //! The two are kept apart, so a mistake costs neither the text that was typed nor the picture on screen.
 
 use skewlab::Diagnostic;
+use skewlab::lesson::SinkForm;
 use skewlab::player::protocol::{Command, Export, FileInfo, Frame, Overview, Phase, Selection};
 use skewlab::scenario::{Bookmark, Job, Keys, Link, Scenario, SkewJob};
 
 use super::mail::Mail;
 use super::transport::NORMAL_SPEED;
-use super::{Effect, Effects, address_of};
+use super::{Effect, Effects, address_of, screen_for};
 use crate::gallery::{self, Example};
 use crate::shared::Shared;
 use crate::wire::{Handle, Screen};
@@ -16,6 +17,7 @@ use crate::{fix, lab, partition};
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Session {
+    /// Whose it is. A lesson's session holds any [kind](Self::kind) of job.
     pub(crate) screen: Screen,
     pub(crate) draft: Shared<Scenario>,
     pub(crate) run: Option<Run>,
@@ -25,6 +27,8 @@ pub(crate) struct Session {
     /// The step that the reader wants; the frame on screen catches up with it.
     pub(crate) cursor: u64,
     pub(crate) playing: bool,
+    /// The step at which a lesson has it pause.
+    pub(super) stop: Option<u64>,
     /// A place in [`super::SPEEDS`].
     pub(crate) speed: usize,
     pub(crate) selection: Option<Selection>,
@@ -37,6 +41,8 @@ pub(crate) struct Session {
     pub(crate) example: Option<&'static Example>,
     /// The user's own query or list of keys, put aside while something else is showing.
     pub(crate) own: Option<Shared<Scenario>>,
+    /// The draft is not the user's work, such as a link's until it is edited. It is neither stored nor put aside.
+    pub(super) is_borrowed: bool,
     pub(crate) files: Vec<(Handle, Shared<FileInfo>)>,
     pub(super) autoplay: bool,
     pub(super) mail: Mail,
@@ -64,14 +70,6 @@ pub(crate) enum Detail {
     /// The output of an operator.
     Edge(u32),
     Stage(u32),
-}
-
-/// How the Retract screen shows what the sink holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum SinkForm {
-    Table,
-    Topic,
-    OverTime,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -119,6 +117,7 @@ impl Session {
             error: None,
             cursor: 0,
             playing: autoplay,
+            stop: None,
             speed: NORMAL_SPEED,
             selection: (screen == Screen::Partition).then_some(Selection::Key(0)),
             detail: None,
@@ -127,9 +126,22 @@ impl Session {
             file_target: None,
             example,
             own: None,
+            is_borrowed: true,
             files: Vec::new(),
             autoplay,
             mail: Mail::default(),
+        }
+    }
+
+    /// The screen that shows its job.
+    pub(crate) fn kind(&self) -> Screen {
+        screen_for(&self.draft.job)
+    }
+
+    /// Takes a link out of the address, once it is no longer what the screen shows.
+    fn leave_link(&self, out: &mut Effects) {
+        if self.screen == self.kind() {
+            out.push(Effect::SetAddress(address_of(self.screen).to_owned()));
         }
     }
 
@@ -180,11 +192,11 @@ impl Session {
             _ => {}
         }
         // A race is only worth watching from its start.
-        if self.screen == Screen::Fix && self.autoplay {
+        if self.kind() == Screen::Fix && self.autoplay {
             self.play_next_from_start();
         }
-        self.draft = Shared::new(draft);
-        out.push(Effect::SetAddress(address_of(self.screen).to_owned()));
+        (self.draft, self.is_borrowed) = (Shared::new(draft), false);
+        self.leave_link(out);
         match pace {
             Pace::Now => self.load_if_edited(out),
             Pace::AfterPause => out.push(Effect::AwaitPause(self.screen)),
@@ -193,21 +205,21 @@ impl Session {
 
     fn choose(&mut self, example: Option<&'static Example>, out: &mut Effects) {
         let Some(draft) = example.map(|it| Shared::new(it.scenario())).or_else(|| self.own.clone()) else { return };
-        out.push(Effect::SetAddress(address_of(self.screen).to_owned()));
+        self.leave_link(out);
         self.open(draft, example, Bookmark::default(), out);
         self.playing = self.autoplay;
     }
 
-    pub(super) fn follow(&mut self, link: Link, out: &mut Effects) {
+    pub(super) fn follow(&mut self, link: Link, play: bool, out: &mut Effects) {
         let example = gallery::all().find(|example| example.scenario() == link.scenario);
         self.open(Shared::new(link.scenario), example, link.at, out);
-        self.playing = false;
+        (self.playing, self.is_borrowed) = (play && self.autoplay, true);
     }
 
     fn put_own_aside(&mut self) {
         let is_typed =
-            self.screen == Screen::Retract || matches!(keys_of(&self.draft.job), Some(Keys::List(_) | Keys::Counts(_)));
-        if is_typed && self.example.is_none() {
+            self.kind() == Screen::Retract || matches!(keys_of(&self.draft.job), Some(Keys::List(_) | Keys::Counts(_)));
+        if is_typed && self.example.is_none() && !self.is_borrowed {
             self.own = Some(self.draft.clone());
         }
     }
@@ -222,7 +234,7 @@ impl Session {
         self.put_own_aside();
         self.show_accumulators = example.is_some_and(Example::is_about_accumulators);
         self.sink_form = example.map_or(SinkForm::Table, Example::sink_form);
-        (self.draft, self.example, self.error) = (draft, example, None);
+        (self.draft, self.example, self.error, self.is_borrowed) = (draft, example, None, false);
         self.load_at(at, out);
     }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use skewlab::player::Player;
 use skewlab::player::protocol::Command;
-use skewlab::scenario::Partitioner;
+use skewlab::scenario::{Job, Partitioner};
 
 use super::*;
 
@@ -16,7 +16,7 @@ struct Bench {
 
 impl Bench {
     fn at(fragment: &str) -> Self {
-        let state = State::new(Language::English, Theme::Light, false);
+        let state = State::new((Language::English, Theme::Light), false, Options::default(), Vec::new());
         let mut bench = Self { state, player: Player::default(), requests: VecDeque::new() };
         bench.act(Action::Navigate(fragment.to_owned()));
         bench.answer_all();

@@ -12,11 +12,11 @@ const SHORTEST_TICK_MS: f64 = 80.0;
 impl Session {
     /// A partition run is watched as a flow, while each step of a query has a sentence to read.
     fn ms_per_step(&self) -> f64 {
-        let normal = match self.screen {
-            Screen::Partition => 20.0,
+        let normal = match self.kind() {
             Screen::Retract => 2400.0,
             Screen::Fix => 40.0,
             Screen::Lab => 1400.0,
+            _ => 20.0,
         };
         normal / SPEEDS[self.speed]
     }
@@ -32,11 +32,12 @@ impl Session {
 
     pub(super) fn tick(&mut self) {
         // Trying every cure takes a while, and the old race should not use that time up.
-        let waits = if self.screen == Screen::Fix { self.is_busy() } else { self.awaits_frame() };
+        let waits = if self.kind() == Screen::Fix { self.is_busy() } else { self.awaits_frame() };
         if self.playing && !waits {
             let steps = (SHORTEST_TICK_MS / self.ms_per_step()).round().max(1.0) as u64;
-            self.cursor = (self.cursor + steps).min(self.last_step());
-            self.playing = self.cursor < self.last_step();
+            let end = self.stop.filter(|stop| self.cursor < *stop).unwrap_or(u64::MAX).min(self.last_step());
+            self.cursor = (self.cursor + steps).min(end);
+            self.playing = self.cursor < end;
         }
     }
 

@@ -165,8 +165,15 @@ pub(crate) fn switch(label: String, checked: bool, on_change: Callback<bool>) ->
     }
 }
 
+#[derive(PartialEq, Properties)]
+pub(crate) struct FileButtonProps {
+    /// What it opens, and how those files' names end, unless it is for data.
+    #[prop_or_default]
+    pub(crate) only: Option<(String, &'static str)>,
+}
+
 #[component]
-pub(crate) fn FileButton() -> Html {
+pub(crate) fn FileButton(FileButtonProps { only }: &FileButtonProps) -> Html {
     let ui = use_ui();
     let picker = use_node_ref();
     let input = picker.clone();
@@ -182,8 +189,10 @@ pub(crate) fn FileButton() -> Html {
     };
     html! {
         <>
-            <button title={t!(ui, "open-file-detail")} {onclick}>{ t!(ui, "open-file") }</button>
-            <input ref={picker} type="file" hidden=true {onchange} />
+            <button title={only.is_none().then(|| t!(ui, "open-file-detail"))} {onclick}>
+                { only.as_ref().map_or_else(|| t!(ui, "open-file"), |(label, _)| label.clone()) }
+            </button>
+            <input ref={picker} type="file" accept={only.as_ref().map(|(_, ending)| *ending)} hidden=true {onchange} />
         </>
     }
 }

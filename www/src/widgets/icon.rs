@@ -5,6 +5,7 @@ use yew::prelude::*;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Icon {
     Back,
+    Check,
     Close,
     Keyboard,
     Minus,
@@ -12,6 +13,8 @@ pub(crate) enum Icon {
     Pause,
     Play,
     Plus,
+    Present,
+    Replay,
     Restart,
     Step,
     Sun,
@@ -21,6 +24,7 @@ impl Icon {
     pub(crate) fn draw(self) -> Html {
         let path = match self {
             Self::Back => "M10 3.5 5.5 8l4.5 4.5",
+            Self::Check => "m3.5 8.5 3 3 6-7",
             Self::Close => "m4 4 8 8m0-8-8 8",
             Self::Keyboard => "M1.5 4h13v8.5h-13zM4.5 7h0m2.3 0h0m2.4 0h0m2.3 0h0M5.5 10h5",
             Self::Minus => "M4 8h8",
@@ -28,6 +32,8 @@ impl Icon {
             Self::Pause => "M5 3.5v9h.8v-9zm5.2 0v9h.8v-9z",
             Self::Play => "M5 3.2v9.6L12.5 8z",
             Self::Plus => "M4 8h8M8 4v8",
+            Self::Present => "M1.5 2.5h13m-12 0v8h11v-8M8 10.5v1.5m-2.5 2L8 12l2.5 2",
+            Self::Replay => "M3 8a5 5 0 1 0 1.7-3.8M4.2 1.7v2.8H7",
             Self::Restart => "M4 3.5v9m8-9L7.5 8l4.5 4.5",
             Self::Step => "M6 3.5 10.5 8 6 12.5",
             Self::Sun => {

@@ -42,7 +42,7 @@ export-csv-detail = Every row of the run with its kind, for a spreadsheet.
 
 open-file = Open a file
 open-file-detail = Choose a CSV, TSV or JSON Lines file or a list of keys, or drop one anywhere on the page.
-drop-here = Drop a data file or a SQL script
+drop-here = Drop data, a SQL script, a scenario or a lesson
 drop-private = It stays in your browser.
 progress-opening = Opening the file
 progress-reading = Reading the rows

@@ -1,0 +1,64 @@
+//! A screen with only some of its parts, as lessons and embeds show it.
+//!
+//! A screen marks each panel and control with `data-part`, and what can only be pointed at with `data-spot`. It knows
+//! nothing more: the hiding is done here, by a style sheet, and `parts.css` closes the gaps.
+
+use yew::prelude::*;
+
+use crate::fix::FixScreen;
+use crate::lab::LabScreen;
+use crate::partition::PartitionScreen;
+use crate::retract::RetractScreen;
+use crate::state::{Session, address_of};
+use crate::wire::Screen;
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct JobScreenProps {
+    pub(crate) session: Session,
+    /// Absent when every part shows.
+    pub(crate) show: Option<Vec<String>>,
+    #[prop_or_default]
+    pub(crate) highlight: Vec<String>,
+}
+
+/// The screen for the session's kind of job.
+#[component]
+pub(crate) fn JobScreen(JobScreenProps { session, show, highlight }: &JobScreenProps) -> Html {
+    let seat = if session.screen == Screen::Beside { "beside" } else { address_of(session.screen) };
+    let scope = format!("[data-seat={seat}]");
+    let style = show.as_ref().map(|parts| hiding(&scope, parts)).unwrap_or_default() + &outlining(&scope, highlight);
+    let session = session.clone();
+    html! {
+        <div class={classes!("parts", show.is_some().then_some("chosen"))} data-seat={seat}
+            data-show={show.as_ref().map(|parts| parts.join(" "))}>
+            if !style.is_empty() { <style>{ style }</style> }
+            { match session.kind() {
+                Screen::Retract => html! { <RetractScreen {session} /> },
+                Screen::Fix => html! { <FixScreen {session} /> },
+                Screen::Lab => html! { <LabScreen {session} /> },
+                _ => html! { <PartitionScreen {session} /> },
+            } }
+        </div>
+    }
+}
+
+/// An error always shows, and with it whatever holds it.
+fn hiding(scope: &str, parts: &[String]) -> String {
+    let (shown, present) = (any_of("data-part", parts), any_of("data-instead", parts));
+    format!(
+        "{scope} :is([data-part], .panel:has([data-part])):not({shown}, :has({shown}, .problem)) {{ display: none !important }}
+         {scope} [data-instead]:not({present}) {{ display: revert }}"
+    )
+}
+
+fn outlining(scope: &str, names: &[String]) -> String {
+    let (parts, spots) = (any_of("data-part", names), any_of("data-spot", names));
+    let rule = "outline: var(--spotlight); outline-offset: var(--spotlight-offset); border-radius: 8px";
+    if names.is_empty() { String::new() } else { format!("{scope} :is({parts}, {spots}) {{ {rule} }}") }
+}
+
+/// The names come from a file or an address, so only what a name can hold gets into the style sheet.
+fn any_of(attribute: &str, names: &[String]) -> String {
+    let plain = names.iter().filter(|name| name.chars().all(|it| it.is_ascii_alphanumeric() || it == '-'));
+    format!(":is({})", plain.map(|name| format!("[{attribute}~='{name}']")).collect::<Vec<_>>().join(","))
+}

@@ -1,0 +1,124 @@
+//! The page's address. Its fragment says what shows, and its query how. Both are a stable interface.
+
+use skewlab::scenario::{Job, Link};
+
+use super::{Banner, Effect, Effects, State, Theme};
+use crate::wire::Screen;
+use crate::words::Language;
+
+/// What shows under the Learn tab.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Learning {
+    Course,
+    /// On the way to the first lesson that is not finished.
+    Continue,
+    Lesson,
+    Glossary(Option<String>),
+}
+
+/// The address's query.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Options {
+    /// The page is a guest in another: it has no header, and neither reads nor writes what the visitor has saved.
+    pub(crate) embed: bool,
+    /// The parts that show, if not all.
+    pub(crate) show: Option<Vec<String>>,
+    /// A shared run plays at once.
+    pub(crate) play: bool,
+    pub(crate) present: bool,
+    pub(crate) language: Option<Language>,
+    pub(crate) theme: Option<Theme>,
+}
+
+impl Options {
+    /// Other names are left alone, since hosts and mailers add their own.
+    pub(crate) fn read(query: &str) -> Self {
+        let mut options = Self::default();
+        for pair in query.trim_start_matches('?').replace("%2C", ",").split('&') {
+            match pair.split_once('=').unwrap_or((pair, "")) {
+                ("embed", _) => options.embed = true,
+                ("show", parts) => options.show = Some(parts.split(',').map(str::to_owned).collect()),
+                ("play", _) => options.play = true,
+                ("present", _) => options.present = true,
+                ("lang", tag) => options.language = Some(Language::closest_to(tag)),
+                ("theme", name) => options.theme = Theme::named(name),
+                _ => {}
+            }
+        }
+        options
+    }
+}
+
+impl Screen {
+    /// Those that hold the user's own work.
+    pub(super) const OWN: [Self; 4] = [Self::Partition, Self::Retract, Self::Fix, Self::Lab];
+}
+
+impl State {
+    pub(super) fn navigate(&mut self, fragment: &str, out: &mut Effects) {
+        self.dialog = None;
+        let path: Vec<_> = fragment.split('/').filter(|part| !part.is_empty()).collect();
+        match path[..] {
+            _ if fragment.starts_with("s=") => self.follow(fragment, out),
+            ["learn"] => self.learn(Learning::Course),
+            ["learn", "continue"] => self.learn(Learning::Continue),
+            ["learn", lesson] => self.visit(lesson, None),
+            ["learn", lesson, beat, ..] => self.visit(lesson, Some(beat)),
+            ["glossary", ..] => self.learn(Learning::Glossary(path.get(1).map(|term| (*term).to_owned()))),
+            _ => {
+                self.screen =
+                    Screen::OWN.into_iter().find(|it| address_of(*it) == fragment).unwrap_or(Screen::Partition)
+            }
+        }
+        if self.screen != Screen::Learn {
+            self.session_of(self.screen).load_if_edited(out);
+        }
+    }
+
+    fn follow(&mut self, fragment: &str, out: &mut Effects) {
+        match Link::from_fragment(fragment) {
+            Ok(link) => {
+                self.screen = screen_for(&link.scenario.job);
+                let play = self.options.play;
+                self.session_of(self.screen).follow(link, play, out);
+            }
+            Err(error) => self.banner = Some(Banner::Refused(error)),
+        }
+    }
+
+    pub(super) fn learn(&mut self, learning: Learning) {
+        (self.screen, self.learning) = (Screen::Learn, learning);
+        self.course.forget_failures();
+    }
+
+    /// Moves on to another address. An embedded page shares its host's history, and keeps out of it.
+    pub(super) fn move_to(&mut self, fragment: String, out: &mut Effects) {
+        self.navigate(&fragment, out);
+        out.push(if self.options.embed { Effect::SetAddress(fragment) } else { Effect::PushAddress(fragment) });
+    }
+}
+
+/// The fragment of a screen's address.
+pub(crate) fn address_of(screen: Screen) -> &'static str {
+    match screen {
+        Screen::Partition => "partition",
+        Screen::Retract => "retract",
+        Screen::Fix => "fix",
+        Screen::Lab => "lab",
+        Screen::Learn | Screen::Beside => "learn",
+    }
+}
+
+pub(crate) fn address_of_beat(lesson: &str, beat: Option<&str>) -> String {
+    ["learn", lesson].into_iter().chain(beat).collect::<Vec<_>>().join("/")
+}
+
+/// The screen that shows this kind of job.
+pub(crate) fn screen_for(job: &Job) -> Screen {
+    match job {
+        Job::Partition(_) => Screen::Partition,
+        Job::Skew(_) => Screen::Fix,
+        Job::Sql(_) => Screen::Retract,
+        Job::Lab(_) => Screen::Lab,
+    }
+}

@@ -1,0 +1,83 @@
+//! Work on its way out, as a link or a file, and back in.
+
+use skewlab::scenario::{Link, Scenario};
+
+use super::{Banner, Dialog, Effect, Effects, OWN_LESSON, State, address_of_beat, files};
+use crate::shared::Shared;
+use crate::wire::Screen;
+
+/// Browsers take more than this, but mail and chat programs cut such a link.
+const MAX_LINK_LENGTH: usize = 32_000;
+
+/// What the Share dialog offers.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Offer {
+    /// What a scenario file would hold: the job as the user has it, even if it does not run.
+    pub(crate) draft: Shared<Scenario>,
+    /// The fragment of a link to the run, unless that is too long.
+    pub(crate) run: Option<String>,
+    /// The fragment of a link to the beat, in a lesson that the site has.
+    pub(crate) beat: Option<String>,
+    /// A data file that the job names, and that neither a link nor a scenario file holds.
+    pub(crate) file: Option<String>,
+    /// The link is to the last run that worked.
+    pub(crate) is_stale: bool,
+}
+
+impl State {
+    pub(super) fn share(&mut self, out: &mut Effects) {
+        let beat = self
+            .lesson()
+            .filter(|lesson| lesson.name != OWN_LESSON)
+            .and_then(|lesson| Some(address_of_beat(&lesson.name, Some(&lesson.outline?.beats[lesson.beat?.place].0))));
+        let session = self.session_of(self.screen);
+        session.playing = false;
+        let (scenario, at) = match &session.run {
+            Some(run) => (&run.scenario, run.frame.bookmark),
+            None => (&session.draft, Default::default()),
+        };
+        let file = files::named_by(&scenario.job).first().map(|file| file.name.clone());
+        let run =
+            Some(Link { scenario: (**scenario).clone(), at }.to_fragment()).filter(|it| it.len() <= MAX_LINK_LENGTH);
+        let offer = Offer { draft: session.draft.clone(), run, beat, file, is_stale: session.is_stale() };
+        // A reload follows the address, and must not bring an older run in place of the draft.
+        out.extend(
+            offer.run.clone().filter(|_| self.screen != Screen::Learn && !offer.is_stale).map(Effect::SetAddress),
+        );
+        self.dialog = Some(Dialog::Share(offer));
+    }
+
+    /// Opens a scenario file or a lesson file.
+    pub(super) fn take_document(&mut self, name: String, text: Option<String>, out: &mut Effects) {
+        (self.dialog, self.session_of(self.screen).file_target) = (None, None);
+        match text {
+            None => self.banner = Some(Banner::Unreadable(name)),
+            Some(text) if is_lesson(&name) => self.take_lesson(name, text, out),
+            Some(text) => match Scenario::from_json(text.trim_start_matches('\u{feff}')) {
+                Ok(scenario) => self.go_to(scenario, None, out),
+                Err(error) => self.banner = Some(Banner::RefusedFile(name, error)),
+            },
+        }
+    }
+}
+
+fn is_lesson(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".toml")
+}
+
+/// Whether a file is worth reading here, before the worker does. One of gigabytes is data.
+pub(super) fn may_be_document(name: &str, bytes: f64) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.ends_with(".skewlab.json") || is_lesson(&name) || name.ends_with(".json") && bytes < 32e6
+}
+
+/// Whether a file is a lesson or a scenario, even a damaged one, and not data. JSON Lines begins with a brace too.
+pub(crate) fn is_document(name: &str, text: &str) -> bool {
+    let text = text.trim_start_matches('\u{feff}').trim();
+    let first_field = text.strip_prefix('{').and_then(|rest| rest.split('"').nth(1));
+    let has_rows =
+        text.split_once('\n').is_some_and(|(first, rest)| first.trim().ends_with('}') && rest.starts_with('{'));
+    is_lesson(name)
+        || name.ends_with(".skewlab.json")
+        || matches!(first_field, Some("version" | "seed" | "job")) && !has_rows
+}

@@ -1,0 +1,66 @@
+# The Learn screen, and what teachers use.
+
+tab-learn = Learn
+learn-offer = New to Flink? Take the course
+learn-title = Learn how Flink moves data
+learn-intro = Short lessons on the live simulator. In each you guess what will happen, watch it, and then try it yourself. You need not have used Flink.
+learn-start = Start the course
+learn-continue = Continue
+learn-finished-count = { $finished } of { $count } finished
+learn-finished = Finished
+learn-reached = { $beat } of { $count }
+learn-loading = Opening the lesson
+learn-open-file = Open a lesson file
+learn-missing = { $file } could not be fetched. Check the address and your connection, then try again.
+learn-no-own = This address is of a lesson file, and none has been opened in this browser.
+learn-course = Course
+learn-lesson = Lesson
+learn-beat = { $number }. { $kind }
+learn-watch = Watch
+learn-predict = Your guess
+learn-goal = Goal
+learn-goal-met = Goal met
+learn-free-play = Free play
+learn-free-play-lead = Free play.
+learn-free-play-detail = Every control is yours. Change anything, and see what happens.
+learn-right = Right: { $answer }
+learn-wrong = You guessed { $guess }. Answer: { $answer }
+learn-answer = Answer: { $answer }
+learn-hint = Hint
+learn-solve = Show me
+learn-replay = Show this again
+learn-previous = Previous
+learn-next = Next
+learn-skip = Skip
+learn-next-lesson = Next lesson
+learn-finish = Finish
+
+present = Presenter view
+present-leave = Leave the presenter view (Esc)
+
+share-target = What to link to
+share-beat = This point in the lesson
+share-run = The run on screen
+share-beat-detail = This link opens the lesson at this point.
+share-stale = The job as it now stands does not run, so the link is to the last run that worked. A scenario file keeps your latest text.
+share-too-big = This input is too big for a link. Save it as a scenario file and send that; it opens when dropped on this page.
+save-scenario = Save a scenario file
+open-scenario = Open a scenario file
+embed = Embed in another page
+embed-panels = Panels to show
+embed-transport = Play controls
+embed-settings = Settings
+embed-route = A key's route
+embed-charts = Charts
+embed-why = Each step in words
+embed-input = Input rows
+embed-diagnosis = Diagnosis
+embed-cures = Cures and their code
+embed-play = Play at once
+embed-code = HTML to embed
+embed-detail = Paste this into your page. An embedded skewlab leaves its visitors' saved work alone.
+embed-open = Open in skewlab
+
+banner-no-such-beat = This lesson has no point called “{ $beat }”, so it opens at its start.
+banner-not-stored = The browser is not keeping your work: its storage is full or blocked. To keep it past a reload, save a scenario file from Share.
+banner-stored-elsewhere = Some saved work is damaged or from a newer skewlab, and cannot be opened here. It has been left as it is.

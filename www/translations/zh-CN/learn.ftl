@@ -1,0 +1,66 @@
+# 学习页面，以及教师使用的功能。译文由模型撰写（model-written）。
+
+tab-learn = 学习
+learn-offer = 初学 Flink？从课程开始
+learn-title = 看懂 Flink 如何传递数据
+learn-intro = 一组在模拟器上实时运行的短课。每节课都是先猜结果，再看过程，最后自己动手。不需要用过 Flink。
+learn-start = 开始学习
+learn-continue = 继续学习
+learn-finished-count = 已完成 { $finished } / { $count } 课
+learn-finished = 已完成
+learn-reached = { $beat } / { $count }
+learn-loading = 正在打开课程
+learn-open-file = 打开课程文件
+learn-missing = 无法获取 { $file }。请检查地址和网络连接后重试。
+learn-no-own = 这个地址指向一个课程文件，但这个浏览器还没有打开过课程文件。
+learn-course = 目录
+learn-lesson = 课文
+learn-beat = { $number }. { $kind }
+learn-watch = 观察
+learn-predict = 猜一猜
+learn-goal = 目标
+learn-goal-met = 目标达成
+learn-free-play = 自由探索
+learn-free-play-lead = 自由探索。
+learn-free-play-detail = 所有控件都可以用了。随意修改，看看会发生什么。
+learn-right = 猜对了：{ $answer }
+learn-wrong = 你猜的是：{ $guess }。答案：{ $answer }
+learn-answer = 答案：{ $answer }
+learn-hint = 提示
+learn-solve = 演示给我看
+learn-replay = 再看一遍
+learn-previous = 上一节
+learn-next = 继续
+learn-skip = 跳过
+learn-next-lesson = 下一课
+learn-finish = 完成
+
+present = 演示模式
+present-leave = 退出演示模式（Esc）
+
+share-target = 链接指向
+share-beat = 课程的这一节
+share-run = 屏幕上的运行
+share-beat-detail = 此链接会打开这节课，并停在这一节。
+share-stale = 当前的作业无法运行，所以链接指向上一次成功的运行。场景文件会保留你最新输入的内容。
+share-too-big = 输入数据太大，放不进链接。请保存为场景文件后发送；把文件拖到本页面即可打开。
+save-scenario = 保存场景文件
+open-scenario = 打开场景文件
+embed = 嵌入其他网页
+embed-panels = 要显示的面板
+embed-transport = 播放控件
+embed-settings = 设置
+embed-route = key 的去向
+embed-charts = 图表
+embed-why = 每一步的说明
+embed-input = 输入数据
+embed-diagnosis = 诊断
+embed-cures = 解决方案及代码
+embed-play = 自动播放
+embed-code = 用于嵌入的 HTML
+embed-detail = 把这段代码粘贴到你的网页中。嵌入的 skewlab 不会改动访客已保存的内容。
+embed-open = 在 skewlab 中打开
+
+banner-no-such-beat = 这节课没有名为“{ $beat }”的小节，已从头打开。
+banner-not-stored = 浏览器没能保存你的内容：存储空间已满或被禁用。若想在刷新后保留，请在“分享”中保存场景文件。
+banner-stored-elsewhere = 部分已保存的内容已损坏，或来自更新版本的 skewlab，无法在这里打开。它们原样保留，未作改动。
