@@ -53,7 +53,7 @@ export async function step(page) {
 
 export async function seek(page, to, timeout) {
   await settled(page, timeout);
-  const scrubber = page.locator(".scrubber");
+  const scrubber = page.locator(".scrubber").first();
   await scrubber.fill(String(to === "end" ? await scrubber.getAttribute("max") : to));
   await settled(page, timeout);
 }

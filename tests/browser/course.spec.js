@@ -1,0 +1,42 @@
+// Every lesson, from its first beat to its last, in both languages.
+import { PHONE, expectNoOverflow } from "./access.js";
+import { COURSE, atBeat, perform, words, workedOut } from "./learn.js";
+import { expect, test } from "./page.js";
+
+const READERS = [
+  { language: "en", locale: "en-US", viewport: { width: 1280, height: 720 } },
+  { language: "zh", locale: "zh-CN", viewport: PHONE },
+];
+
+for (const { language, locale, viewport } of READERS) {
+  test.describe(`in ${locale}, ${viewport.width} px wide`, () => {
+    test.use({ locale, viewport, reducedMotion: "reduce" });
+
+    for (const name of COURSE) {
+      test(`${name} can be walked to its end`, async ({ page }) => {
+        test.slow();
+        const { beats } = workedOut(name);
+        await page.goto(`./#learn/${name}`);
+        for (const [place, { view, by, standings }] of beats.entries()) {
+          await atBeat(page, place);
+          await expect(page.locator(".says")).toContainText(words(view.text, language));
+          await expect(page.locator(".problem")).toHaveCount(view.cue.attempt ? 1 : 0);
+          await expect(page.locator(".outcome.right")).toHaveCount(view.revealed ? 1 : 0);
+          for (const spot of view.highlight) {
+            await expect(page.locator(`[data-part~="${spot}"]:visible, [data-spot~="${spot}"]:visible`).first()).toBeVisible();
+          }
+          await expectNoOverflow(page);
+          if (view.goal) {
+            await expect(page.locator(".goal:not(.met)")).toContainText(words(standings[0], language));
+            for (const action of by) await perform(page, action, language);
+            await expect(page.locator(".goal.met")).toBeVisible();
+          }
+          const right = beats[place + 1]?.view.revealed?.[1];
+          await (right === undefined ? page.locator(".way-on .next") : page.locator(".options button").nth(right)).click();
+        }
+        await page.locator("nav a[href='#learn']").click();
+        await expect(page.locator(".lessons .finished a")).toHaveAttribute("href", `#learn/${name}`);
+      });
+    }
+  });
+}
