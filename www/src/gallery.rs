@@ -29,11 +29,23 @@ macro_rules! examples {
 pub(crate) const SPELLINGS: &[Example] = examples!["city-last-value", "city-event-time", "city-top-one"];
 
 /// The examples under their headings.
-pub(crate) const SHELVES: [(Id, &[Example]); 4] = [
+pub(crate) const SHELVES: [(Id, &[Example]); 6] = [
     (Id("shelf-city"), SPELLINGS),
     (
         Id("shelf-retraction"),
         examples!["retractions-off", "count-of-counts", "max-retraction", "average", "changelog-input", "upsert-sink"],
+    ),
+    (Id("shelf-joins"), examples!["inner-join", "left-join", "top-n", "top-n-ranked", "union-all"]),
+    (
+        Id("shelf-wrong-rows"),
+        examples![
+            "update-overtakes",
+            "join-key-changes",
+            "materializer",
+            "flag-flips",
+            "left-join-upsert",
+            "sum-of-balances"
+        ],
     ),
     (Id("shelf-time"), examples!["last-value-extension", "late-events", "state-expiry"]),
     (Id("shelf-tuning"), examples!["mini-batch", "local-global", "split-distinct", "batch-mode"]),

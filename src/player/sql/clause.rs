@@ -3,7 +3,7 @@
 
 use crate::diagnostic::{Position, Span};
 
-const KEYWORDS: [&str; 6] = ["GROUP BY", "WHERE", "HAVING", "QUALIFY", "FROM", "INSERT INTO"];
+const KEYWORDS: [&str; 7] = ["GROUP BY", "WHERE", "HAVING", "QUALIFY", "FROM", "JOIN", "INSERT INTO"];
 
 pub(super) fn whole_clause(script: &str, span: Span) -> Span {
     Span { start: over_keyword(script, span.start), end: over_brackets(script, span) }

@@ -14,9 +14,9 @@ pub(super) use rehearsal::Rehearsal;
 use tables::Tables;
 
 use super::protocol::{
-    Caveat, ExchangeView, History, JobOverview, Lineage, OperatorView, Overview, SinkView, SqlOverview, StageView,
+    ExchangeView, History, JobOverview, Lineage, OperatorView, Overview, SinkView, SqlOverview, StageView,
 };
-use crate::analysis::batch;
+use crate::analysis::caveats;
 use crate::data::Row;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::partition::Subtask;
@@ -41,13 +41,6 @@ pub(super) struct SqlRun {
 impl SqlRun {
     pub(super) fn overview(&self, steps: u64) -> Overview {
         let plan = &self.plan;
-        let mut caveats = plan.caveats();
-        // Only an upsert stream may delete a row by its key alone.
-        if self.tables.input.by_scan(u64::MAX).any(|rows| batch::table_of(&rows).1)
-            && plan.operators.iter().all(|operator| operator.kind != "ChangelogNormalize")
-        {
-            caveats.push(Caveat::UnmatchedRetraction);
-        }
         let overview = SqlOverview {
             operators: plan.operators.iter().map(|operator| self.operator(operator)).collect(),
             stages: plan.stages.iter().map(|stage| self.stage(stage)).collect(),
@@ -57,7 +50,7 @@ impl SqlRun {
             sink: self.sink(),
             parallelism: plan.parallelism,
             parallelism_in_script: plan.options.parallelism.is_some(),
-            caveats,
+            caveats: caveats(plan, &self.tables.input),
         };
         Overview { steps, notices: self.notices.clone(), job: JobOverview::Sql(overview) }
     }
@@ -105,7 +98,7 @@ impl SqlRun {
             key: self.result_key().unwrap_or_default().into_iter().map(|column| column as u32).collect(),
             overwrites: self.changelog.upsert_key().is_some(),
             primary_key: names(&sink.primary_key),
-            upsert_keys: self.plan.result.unique_key().iter().map(names).collect(),
+            upsert_keys: self.plan.result.upsert_keys().iter().map(names).collect(),
             messages: self.messages.clone(),
             columns,
         }

@@ -82,7 +82,7 @@ impl<'a> Entry<'a> {
     fn stored_rows(&self, ui: &Ui, show_parts: bool) -> Html {
         let mut gone: Vec<_> = self.before.unwrap_or(self.now).iter().collect();
         let mut rows = Vec::new();
-        for field in self.now {
+        for (place, field) in self.now.iter().enumerate() {
             let is_same = |old: &&StateField| {
                 (old.value == field.value || old.name == "…" && field.name == "…") && side_of(old) == side_of(field)
             };
@@ -90,8 +90,11 @@ impl<'a> Entry<'a> {
             let copies = field.parts.iter().find(|(part, _)| *part == StatePart::Copies);
             rows.push(html! {
                 <span class="field stored">
-                    <span class="tag">{ tag(ui, field) }</span>
-                    if old.is_none() { <ins>{ &field.value }</ins> } else { { &field.value } }
+                    if place == 0 || self.now[place - 1].name != field.name {
+                        <span class="tag">{ tag(ui, field) }</span>
+                    }
+                    if old.is_none() { <ins class="kept">{ &field.value }</ins> }
+                    else { <span class="kept">{ &field.value }</span> }
                     if show_parts { { parts(ui, field, old) } } else if let Some((_, copies)) = copies { { format!(" ×{copies}") } }
                 </span>
             });
@@ -99,7 +102,7 @@ impl<'a> Entry<'a> {
         let struck = |old: &StateField| {
             html! {
                 <span class="field stored">
-                    if let Some(side) = side_of(old) { <span class="tag">{ t!(ui, side) }</span> }<del>{ &old.value }</del>
+                    if let Some(side) = side_of(old) { <span class="tag">{ t!(ui, side) }</span> }<del class="kept">{ &old.value }</del>
                 </span>
             }
         };

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::Moment;
 use crate::partition::colour;
 use crate::ui::{Ui, use_ui};
-use crate::widgets::{menu, save_chart, save_table, use_size};
+use crate::widgets::{menu, save_chart, table_form, use_size};
 use crate::words::numbers;
 
 /// A text on the axis is cut to this many characters.
@@ -85,7 +85,7 @@ fn Chart(ChartProps { series, last_step, step, title, children }: &ChartProps) -
             <figcaption class="heading">
                 { children.clone() }
                 <span class="row">
-                    { save_table(&ui, "values.csv", title, move || rows.clone()) }
+                    { table_form(&ui, "values.csv", title, move || rows.clone()) }
                     { save_chart(&ui, "values.svg", title, &area) }
                 </span>
             </figcaption>
@@ -123,8 +123,7 @@ impl Scale {
     fn of(points: &[Point], no_row: String) -> Self {
         let values = || points.iter().flat_map(|point| [&point.truth, &point.shown]).flatten();
         // A sum of no rows is NULL, which only the batch answer has.
-        let mut filled =
-            points.iter().flat_map(|point| [&point.shown, &point.truth]).flatten().filter(|it| *it != "null");
+        let mut filled = values().filter(|it| *it != "null");
         if values().any(|it| number(it).is_some()) && filled.all(|it| number(it).is_some()) {
             return Self::Numbers;
         }
@@ -172,6 +171,7 @@ fn staircase(corners: impl Iterator<Item = (f64, Option<f64>)>, end: f64) -> Vec
 
 fn draw(points: &[Point], scale: &Scale, (step, last_step): (u64, u64), size: (u32, u32)) -> Option<String> {
     let heights = points.iter().flat_map(|it| [&it.shown, &it.truth]).filter_map(|it| scale.height(it.as_ref()));
+    let is_whole = heights.clone().all(|height| height.fract() == 0.0);
     let (low, high) = heights.fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
     let margin = ((high - low) * 0.12).max(high.abs() * 1e-9).max(if high > low { 0.0 } else { 1.0 });
     let (bottom, top, cursor) = (low - margin, high + margin, step as f64 + 1.0);
@@ -189,7 +189,9 @@ fn draw(points: &[Point], scale: &Scale, (step, last_step): (u64, u64), size: (u
         .x_labels(6)
         .y_labels(if let Scale::Levels(levels) = scale { levels.len().min(size.1 as usize / 13) } else { 4 })
         .x_label_formatter(&|step| if step.fract() == 0.0 { numbers::count(*step as u64) } else { String::new() })
-        .y_label_formatter(&|height| scale.label(*height))
+        .y_label_formatter(&|height| {
+            if is_whole && height.fract() != 0.0 { String::new() } else { scale.label(*height) }
+        })
         .draw()
         .ok()?;
 

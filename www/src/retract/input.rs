@@ -27,7 +27,7 @@ pub(super) fn Input(InputProps { draft, moment, mistake }: &InputProps) -> Html 
     let ui = use_ui();
     let targets = Target::all(draft, moment.as_ref());
     let values = moment.iter().flat_map(|moment| {
-        let unnamed = moment.plan.inputs.iter().enumerate().filter(|(_, input)| input.name.is_none());
+        let unnamed = moment.plan.inputs.iter().enumerate().filter(|(_, it)| it.name.is_none() && it.rows > 0);
         unnamed.map(|(input, _)| {
             html! {
                 <section class="input">
@@ -38,17 +38,17 @@ pub(super) fn Input(InputProps { draft, moment, mistake }: &InputProps) -> Html 
         })
     });
     let values: Vec<_> = values.collect();
-    let is_alone = targets.len() == 1 && values.is_empty();
+    let (is_alone, has_none) = (targets.len() == 1 && values.is_empty(), targets.is_empty());
     html! {
         <div class={classes!("inputs", (!is_alone).then_some("several"))} data-part="input">
+            if let Some(moment) = moment.clone() { <Arrival ..moment /> }
             <>{ for values }</>
             for target in targets {
                 <Table {draft} moment={moment.clone()} mistake={mistake.clone()} {target} {is_alone} />
             }
             if !is_alone {
-                <div class="row tools" data-part="input-tools">{ add_table_button(&ui) }<FileButton /></div>
+                <div class="row tools" data-part="input-tools">{ add_table_button(&ui) }if has_none { <FileButton /> }</div>
             }
-            if let Some(moment) = moment.clone() { <Arrival ..moment /> }
         </div>
     }
 }
@@ -92,7 +92,10 @@ fn Table(TableProps { draft, moment, mistake, target, is_alone }: &TableProps) -
     let aim = ui.on(move |()| SessionAction::AimFile(name.clone()));
     let has_file = |event: DragEvent| event.data_transfer()?.files()?.get(0).map(drop);
     let ondrop = aim.filter_reform(has_file);
-    let is_unread = target.input.is_none() && moment.as_ref().is_some_and(|it| it.job.script == draft.script);
+    // A query that can have no rows names its tables, but reads an empty VALUES in their place.
+    let is_planned =
+        |it: &Moment| it.job.script == draft.script && it.plan.inputs.iter().all(|it| it.name.is_some() || it.rows > 0);
+    let is_unread = target.input.is_none() && moment.as_ref().is_some_and(is_planned);
     html! {
         <section class="input" aria-label={t!(ui, "input", table = &target.name)}
             data-drop={t!(ui, "drop-for-table", table = &target.name)} ondrop={move |event| _ = ondrop.emit(event)}>

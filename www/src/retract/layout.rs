@@ -53,14 +53,24 @@ struct Measures {
     stage: [f64; 2],
     gap: f64,
     lane: [f64; 2],
+    /// A source has one subtask, which can do without its name.
+    source_lane: f64,
     /// What a heading takes from the lanes.
     head: f64,
     /// Kept free beside a stage's last input, for that input's label.
     foot: f64,
 }
 
-const SIDEWAYS: Measures = Measures { stage: [100.0, 152.0], gap: 96.0, lane: [46.0, 60.0], head: 38.0, foot: 14.0 };
-const DOWNWARD: Measures = Measures { stage: [100.0, 150.0], gap: 58.0, lane: [84.0, 108.0], head: 0.0, foot: 0.0 };
+const SIDEWAYS: Measures =
+    Measures { stage: [100.0, 152.0], gap: 96.0, lane: [50.0, 60.0], source_lane: 30.0, head: 38.0, foot: 14.0 };
+const DOWNWARD: Measures =
+    Measures { stage: [100.0, 140.0], gap: 64.0, lane: [84.0, 108.0], source_lane: 100.0, head: 0.0, foot: 0.0 };
+
+impl Shape {
+    fn is_plain_source(&self) -> bool {
+        self.inputs.is_empty() && !self.has_state
+    }
+}
 
 impl Stretch {
     pub(super) fn end(self) -> f64 {
@@ -139,7 +149,12 @@ impl Tree<'_> {
     }
 
     fn own_need(&self, shape: &Shape) -> f64 {
-        self.measures.head + self.measures.lane[usize::from(shape.has_state)] * f64::from(shape.lanes)
+        let lane = if shape.is_plain_source() {
+            self.measures.source_lane
+        } else {
+            self.measures.lane[usize::from(shape.has_state)]
+        };
+        self.measures.head + lane * f64::from(shape.lanes)
     }
 
     /// What a stage's inputs cannot use of its band.
@@ -172,8 +187,9 @@ impl Tree<'_> {
 
     /// A source that is one of several keeps its heading close, so that it is plain whose heading it is.
     fn within(&self, shape: &Shape, band: Stretch, whole: Stretch) -> Stretch {
-        let is_small = self.measures.head > 0.0 && shape.inputs.is_empty() && !shape.has_state && band != whole;
-        let spare = if is_small { (band.length - self.own_need(shape)) / 2.0 } else { 0.0 };
+        let is_small = self.measures.head > 0.0 && shape.is_plain_source() && band != whole;
+        let spare =
+            if is_small { (band.length - self.measures.head - self.measures.lane[0]).max(0.0) / 2.0 } else { 0.0 };
         band.without(spare, spare)
     }
 }
@@ -220,9 +236,10 @@ mod tests {
     }
 
     #[test]
-    fn chained_joins_fit_a_projector_and_a_phone_sideways() {
+    fn chained_joins_fit_a_projector_and_the_width_of_a_phone() {
         let projector = Layout::new(&shapes(CHAINED_JOINS, 2), (848.0, 250.0));
         assert!(!projector.downward && (projector.whole.along.length - 848.0).abs() < 0.01);
+        assert_eq!(projector.whole.across.length, 250.0);
         let phone = Layout::new(&shapes(CHAINED_JOINS, 2), (356.0, 400.0));
         assert!(phone.downward && phone.whole.across.length == 356.0);
     }

@@ -1,6 +1,6 @@
 //! The table that the changelog adds up to, beside the batch answer for the rows read so far.
 
-use skewlab::player::protocol::{Caveat, ResultRow, Selection};
+use skewlab::player::protocol::{Caveat, ResultRow, Selection, StageView, SubtaskView};
 use yew::prelude::*;
 
 use super::Moment;
@@ -86,8 +86,10 @@ fn ResultTable(moment: &Moment) -> Html {
                 <table>
                     <thead>
                         <tr>
-                            if !key.is_empty() { <th class="clip">{ pick(names, &key) }if !plan.sink.primary_key.is_empty() { <span class="tag">{ t!(ui, "primary-key-mark") }</span> }</th> }
-                            <th class="end clip" title={pick(names, &values)}>{ pick(names, &values) }</th>
+                            if !key.is_empty() { <th class="clip" title={pick(names, &key)}>{ pick(names, &key) }if !plan.sink.primary_key.is_empty() { <span class="tag">{ t!(ui, "primary-key-mark") }</span> }</th> }
+                            <th class="end clip" title={pick(names, &values)}>
+                                { t!(ui, "stream-says", columns = pick(names, &values)) }
+                            </th>
                             <td data-part="batch" />
                             <th class="end" data-part="batch">{ t!(ui, "batch-says", count = now.rows_read) }</th>
                         </tr>
@@ -107,11 +109,17 @@ fn ResultTable(moment: &Moment) -> Html {
 
 fn verdict(ui: &Ui, moment: &Moment) -> Html {
     let caveats = &moment.plan.caveats;
+    // A table that is read twice has its row under way until the second source has read it too.
+    let behind = |(stage, subtasks): (&StageView, &Vec<SubtaskView>)| {
+        Some(moment.now.inputs[stage.input? as usize].read - subtasks.first()?.rows)
+    };
+    let in_flight =
+        moment.frame.in_flight + moment.plan.stages.iter().zip(&moment.now.subtasks).filter_map(behind).sum::<u64>();
     let (class, text) = match moment.now.result.agrees {
         None => ("muted", t!(ui, "verdict-later")),
         Some(true) => ("agrees", t!(ui, "verdict-agrees")),
-        Some(false) if moment.frame.in_flight > 0 && !caveats.contains(&Caveat::RetractionsOff) => {
-            ("muted", t!(ui, "verdict-in-flight", count = moment.frame.in_flight))
+        Some(false) if in_flight > 0 && !caveats.contains(&Caveat::RetractionsOff) => {
+            ("muted", t!(ui, "verdict-in-flight", count = in_flight))
         }
         Some(false) => {
             // At the end nothing waits any more.

@@ -103,7 +103,7 @@ edge-old-row-needed = Something downstream has to take the old row back, and nee
 edge-padding-replaced = A row without a match is sent with NULLs, and deleted when its match comes.
 edge-rows-leave-top = A better row can push another out of the top.
 edge-key-can-empty = A key's last row can be retracted, and then its result must go.
-edge-planned-only = Flink plans it for every Rank, though top 1 of an append-only input never sends it.
+edge-planned-only = Flink plans it for every operator of this sort, though on this input it is never sent.
 edge-append-only = Nothing up to here changes a row once it is sent.
 edge-sink-overwrites = The sink overwrites by key, so it needs no old row.
 edge-key-never-empties = The input has no retractions, so a key never loses its last row.
@@ -139,10 +139,11 @@ step-number = step { $step }
 
 result = Result
 result-head = The first { $shown } of { $count } rows.
-batch-says = batch over { $count ->
+stream-says = stream: { $columns }
+batch-says = batch of { $count ->
         [one] { $count } input
        *[other] { $count } inputs
-    } says
+    }
 verdict-agrees = ✓ The stream agrees with the batch answer.
 verdict-later = Pause to compare with the batch answer.
 verdict-in-flight = They differ while { $count ->
@@ -190,7 +191,7 @@ history-never-true = never true
 history-wrong = never true: { $count }
 history-part = inputs { $first }–{ $last }
 
-sink-keys = Keys
+sink-keys = Sink keys
 sink-with-key = Primary key: { $key }
 writing = Writing
 primary-key = The sink keeps one row for each primary key { $key }.

@@ -65,10 +65,10 @@ why-padding-restored = That takes away the last match of a row of { $key } on th
 why-unmatched-retracted = The row leaves the { $side } side of { $key }, where it had no match, so subtask { $subtask } { $sends }.
 why-folded = { $input } cancels or replaces a row that is waiting in the mini-batch, so the join never sees that one.
 
-why-enters-top = By { $detail }, the row enters the top of { $key }, and any behind it move down. Subtask { $subtask } { $sends }.
-why-outside-top = By { $detail }, the row is outside the top of { $key }. No better row can be retracted to make room for it, so nothing is sent.
-why-in-reserve = By { $detail }, the row is outside the top of { $key }, so nothing is sent. Subtask { $subtask } keeps it, since a better row may yet be retracted.
-why-moves-in-top = This is a new version of a row in the top of { $key }. It takes its place by { $detail }, so subtask { $subtask } { $sends }.
+why-enters-top = The row enters the top of { $key } ({ $detail }), and any behind it move down. Subtask { $subtask } { $sends }.
+why-outside-top = The row is outside the top of { $key } ({ $detail }). No better row can be retracted to make room for it, so nothing is sent.
+why-in-reserve = The row is outside the top of { $key } ({ $detail }), so nothing is sent. Subtask { $subtask } keeps it, since a better row may yet be retracted.
+why-moves-in-top = This is a new version of a row in the top of { $key } ({ $detail }). It takes its new place, so subtask { $subtask } { $sends }.
 why-leaves-top = The retracted row was in the top of { $key }, and any behind it move up. Subtask { $subtask } { $sends }.
 why-reserve-retracted = The retracted row was outside the top of { $key }, so subtask { $subtask } forgets it and sends nothing.
 why-retraction-missed = Subtask { $subtask } finds no such row in the ranking of { $key }, so the retraction is ignored.

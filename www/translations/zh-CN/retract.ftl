@@ -94,7 +94,7 @@ edge-old-row-needed = 下游需要撤回旧行，因此必须知道旧行的值�
 edge-padding-replaced = 没有匹配的行先补 NULL 发出，等匹配的行到来时再删除。
 edge-rows-leave-top = 更靠前的行会把另一行挤出榜单。
 edge-key-can-empty = 某个键的最后一行可能被撤回，此时它的结果也必须删除。
-edge-planned-only = Flink 为所有 Rank 都规划了这种类型，但对仅追加的输入取 Top 1 时实际不会发出。
+edge-planned-only = Flink 为这类算子一律规划了这种类型，但对当前的输入实际不会发出。
 edge-append-only = 到这里为止，已发出的行都不会再改变。
 edge-sink-overwrites = Sink 按主键覆盖写入，不需要旧行。
 edge-key-never-empties = 输入中没有撤回，所以任何键都不会变空。
@@ -127,6 +127,7 @@ step-number = 第 { $step } 步
 
 result = 结果
 result-head = 共 { $count } 行，显示前 { $shown } 行。
+stream-says = 流：{ $columns }
 batch-says = 对前 { $count } 行批计算
 verdict-agrees = ✓ 流的结果与批计算一致。
 verdict-later = 暂停后即可与批计算结果对比。

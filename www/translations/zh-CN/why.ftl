@@ -62,10 +62,10 @@ why-padding-restored = { $other }侧 { $key } 的行失去了最后一个匹配�
 why-unmatched-retracted = 这一行从 { $key } 的{ $side }侧移除。它没有任何匹配，所以子任务 { $subtask } { $sends }。
 why-folded = { $input } 抵消或取代了 mini-batch 中等待的一行，那一行不会再参与关联。
 
-why-enters-top = 按 { $detail }，这一行进入 { $key } 的前 N 名，排在它后面的行依次后移。子任务 { $subtask } { $sends }。
-why-outside-top = 按 { $detail }，这一行排在 { $key } 的前 N 名之外。排在前面的行不会被撤回、给它腾出位置，所以不发出任何消息。
-why-in-reserve = 按 { $detail }，这一行排在 { $key } 的前 N 名之外，所以不发出任何消息。但排在前面的行可能被撤回，因此子任务 { $subtask } 仍保存它。
-why-moves-in-top = 这是 { $key } 前 N 名中某一行的新版本。它按 { $detail } 重新排位，所以子任务 { $subtask } { $sends }。
+why-enters-top = 这一行进入 { $key } 的前 N 名（{ $detail }），排在它后面的行依次后移。子任务 { $subtask } { $sends }。
+why-outside-top = 这一行排在 { $key } 的前 N 名（{ $detail }）之外。排在前面的行不会被撤回、给它腾出位置，所以不发出任何消息。
+why-in-reserve = 这一行排在 { $key } 的前 N 名（{ $detail }）之外，所以不发出任何消息。但排在前面的行可能被撤回，因此子任务 { $subtask } 仍保存它。
+why-moves-in-top = 这是 { $key } 前 N 名（{ $detail }）中某一行的新版本。它重新排位，所以子任务 { $subtask } { $sends }。
 why-leaves-top = 被撤回的行原在 { $key } 的前 N 名中，排在它后面的行依次前移。子任务 { $subtask } { $sends }。
 why-reserve-retracted = 被撤回的行排在 { $key } 的前 N 名之外，所以子任务 { $subtask } 只是删掉它，不发出任何消息。
 why-retraction-missed = 子任务 { $subtask } 在 { $key } 的排名中找不到这一行，这条撤回被忽略。
