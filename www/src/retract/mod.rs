@@ -34,7 +34,6 @@ use yew::prelude::*;
 pub(crate) use examples::Spellings;
 pub(crate) use file_table::{above_old_script, add_file_table, fill_table, read_table_again};
 use moment::{Moment, use_moment};
-pub(crate) use sink::add_conflict_clause;
 
 use crate::shared::use_part;
 use crate::state::Session;

@@ -7,7 +7,6 @@ use yew::prelude::*;
 
 use super::Moment;
 use super::rows::joined;
-use super::syntax::{Token, tokens};
 use crate::browser::value_of;
 use crate::shared::Shared;
 use crate::ui::{Ui, use_ui};
@@ -68,14 +67,16 @@ pub(super) fn keys(ui: &Ui, moment: &Moment) -> Html {
     };
     let head = plan.stages.last().map(|stage| moment.operator(stage.operators[0]).kind.as_str());
     let guard = match head {
-        _ if plan.operators.iter().any(|it| it.kind == "SinkUpsertMaterializer") => Some(Id("guard-materializer")),
         _ if job.writers.is_some() => Some(Id("guard-writers")),
-        Some("Sink") if plan.sink.overwrites => Some(Id("guard-shuffle")),
+        Some("Sink") if plan.exchanges.last().is_some_and(|it| it.label.starts_with("hash")) => {
+            Some(Id("guard-shuffle"))
+        }
         _ => None,
     };
     html! {
         <div class="sink-keys">
             <p>{ primary_key }</p><p>{ upsert_key }</p>
+            if plan.operators.iter().any(|it| it.kind == "SinkUpsertMaterializer") { <p>{ t!(ui, "guard-materializer") }</p> }
             if let Some(guard) = guard { <p>{ t!(ui, guard) }</p> }
         </div>
     }
@@ -115,30 +116,5 @@ fn writers(ui: &Ui, draft: &SqlJob) -> Html {
                     oninput={retype} />
             }
         </div>
-    }
-}
-
-/// Ends the script's INSERT with the clause that lets the newest of several rows with one primary key win.
-pub(crate) fn add_conflict_clause(job: &mut SqlJob) {
-    let script = &job.script;
-    let words =
-        tokens(script).filter(|(token, bytes)| *token != Token::Comment && !script[bytes.clone()].trim().is_empty());
-    let insert =
-        words.map(|(_, bytes)| bytes).skip_while(|bytes| !script[bytes.clone()].eq_ignore_ascii_case("INSERT"));
-    if let Some(last) = insert.take_while(|bytes| &script[bytes.clone()] != ";").last() {
-        job.script.insert_str(last.end, "\nON CONFLICT DO DEDUPLICATE");
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_conflict_clause_goes_at_the_end_of_the_insert() {
-        let before = "-- INSERT;\nSET 'a' = 'b'; insert INTO s SELECT ';' FROM t -- last\n; SET 'c' = 'd'";
-        let mut job = SqlJob { script: before.into(), ..SqlJob::default() };
-        add_conflict_clause(&mut job);
-        assert_eq!(job.script, before.replace("FROM t", "FROM t\nON CONFLICT DO DEDUPLICATE"));
     }
 }

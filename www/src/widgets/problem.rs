@@ -35,7 +35,9 @@ fn explain(ui: &Ui, diagnostic: &Diagnostic) -> Html {
         },
         "sink-key-differs" => html! {
             <button title={t!(ui, "add-conflict-detail")}
-                onclick={ui.edit(|job, _| crate::retract::add_conflict_clause(job))}>{ t!(ui, "add-conflict") }</button>
+                onclick={ui.on(|_| SessionAction::Export(Export::ConflictClause))}>
+                { t!(ui, "add-conflict") }
+            </button>
         },
         _ => Html::default(),
     };
