@@ -1,21 +1,15 @@
 //! What can be told about an expression without a row, for the planner.
 
-use super::function::Body;
 use super::{Expr, Node};
 use crate::data::{DataType, Value};
 use crate::diagnostic::Span;
 
-/// Functions that give NULL exactly when one of their arguments is NULL.
-const NULL_ONLY_FOR_NULL: &[&str] = &[
+/// The functions that Calcite knows to give NULL exactly when one of their arguments is NULL.
+const PASS_NULL_ON: &[&str] = &[
     "+",
     "-",
     "*",
     "/",
-    "MOD",
-    "ABS",
-    "FLOOR",
-    "CEIL",
-    "ROUND",
     "=",
     "<>",
     "<",
@@ -26,14 +20,15 @@ const NULL_ONLY_FOR_NULL: &[&str] = &[
     "LIKE",
     "CAST",
     "COERCE",
-    "||",
-    "UPPER",
-    "LOWER",
-    "CHAR_LENGTH",
-    "SUBSTRING",
+    "FLOOR",
+    "CEIL",
     "EXTRACT",
     "+ INTERVAL",
 ];
+
+/// Others whose type is NOT NULL if that of every argument is.
+const KEEP_NOT_NULL: &[&str] =
+    &["AND", "OR", "IN", "MOD", "ABS", "ROUND", "||", "UPPER", "LOWER", "CHAR_LENGTH", "SUBSTRING"];
 
 impl Expr {
     /// Whether it has to be NULL when these columns are. Mirrors Calcite's `Strong`.
@@ -42,11 +37,10 @@ impl Expr {
         match &self.node {
             Node::Column(column) => is_null(*column),
             Node::Literal(value) | Node::Nullable(value) => value.is_null(),
-            Node::Call(call) => match (call.function.name, &call.function.body) {
-                (_, Body::Strict(_)) => call.args.iter().any(follows),
-                ("AND" | "OR", _) => call.args.iter().all(follows),
-                ("IN", _) => follows(&call.args[0]),
-                _ => false,
+            Node::Call(call) => match call.function.name {
+                "AND" | "OR" => call.args.iter().all(follows),
+                "IN" => follows(&call.args[0]),
+                name => PASS_NULL_ON.contains(&name) && call.args.iter().any(follows),
             },
         }
     }
@@ -71,8 +65,7 @@ impl Expr {
             (_, Some(("CASE", parts))) => parts.iter().skip(1).step_by(2).chain(parts.last()).all(holds),
             (_, Some((name, _))) if name.starts_with("IS ") => true,
             (_, Some((name, arguments))) => {
-                (NULL_ONLY_FOR_NULL.contains(&name) || ["AND", "OR", "IN"].contains(&name))
-                    && arguments.iter().all(holds)
+                (PASS_NULL_ON.contains(&name) || KEEP_NOT_NULL.contains(&name)) && arguments.iter().all(holds)
             }
         }
     }
@@ -80,7 +73,7 @@ impl Expr {
     /// The part of a call that alone decides whether it is NULL, such as the `x` of `x + 1`.
     pub fn null_exactly_with(&self) -> Option<&Self> {
         // A cast or a division can fail, which a test of its argument would hide.
-        let passes_null = |name: &str| NULL_ONLY_FOR_NULL.contains(&name) && !["CAST", "/", "MOD"].contains(&name);
+        let passes_null = |name: &str| PASS_NULL_ON.contains(&name) && !["CAST", "/"].contains(&name);
         let (_, arguments) = self.as_call().filter(|(name, _)| passes_null(name))?;
         let mut varying = arguments.iter().filter(|argument| argument.as_constant().is_none());
         let only = varying.next().filter(|_| varying.next().is_none())?;

@@ -133,7 +133,6 @@ fn column_behind_lossless_cast(value: &Expr) -> Option<usize> {
         [DataType::TinyInt, DataType::SmallInt, DataType::Int, DataType::BigInt].iter().position(|it| *it == data_type)
     };
     let is_lossless = match (inner.data_type(), value.data_type()) {
-        (DataType::Timestamp(from), DataType::Timestamp(to)) => from <= to,
         (from, DataType::String) => !matches!(from, DataType::Decimal { .. }),
         (from, to) => width(from).zip(width(to)).is_some_and(|(from, to)| from <= to),
     };

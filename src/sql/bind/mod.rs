@@ -157,7 +157,9 @@ fn values(values: &ast::Values) -> Result<Relation> {
         }
         rows.push(cells);
     }
-    let is_literal = |((cell, _), to): (&(crate::expr::Expr, Span), &DataType)| cell.data_type() == *to;
+    let is_literal = |((cell, _), to): (&(crate::expr::Expr, Span), &DataType)| {
+        cell.data_type() == *to || (cell.data_type().is_text() && to.is_text())
+    };
     let is_plain = rows.iter().all(|cells| cells.iter().zip(&types).all(is_literal));
     let evaluate = |cells: Vec<(crate::expr::Expr, Span)>| -> Result<Row> {
         let cell = |((cell, span), to): ((crate::expr::Expr, Span), &DataType)| -> Result<Value> {

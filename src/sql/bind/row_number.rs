@@ -52,13 +52,26 @@ impl Window {
         let mut seen = BTreeSet::new();
         terms.retain(|term| seen.insert(term.column));
 
-        let input = input.project(columns);
+        let input = with_hidden_columns(input.project(columns));
         let node = Node::RowNumber { key, keep: keep(terms, &input.columns) };
         let columns = input.columns.iter().cloned().chain([Column::new("ROW_NUMBER()", DataType::BigInt)]).collect();
         let numbered = input.then(node, columns, self.spans);
         let number = numbered.all_columns().pop();
         numbered.project(own.into_iter().chain(number).collect())
     }
+}
+
+/// Flink numbers the rows beneath a projection that only picks columns, and so carries along those that it left out.
+fn with_hidden_columns(mut input: Relation) -> Relation {
+    if let Node::Calc { projections, .. } = &mut input.node
+        && projections.iter().all(|value| value.as_column().is_some())
+    {
+        let rows = &input.inputs[0];
+        let hidden: Vec<_> = (0..rows.columns.len()).filter(|&it| !projections.contains(&rows.column(it))).collect();
+        projections.extend(hidden.iter().map(|&column| rows.column(column)));
+        input.columns.extend(hidden.iter().map(|&column| rows.columns[column].clone()));
+    }
+    input
 }
 
 /// Ordering by one time attribute is deduplication. Anything else sorts.

@@ -6,11 +6,10 @@ use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 use crate::sql::relation::{Column, Node, Relation};
 
-/// Takes out the keys and calls whose value is known without aggregating, and computes them afterwards. A COUNT
-/// of values that are never NULL becomes COUNT(*).
+/// Takes constants and repeats out of the key, and puts them back afterwards. A COUNT of values that are never NULL
+/// becomes COUNT(*).
 ///
-/// A constant in the key would change the key's hash, and so its subtask. Mirrors `AggregateProjectPullUpConstantsRule`
-/// and a part of `AggregateReduceFunctionsRule`.
+/// A constant in the key would change the key's hash, and so its subtask. Mirrors `AggregateProjectPullUpConstantsRule`.
 pub(super) fn reduce_aggregate(mut relation: Relation) -> Result<Relation> {
     let Node::Aggregate { key, calls, split } = relation.node.clone() else { return Ok(relation) };
     let input = relation.inputs.remove(0);
@@ -35,16 +34,8 @@ pub(super) fn reduce_aggregate(mut relation: Relation) -> Result<Relation> {
         if call.function == Function::Count && !call.distinct {
             call.argument = call.argument.filter(|(column, _)| !input.is_never_null(*column));
         }
-        let picks_a_value = matches!(
-            call.function,
-            Function::Avg | Function::Min | Function::Max | Function::FirstValue | Function::LastValue
-        );
-        let of_key =
-            call.argument.filter(|_| picks_a_value && call.filter.is_none()).and_then(|(column, _)| key_value(column));
-        values.push(of_key.unwrap_or_else(|| {
-            kept_calls.push(call.clone());
-            Expr::column(kept_key.len() + kept_calls.len() - 1, call.data_type)
-        }));
+        let data_type = call.data_type;
+        values.push(Expr::column(kept_key.len() + call.place_among(&mut kept_calls), data_type));
     }
     let projections = as_columns_of(&relation, values)?;
     let input = narrow_input(input, &mut kept_key, &mut kept_calls);
@@ -113,7 +104,7 @@ fn needless_computing(relation: &Relation, key: &[usize], calls: &[AggregateCall
 }
 
 /// Gives values the types and names of a relation's columns, so that they can stand in for it.
-fn as_columns_of(relation: &Relation, values: Vec<Expr>) -> Result<Vec<(Expr, String)>> {
+pub(super) fn as_columns_of(relation: &Relation, values: Vec<Expr>) -> Result<Vec<(Expr, String)>> {
     let fit =
         |(value, column): (Expr, &Column)| Ok((value.cast(column.data_type, relation.span())?, column.name.clone()));
     values.into_iter().zip(&relation.columns).map(fit).collect()

@@ -24,7 +24,8 @@ impl Relation {
                 *value = Expr::constant(only, data_type, !self.never_gives_null(value));
             }
         }
-        self.calc(Some(condition), columns, spans)
+        let condition = essential(condition, &self);
+        self.calc(condition, columns, spans)
     }
 }
 
@@ -33,10 +34,18 @@ pub(super) fn reduce_expressions(mut relation: Relation) -> Relation {
     let rows = &relation.inputs[0];
     let known = |column, data_type| rows.constant(column).unwrap_or(Expr::column(column, data_type));
     let reduced = |value: &Expr| reduce(&value.substitute(&known), rows);
-    *filter = filter.as_ref().and_then(|filter| essential(reduced(filter), rows));
+    *filter = filter.as_ref().map(reduced);
     // A projection that changes nothing is gone by now in Flink, and so has no column to make a constant.
     if !rows.is_handed_on_by(&projections.iter().map(without_text_cast).collect::<Vec<_>>()) {
         *projections = projections.iter().map(reduced).collect();
+    }
+    relation
+}
+
+/// Conditions from different clauses are weighed against each other only where they have come to rest.
+pub(super) fn reduce_filter(mut relation: Relation) -> Relation {
+    if let Node::Calc { filter, .. } = &mut relation.node {
+        *filter = filter.take().and_then(|filter| essential(filter, &relation.inputs[0]));
     }
     relation
 }

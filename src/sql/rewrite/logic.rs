@@ -138,7 +138,7 @@ impl Subject {
 enum Test<'a> {
     Known(Truth),
     Logic(&'static str, &'a [Expr]),
-    /// Whether the value is NULL, or whether it is not.
+    /// Whether a column is NULL, or whether it is not.
     Null(&'a Expr, bool),
     /// Whether the value stands in one of these orders to one of the constants.
     Among(&'a Expr, Vec<Value>, Vec<Ordering>),
@@ -153,7 +153,7 @@ impl<'a> Test<'a> {
             ("AND" | "OR" | "NOT" | "IS TRUE" | "IS NOT TRUE" | "IS FALSE" | "IS NOT FALSE", _) => {
                 Some(Self::Logic(name, operands))
             }
-            ("IS NULL" | "IS NOT NULL", [value]) => Some(Self::Null(value, name == "IS NULL")),
+            ("IS NULL" | "IS NOT NULL", [value]) => value.as_column().map(|_| Self::Null(value, name == "IS NULL")),
             ("IN", [value, list @ ..]) => Self::among(value, list, vec![Equal]),
             (_, [a, b]) if a == b => Self::among(a, &[], accepted_orders(name)?),
             (_, [a, b]) => {

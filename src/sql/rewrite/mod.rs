@@ -7,6 +7,7 @@ mod aggregates;
 mod constants;
 mod empty;
 mod filters;
+mod functions;
 mod joins;
 mod logic;
 mod prune;
@@ -24,13 +25,16 @@ use crate::diagnostic::{Cause, Diagnostic, Result};
 pub(super) fn simplify(relation: Relation, notices: &mut Vec<Diagnostic>) -> Result<Relation> {
     let relation = bottom_up(relation, &mut |it| Ok(constants::reduce_expressions(it)))?;
     let relation = bottom_up(filters::push_filters(relation)?, &mut |it| {
-        let reduced = constants::reduce_expressions(it);
+        let reduced = constants::reduce_filter(constants::reduce_expressions(it));
         notices.extend(empty::notice(&reduced));
         top_n::limit_row_number(empty::prune_empty(reduced))
     })?;
     let relation = bottom_up(relation, &mut |it| aggregates::reduce_aggregate(joins::remove_join_under_distinct(it)))?;
     // Pruning first can leave an aggregate with nothing to do, and removing that can free more columns.
-    let relation = bottom_up(Pruning::Early.prune(relation), &mut aggregates::remove_aggregate)?;
+    let relation = bottom_up(Pruning::Early.prune(relation), &mut |it| {
+        let it = aggregates::remove_aggregate(it)?;
+        functions::reduce_functions(it)
+    })?;
     let relation = bottom_up(Pruning::Early.prune(relation), &mut aggregates::merge_reordering)?;
     let relation = Pruning::Late.prune(relation);
     relation.descendants().into_iter().try_for_each(check_runnable)?;

@@ -48,7 +48,7 @@ impl Kept {
 pub(super) enum Pruning {
     /// Drops unused aggregates, but none beneath a Top-N.
     Early,
-    /// Narrows the input of a Top-N, and drops no aggregate.
+    /// Narrows the input of a Top-N, and changes no operator beneath it.
     Late,
 }
 
@@ -81,6 +81,9 @@ impl Pruning {
 
     /// The relation with at least the `wanted` columns, and which ones it has.
     fn narrow_node(self, mut relation: Relation, wanted: &Kept) -> (Relation, Kept) {
+        let is_settled =
+            matches!(relation.node, Node::Aggregate { .. } | Node::Join(_) | Node::Union | Node::Normalize { .. });
+        let wanted = &if self == Self::Late && is_settled { Kept::all_of(&relation) } else { wanted.clone() };
         let (node, read, given) = match &relation.node {
             Node::Scan { source, fields } => {
                 (Node::Scan { source: source.clone(), fields: wanted.pick(fields) }, Kept::default(), wanted.clone())
@@ -129,7 +132,7 @@ impl Pruning {
             }
             Node::Union => (Node::Union, wanted.clone(), wanted.clone()),
             Node::Aggregate { key, calls, split } => {
-                let given = if self == Self::Early { wanted.with(0..key.len()) } else { Kept::all_of(&relation) };
+                let given = wanted.with(0..key.len());
                 let calls = given.0.range(key.len()..).map(|column| calls[column - key.len()].clone()).collect();
                 let read = Kept::all_of(relation.input());
                 (Node::Aggregate { key: key.clone(), calls, split: *split }, read, given)

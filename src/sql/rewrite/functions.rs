@@ -1,0 +1,96 @@
+//! Computing several aggregates from fewer. Mirrors `AggregateReduceFunctionsRule`.
+//!
+//! AVG and SUM both follow from a sum and a count, and the MAX of a key is that key. The rule rewrites all of an
+//! aggregate's calls or none, and Flink's cost model takes the result only if it has fewer calls.
+
+use super::aggregates::as_columns_of;
+use crate::data::{DataType, Value};
+use crate::diagnostic::{Result, Span};
+use crate::expr::Expr;
+use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
+use crate::sql::relation::{Node, Relation};
+
+/// The calls that an aggregate would be left with.
+struct Reduction<'a> {
+    input: &'a Relation,
+    key: &'a [usize],
+    calls: Vec<AggregateCall>,
+    span: Span,
+}
+
+pub(super) fn reduce_functions(mut relation: Relation) -> Result<Relation> {
+    let Node::Aggregate { key, calls, split } = relation.node.clone() else { return Ok(relation) };
+    if !calls.iter().any(|call| matches!(call.function, Function::Sum | Function::Avg)) {
+        return Ok(relation);
+    }
+    let input = relation.input();
+    let mut reduction = Reduction { input, key: &key, calls: Vec::new(), span: relation.span() };
+    let keys = (0..key.len()).map(|column| Ok(relation.column(column)));
+    let values = keys.chain(calls.iter().map(|call| reduction.value_of(call))).collect::<Result<_>>()?;
+    let fewer = reduction.calls;
+    if fewer.len() >= calls.len() {
+        return Ok(relation);
+    }
+    let projections = as_columns_of(&relation, values)?;
+    Ok(relation.inputs.remove(0).aggregate(key, fewer, split, relation.spans).project(projections))
+}
+
+impl Reduction<'_> {
+    fn value_of(&mut self, call: &AggregateCall) -> Result<Expr> {
+        use Function::*;
+        let Some((argument, data_type)) = call.argument else { return Ok(self.column_of(call.clone())) };
+        let in_key = self.key.iter().position(|&column| column == argument).filter(|_| call.filter.is_none());
+        match (&call.function, in_key) {
+            (Avg | Min | Max | FirstValue | LastValue, Some(place)) => Ok(Expr::column(place, data_type)),
+            (Sum, _) => self.sum(call, argument),
+            (Avg, _) => Expr::call("/", vec![self.sum(call, argument)?, self.count(call, argument)], self.span),
+            _ => Ok(self.column_of(call.clone())),
+        }
+    }
+
+    /// A sum that starts at 0 needs a count beside it to tell when it should be NULL.
+    fn sum(&mut self, call: &AggregateCall, argument: usize) -> Result<Expr> {
+        let data_type = match self.input.columns[argument].data_type {
+            DataType::Decimal { scale, .. } => DataType::Decimal { precision: 38, scale },
+            other => other,
+        };
+        let total = self.column_of(AggregateCall { data_type, ..call.of_same_rows(Function::SumOrZero, "SUM") });
+        if !self.key.is_empty() && call.filter.is_none() && self.input.is_never_null(argument) {
+            return Ok(total);
+        }
+        let zero = Expr::literal(Value::Int(0), DataType::BigInt);
+        let is_empty = Expr::call("=", vec![self.count(call, argument), zero], self.span)?;
+        Expr::call("CASE", vec![is_empty, Expr::literal(Value::Null, data_type), total], self.span)
+    }
+
+    fn count(&mut self, call: &AggregateCall, argument: usize) -> Expr {
+        let argument = call.argument.filter(|_| call.distinct || !self.input.is_never_null(argument));
+        self.column_of(AggregateCall {
+            argument,
+            data_type: DataType::BigInt,
+            ..call.of_same_rows(Function::Count, "COUNT")
+        })
+    }
+
+    fn column_of(&mut self, call: AggregateCall) -> Expr {
+        let data_type = call.data_type;
+        Expr::column(self.key.len() + call.place_among(&mut self.calls), data_type)
+    }
+}
+
+impl AggregateCall {
+    /// Another function of the same argument, with the same DISTINCT and FILTER.
+    pub(super) fn of_same_rows(&self, function: Function, name: &str) -> Self {
+        let label = format!("{name}{}", &self.label[self.label.find('(').unwrap_or(0)..]);
+        Self { function, label, ..self.clone() }
+    }
+
+    /// Its place in a list, which gains it unless it has a call that computes the same.
+    pub(super) fn place_among(self, calls: &mut Vec<Self>) -> usize {
+        let is_same = |listed: &Self| Self { label: self.label.clone(), ..listed.clone() } == self;
+        calls.iter().position(is_same).unwrap_or_else(|| {
+            calls.push(self);
+            calls.len() - 1
+        })
+    }
+}
