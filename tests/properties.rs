@@ -35,6 +35,25 @@ const APPEND_ONLY_INPUT: &[&str] = &[
     "SELECT city, COUNT(*) FROM (SELECT id, lastValue(city, price) AS city FROM t GROUP BY id) GROUP BY city",
 ];
 
+/// Queries with two inputs, and rankings in which only equal rows tie.
+const GRAPHS: &[&str] = &[
+    "SELECT t.city, t.n, u.price FROM t JOIN u ON t.id = u.id",
+    "SELECT t.id, u.id FROM t LEFT JOIN u ON t.city = u.city AND t.n < u.n",
+    "SELECT t.price, u.city FROM t RIGHT JOIN u ON t.n IS NOT DISTINCT FROM u.id WHERE u.n <> 2",
+    "SELECT * FROM t FULL JOIN u USING (id, city)",
+    "SELECT a.id, b.id, u.n FROM t AS a JOIN t AS b ON a.n = b.id LEFT JOIN u ON u.city = b.city",
+    "SELECT t.id, c.total FROM t LEFT JOIN (SELECT city, SUM(n) AS total FROM u GROUP BY city) AS c ON t.city = c.city",
+    "SELECT u.city, COUNT(*), SUM(t.price) FROM t LEFT JOIN u ON t.id + 1 = u.id GROUP BY u.city",
+    "SELECT city, n FROM t UNION ALL SELECT city, COUNT(*) FROM u GROUP BY city",
+    "SELECT n, COUNT(*) FROM (SELECT id, n FROM t UNION SELECT n, id FROM u) GROUP BY n",
+    "SELECT city, n FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY city ORDER BY n DESC) AS r FROM t) WHERE r <= 2",
+    "SELECT id, price, r FROM (SELECT *, ROW_NUMBER() OVER (ORDER BY price, id) AS r FROM t) WHERE r BETWEEN 2 AND 4",
+    "SELECT * FROM (SELECT city, id, COUNT(*), ROW_NUMBER() OVER (PARTITION BY city ORDER BY COUNT(*) DESC, id) AS r
+        FROM t GROUP BY city, id) WHERE r <= 2",
+    "SELECT id, n FROM (SELECT t.id, u.n, ROW_NUMBER() OVER (PARTITION BY t.id ORDER BY u.n DESC) AS r
+        FROM t JOIN u ON t.city = u.city) WHERE r = 1",
+];
+
 const MINI_BATCH: &str = "SET 'table.exec.mini-batch.enabled' = 'true'; SET 'table.exec.mini-batch.size' = '4';
     SET 'table.exec.mini-batch.allow-latency' = '1 s';";
 const SPLIT: &str = "SET 'table.optimizer.distinct-agg.split.enabled' = 'true';
@@ -95,6 +114,18 @@ fn scenario(
     )
 }
 
+/// A job over `t` and `u`, which take turns at random.
+fn graph() -> impl Strategy<Value = Scenario> {
+    let rows = || prop_oneof![inserts(), changelog()];
+    let turns = prop::collection::vec(select(vec![String::from("t"), String::from("u")]), 0..30);
+    (scenario(GRAPHS, rows()), rows(), turns).prop_map(|(mut scenario, rows, turns)| {
+        let Job::Sql(job) = &mut scenario.job else { unreachable!() };
+        job.tables.push(Table { name: "u".into(), rows: Rows::Grid(rows), ..job.tables[0].clone() });
+        job.interleave = turns;
+        scenario
+    })
+}
+
 fn check_drained(scenario: &Scenario) -> Result<(), TestCaseError> {
     let (mut player, overview) = load(scenario);
     let result = sql_frame(&mut player, u64::MAX, None).result;
@@ -118,6 +149,11 @@ proptest! {
 
     #[test]
     fn queries_by_input_order_add_up_to_the_batch_answer(scenario in scenario(APPEND_ONLY_INPUT, inserts())) {
+        check_drained(&scenario)?;
+    }
+
+    #[test]
+    fn joins_unions_and_rankings_add_up_to_the_batch_answer(scenario in graph()) {
         check_drained(&scenario)?;
     }
 

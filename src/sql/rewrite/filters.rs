@@ -28,7 +28,7 @@ fn push_beneath(relation: Relation, conditions: &mut Vec<Expr>, spans: &[Span]) 
     let moved = match &relation.node {
         Node::Join(_) => {
             let mut projected = push_into_join(relation, conditions, spans)?;
-            let join = with_inputs_filtered(projected.inputs.remove(0), None, spans)?;
+            let join = with_inputs_filtered(projected.inputs.remove(0), &[], spans)?;
             projected.inputs.push(join);
             return Ok(projected);
         }
@@ -39,14 +39,11 @@ fn push_beneath(relation: Relation, conditions: &mut Vec<Expr>, spans: &[Span]) 
         }
         _ => Vec::new(),
     };
-    with_inputs_filtered(relation, Expr::all(moved), spans)
+    with_inputs_filtered(relation, &moved, spans)
 }
 
-fn with_inputs_filtered(mut relation: Relation, filter: Option<Expr>, spans: &[Span]) -> Result<Relation> {
-    let filtered = |input: Relation| match &filter {
-        Some(filter) => input.filter(filter.clone(), spans.to_vec()),
-        None => input,
-    };
+fn with_inputs_filtered(mut relation: Relation, conditions: &[Expr], spans: &[Span]) -> Result<Relation> {
+    let filtered = |input| conditions.iter().fold(input, |rows: Relation, it| rows.filter(it.clone(), spans.to_vec()));
     relation.inputs = relation.inputs.into_iter().map(filtered).map(push_filters).collect::<Result<_>>()?;
     Ok(relation)
 }

@@ -1,0 +1,10 @@
+-- compare: exact
+-- DISTINCT of the left side needs no left join.
+SET 'parallelism.default' = '1';
+CREATE TABLE orders (order_id INT, user_id BIGINT, city STRING, amount INT, price DECIMAL(10, 2), status STRING)
+WITH ('connector' = 'filesystem', 'path' = 'data/orders.csv', 'format' = 'csv', 'csv.null-literal' = '');
+CREATE TABLE people (id INT, city STRING, score INT, PRIMARY KEY (id) NOT ENFORCED)
+WITH ('connector' = 'filesystem', 'path' = 'data/people.jsonl', 'format' = 'debezium-json');
+CREATE TABLE result_rows (s STRING) WITH ('connector' = 'print');
+INSERT INTO result_rows
+SELECT DISTINCT o.status FROM orders AS o LEFT JOIN people AS p ON o.city = p.city;
