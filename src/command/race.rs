@@ -52,7 +52,7 @@ impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { orders, differing, states, steps, .. } = *self;
         match (self.exhaustive, orders) {
-            (true, 1) => write!(f, "the only order")?,
+            (true, 1) => write!(f, "every order (all come to the same)")?,
             (true, u64::MAX) => write!(f, "every order (more than 10^19, through {states} states with a choice)")?,
             (true, _) => write!(f, "all {orders} orders ({} with a choice)", counted(states, "state"))?,
             (false, _) => write!(f, "a sample of {orders} orders")?,

@@ -14,6 +14,8 @@ mod skew;
 mod sql;
 mod uploads;
 
+use std::task::Poll;
+
 use loading::{Cache, Loading, Slice};
 
 use protocol::{Command, FileInfo, Focus, Reply, RowView};
@@ -23,6 +25,7 @@ use uploads::Uploads;
 use crate::diagnostic::Result;
 use crate::input::Decoder;
 use crate::operator::Change;
+use crate::race::{DEFAULT_BUDGET, Race};
 use crate::scenario::{Bookmark, FileRef, Reading, Scenario};
 
 /// Holds the run on screen, the one being prepared, and the user's files.
@@ -33,6 +36,7 @@ pub struct Player {
     /// The scenario last sent, whether or not it was good.
     latest: Option<Scenario>,
     loading: Option<(Loading, Bookmark)>,
+    race: Option<Race>,
     shown: Option<Shown>,
 }
 
@@ -41,7 +45,7 @@ impl Player {
         self.try_handle(command).unwrap_or_else(Reply::Failed)
     }
 
-    /// Prepares a run for a few milliseconds.
+    /// Prepares a run, or searches, for a few milliseconds.
     pub fn work(&mut self) -> Reply {
         self.try_work().unwrap_or_else(Reply::Failed)
     }
@@ -69,13 +73,17 @@ impl Player {
     fn try_handle(&mut self, command: Command) -> Result<Reply> {
         Ok(match command {
             Command::Load { scenario, at } => {
-                self.loading = None;
+                (self.loading, self.race) = (None, None);
                 let loading = Loading::start(self.latest.insert(*scenario), &self.uploads, &self.cache)?;
                 self.loading = Some((loading, at));
                 Reply::Progress { phase: protocol::Phase::Reading, fraction: 0.0 }
             }
+            Command::Race(scenario) => {
+                (self.loading, self.race) = (None, None);
+                self.search(Race::new(&scenario, &self.uploads, DEFAULT_BUDGET)?)?
+            }
             Command::Cancel => {
-                self.loading = None;
+                (self.loading, self.race) = (None, None);
                 Reply::Idle
             }
             Command::Show { step, focus } => match &mut self.shown {
@@ -86,7 +94,18 @@ impl Player {
         })
     }
 
+    fn search(&mut self, mut race: Race) -> Result<Reply> {
+        if let Poll::Ready(report) = race.work() {
+            return Ok(Reply::Raced(Box::new(report?)));
+        }
+        let (phase, fraction) = self.race.insert(race).progress();
+        Ok(Reply::Searching { phase, fraction })
+    }
+
     fn try_work(&mut self) -> Result<Reply> {
+        if let Some(race) = self.race.take() {
+            return self.search(race);
+        }
         let Some((loading, at)) = self.loading.take() else { return Ok(Reply::Idle) };
         match loading.work(&mut self.cache)? {
             Slice::More(loading, phase, fraction) => {

@@ -50,7 +50,7 @@ impl Edit {
             Self::Clause(clause) => job.script = with_clause(&job.script, clause).ok()?,
             Self::HashWriters => job.writers.iter_mut().for_each(|writers| writers.partitioner = Partitioner::KeyBy),
             Self::OneWriter => job.writers = None,
-            Self::SendRetractions => job.drop_retractions = false,
+            Self::SendRetractions => (job.drop_retractions, job.sink_ignores_before) = (false, false),
         }
         Some(job)
     }
@@ -101,9 +101,9 @@ async fn try_on(subject: &Subject, edits: &[Edit], ending: Ending, budget: u64) 
 }
 
 /// What a cure can change in a plan. A sample may pass by luck, so one that changes nothing is not even tried.
-fn outline(Subject { plan, .. }: &Subject) -> impl PartialEq {
+fn outline(Subject { plan, job, .. }: &Subject) -> impl PartialEq {
     let operators: Vec<_> = plan.operators.iter().map(|operator| (operator.kind, operator.changelog.kinds())).collect();
     let stage =
         |stage: &crate::sql::Stage| (stage.parallelism, Vec::from_iter(stage.inputs.iter().map(|it| it.label.clone())));
-    (operators, plan.stages.iter().map(stage).collect::<Vec<_>>())
+    (operators, plan.stages.iter().map(stage).collect::<Vec<_>>(), job.sink_ignores_before)
 }

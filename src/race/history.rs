@@ -95,7 +95,15 @@ impl<'a> History<'a> {
             let columns = source.table.map(|place| self.job.tables[place].columns.clone()).unwrap_or_default();
             Table { name: source.name.clone(), columns, rows: Rows::Grid(grid) }
         };
-        let tables = self.sources.iter().zip(grids).map(table).collect();
+        let mut tables: Vec<_> = self.sources.iter().zip(grids).map(table).collect();
+        // The query may name a table that it turns out not to read.
+        let is_read = |place| self.sources.iter().any(|source| source.table == Some(place));
+        let unread = self.job.tables.iter().enumerate().filter(|(place, _)| !is_read(*place));
+        tables.extend(unread.map(|(_, it)| Table {
+            name: it.name.clone(),
+            columns: it.columns.clone(),
+            rows: Rows::Grid(Vec::new()),
+        }));
         SqlJob { tables, interleave, order: Vec::new(), schedule: Default::default(), ..self.job.clone() }
     }
 }

@@ -12,6 +12,8 @@ use crate::sim::{Message, Step, TaskId};
 const BEGINNINGS: [u64; 4] = [256, 4096, 65_536, u64::MAX];
 /// The steps for searching one smaller input.
 const TRY_BUDGET: u64 = 4000;
+/// Of this many events, every combination is tried.
+const MOST_COMBINED: usize = 7;
 /// Pairs of holds are tried among this many.
 const MOST_HOLDS: usize = 48;
 
@@ -82,11 +84,26 @@ async fn fewest_rows(
             is_alike
         };
         if limit >= subject.input.rows.len() as u64 || shows_fault(&history.events).await {
-            let (_, is_done) = without_needless(history.events.clone(), &subject.meter, deadline, shows_fault).await;
+            let (events, is_done) =
+                without_needless(history.events.clone(), &subject.meter, deadline, &mut shows_fault).await;
+            // Some rows can only go together, as when each shifts the turn of a rebalance.
+            for part in smaller_parts(&events) {
+                if subject.meter.is_past(deadline) || shows_fault(&part).await {
+                    break;
+                }
+            }
             return (smallest, is_done);
         }
     }
     (None, false)
+}
+
+/// Every way to leave out two or more of a few events, shortest first.
+fn smaller_parts(events: &[Event]) -> impl Iterator<Item = Vec<Event>> {
+    let count = if events.len() <= MOST_COMBINED { events.len() as u32 } else { 0 };
+    let masks = (1..count.saturating_sub(1))
+        .flat_map(move |size| (0..1_u32 << count).filter(move |mask| mask.count_ones() == size));
+    masks.map(move |mask| (0..).zip(events).filter(|(bit, _)| mask >> bit & 1 == 1).map(|it| it.1.clone()).collect())
 }
 
 /// No choice at all, one hold or two tell the story best. Failing those, the moves that were found are thinned out.

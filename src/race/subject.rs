@@ -156,11 +156,10 @@ impl Subject {
             table.keys().all(|row| self.rivals.contains_key(row))
                 && self.expected.keys().all(|row| keys.contains_key(&identify(row, key)))
         };
-        let excuses = |caveat: &Caveat| !matches!(caveat, Caveat::EmptyAggregate | Caveat::RetractionsOff);
         match () {
             _ if trial.failure.is_some() => Ending::Wrong,
             _ if table == self.expected => Ending::Right,
-            _ if keeps_a_rival() || self.caveats.iter().any(excuses) => Ending::Excused,
+            _ if keeps_a_rival() || self.caveats.iter().any(is_excuse) => Ending::Excused,
             _ => Ending::Wrong,
         }
     }
@@ -186,6 +185,12 @@ impl Subject {
         };
         (surplus(&self.expected, &table), surplus(&table, &self.expected))
     }
+}
+
+/// The other caveats name a fault, or a difference that is the same in every order.
+fn is_excuse(caveat: &Caveat) -> bool {
+    use Caveat::*;
+    matches!(caveat, ArrivalOrder | Rounding | StateExpiry | Watermark | UnmatchedRetraction)
 }
 
 fn tally<'a>(rows: impl Iterator<Item = &'a Row>) -> Map<Row, i64> {

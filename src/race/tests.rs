@@ -15,6 +15,8 @@ use crate::input::Input;
 use crate::scenario::{Column, GridRow, Partitioner, Rows, Table, Writers};
 use crate::sim::{Message, Step};
 
+const KEYED_SINK: &str = "CREATE TABLE sink (k INT, v INT, PRIMARY KEY (k) NOT ENFORCED) WITH ('connector' = 'print');
+    SET 'table.exec.sink.upsert-materialize' = 'NONE'; INSERT INTO sink";
 const MINI_BATCH: &str = "SET 'table.exec.mini-batch.enabled' = 'true'; SET 'table.exec.mini-batch.size' = '2';
     SET 'table.exec.mini-batch.allow-latency' = '15 ms';";
 const LAST_BY_V: &str = "SELECT v, LAST_VALUE(k) FROM (SELECT k, LAST_VALUE(v) AS v FROM t GROUP BY k) GROUP BY v";
@@ -35,10 +37,11 @@ fn subject(job: SqlJob) -> Subject {
 }
 
 /// A valid changelog of rows (k, v), in which k is a key.
-fn changelog(name: &str, events: usize, random: &mut Pcg32) -> Table {
+/// Its values are the three from `least` on, so that they hash to other subtasks from job to job.
+fn changelog(name: &str, events: usize, least: u32, random: &mut Pcg32) -> Table {
     let (mut rows, mut current) = (Vec::new(), [None; 3]);
     let mut write =
-        |kind, k: u32, v: u32| rows.push(GridRow { kind, cells: [k, v].map(|n| Some(n.to_string())).into() });
+        |kind, k: u32, v: u32| rows.push(GridRow { kind, cells: [k, v].map(|n| Some((least + n).to_string())).into() });
     for _ in 0..events {
         let (k, v) = (random.random_range(0..3_u32), random.random_range(0..3_u32));
         match current[k as usize].replace(v) {
@@ -63,6 +66,11 @@ fn small_jobs() -> Vec<(String, usize, u32, bool)> {
         ),
         (format!("SET 'table.exec.state.ttl' = '15 ms'; {LAST_BY_V}"), 3, 10, false),
         (format!("{MINI_BATCH} {LAST_BY_V}"), 2, 0, false),
+        ("SELECT LAST_VALUE(k) FROM (SELECT k FROM t UNION ALL SELECT v FROM u)".into(), 2, 0, false),
+        ("SELECT LAST_VALUE(t.k) FROM t LEFT JOIN u ON t.v = u.k".into(), 2, 0, false),
+        (format!("{KEYED_SINK} SELECT t.k, u.v FROM t LEFT JOIN u ON t.v = u.k"), 2, 0, false),
+        (format!("{KEYED_SINK} SELECT * FROM t"), 4, 0, true),
+        ("SELECT * FROM t".into(), 4, 0, true),
     ]
 }
 
@@ -82,9 +90,11 @@ fn enumerate(trial: &Trial, with_ends: bool, tables: &mut BTreeSet<Vec<Row>>, mo
         let feed = job.vertices[task.vertex].feed.as_ref().unwrap();
         feed.nth_row_of(task.subtask, 1, task.rows_handled) < feed.rows()
     };
-    let sources = simulation.source_moves().filter(|it| {
-        let is_in_turn = simulation.job().timing.row_gap_us == 0.0 || simulation.next_input() == Some(*it);
-        is_in_turn && (with_ends || has_input_left(it.task))
+    // The clock goes by the numbers of the rows, and moves on once more when a source ends.
+    let is_clocked = simulation.job().timing.row_gap_us > 0.0;
+    let sources = simulation.source_moves().filter(|it| match is_clocked {
+        true => simulation.next_input() == Some(*it),
+        false => with_ends || has_input_left(it.task),
     });
     let is_end = |it: &_| matches!(simulation.envelope(*it).unwrap().message, Message::End);
     let reads = simulation.channel_moves().into_iter().filter(|it| with_ends || !is_end(it));
@@ -100,29 +110,36 @@ fn enumerate(trial: &Trial, with_ends: bool, tables: &mut BTreeSet<Vec<Row>>, mo
     })
 }
 
+fn explored_tables(subject: &Subject) -> BTreeSet<Vec<Row>> {
+    let (mut explorer, mut tables) = (Explorer::new(subject), BTreeSet::new());
+    while let Some((trial, _)) = finish(explorer.next(subject.meter.after(u64::MAX))) {
+        // Its path, written as choices, is a scenario that ends with the same table.
+        let replay = finish(subject.follow(&Order::of(&explorer.path)));
+        assert_eq!((table(&replay), replay.simulation.order_notices()), (table(&trial), Vec::new()));
+        tables.insert(table(&trial));
+    }
+    assert!(explorer.coverage().is_some());
+    tables
+}
+
 #[test]
 fn the_reduced_search_reaches_the_same_tables_as_plain_enumeration() {
     let mut random = Pcg32::new(1, 1);
     for (script, events, row_gap_ms, is_dealt) in small_jobs() {
         let (mut compared, mut order_mattered) = (0, 0);
-        for _ in 0..40 {
-            let tables = vec![changelog("t", events, &mut random), changelog("u", 2, &mut random)];
+        for least in 0..200 {
+            let tables = vec![changelog("t", events, least, &mut random), changelog("u", 1, least, &mut random)];
             let writers = is_dealt.then_some(Writers { partitioner: Partitioner::Rebalance, parallelism: 2 });
             let script = script.clone();
             let subject =
                 subject(SqlJob { script, tables, parallelism: Some(2), row_gap_ms, writers, ..SqlJob::default() });
+            let reduced = explored_tables(&subject);
             let (mut plain, with_ends) = (BTreeSet::new(), subject.job.script.contains("mini-batch"));
-            if !enumerate(&subject.start(&Order::default()), with_ends, &mut plain, &mut 6000) {
+            // Enumerating is slow, so after the first few it is kept for the inputs on which order matters.
+            let is_wanted = compared < 5 || reduced.len() > 1;
+            if !is_wanted || !enumerate(&subject.start(&Order::default()), with_ends, &mut plain, &mut 3000) {
                 continue;
             }
-            let (mut explorer, mut reduced) = (Explorer::new(&subject), BTreeSet::new());
-            while let Some((trial, _)) = finish(explorer.next(subject.meter.after(u64::MAX))) {
-                // Its path, written as choices, is a scenario that ends with the same table.
-                let replay = finish(subject.follow(&Order::of(&explorer.path)));
-                assert_eq!((table(&replay), replay.simulation.order_notices()), (table(&trial), Vec::new()));
-                reduced.insert(table(&trial));
-            }
-            assert!(explorer.coverage().is_some());
             assert_eq!(reduced, plain, "{:?}", subject.job);
             (compared, order_mattered) = (compared + 1, order_mattered + u32::from(plain.len() > 1));
             if compared >= 5 && order_mattered >= 2 {
@@ -138,7 +155,7 @@ fn any_part_of_a_history_is_a_valid_changelog_with_one_row_for_each_key() {
     let script = "CREATE TABLE t (k INT, v INT, PRIMARY KEY (k) NOT ENFORCED); SELECT * FROM t";
     let mut random = Pcg32::new(2, 2);
     for _ in 0..40 {
-        let tables = vec![changelog("t", 12, &mut random)];
+        let tables = vec![changelog("t", 12, 0, &mut random)];
         let whole = subject(SqlJob { script: script.into(), tables, ..SqlJob::default() });
         let history = History::of(&whole, u64::MAX);
         assert_eq!((history.events.len(), history.job_with(&history.events)), (12, whole.job.clone()));

@@ -55,6 +55,14 @@ pub enum Steer {
 /// Enough for an update to be read, cross two exchanges and overtake.
 pub const SLOW_STEPS: u32 = 6;
 
+impl Channel {
+    /// The hold or the slowing that `order` has put on it by some place in the run.
+    pub fn brake(self, order: &[Choice], at: Bookmark) -> Option<Steer> {
+        let settings = order.iter().filter(|it| it.at <= at && it.action.lasts() && it.action.channel() == Some(self));
+        settings.max_by_key(|it| it.at).map(|it| it.action).filter(|action| *action != Steer::Release(self))
+    }
+}
+
 impl Steer {
     pub fn channel(self) -> Option<Channel> {
         match self {

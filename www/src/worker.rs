@@ -27,16 +27,16 @@ const SLICE_MS: f64 = 40.0;
 #[derive(Default)]
 struct Seat {
     player: Player,
-    /// The `Load` that is being prepared.
+    /// The `Load` or the `Race` that is being worked on.
     loading: Option<Ticket>,
 }
 
 impl Seat {
     fn handle(&mut self, ticket: Ticket, command: Command) -> Reply {
-        let ends_loading = matches!(command, Command::Load { .. } | Command::Cancel);
+        let ends_loading = matches!(command, Command::Load { .. } | Command::Race(_) | Command::Cancel);
         let reply = self.player.handle(command);
         if ends_loading {
-            self.loading = matches!(reply, Reply::Progress { .. }).then_some(ticket);
+            self.loading = reply.is_unfinished().then_some(ticket);
         }
         reply
     }
@@ -46,7 +46,7 @@ impl Seat {
         let deadline = Date::now() + SLICE_MS;
         loop {
             let reply = self.player.work();
-            if !matches!(reply, Reply::Progress { .. }) {
+            if !reply.is_unfinished() {
                 self.loading = None;
             }
             if self.loading.is_none() || Date::now() >= deadline {

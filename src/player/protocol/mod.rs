@@ -16,6 +16,7 @@ pub use skew::*;
 pub use sql::*;
 
 pub use crate::input::{Preview, PreviewRow};
+use crate::race::{RacePhase, RaceReport};
 use crate::scenario::{Bookmark, Column, FileRef, Scenario};
 use crate::{Diagnostic, RowKind};
 
@@ -25,7 +26,9 @@ pub enum Command {
     /// Starts to prepare a run, in place of any that is being prepared. The run on screen stays until this one is
     /// ready, and for good if it fails.
     Load { scenario: Box<Scenario>, at: Bookmark },
-    /// Abandons the run that is being prepared.
+    /// Starts to look for an order that breaks a job, in place of any run that is being prepared.
+    Race(Box<Scenario>),
+    /// Abandons the run that is being prepared, or the search.
     Cancel,
     /// Moves to a step, or to the last one if that is sooner, and describes it.
     Show { step: u64, focus: Focus },
@@ -46,6 +49,12 @@ pub enum Reply {
         overview: Box<Overview>,
         step: u64,
     },
+    /// A search is under way; `fraction` goes from 0 to 1 in each phase.
+    Searching {
+        phase: RacePhase,
+        fraction: f32,
+    },
+    Raced(Box<RaceReport>),
     Frame(Box<Frame>),
     Exported {
         what: Export,
@@ -54,6 +63,13 @@ pub enum Reply {
     Failed(Diagnostic),
     /// There was nothing to do, or no run to show.
     Idle,
+}
+
+impl Reply {
+    /// Whether the player wants to be asked to work on.
+    pub fn is_unfinished(&self) -> bool {
+        matches!(self, Self::Progress { .. } | Self::Searching { .. })
+    }
 }
 
 /// The parts of preparing a run.

@@ -1,15 +1,17 @@
 //! The channels that lead to one stage, from all of its inputs, with the rows that are crossing them.
 
 use skewlab::player::protocol::{Flight, Selection};
+use skewlab::scenario::Channel;
 use yew::prelude::*;
 
 use super::layout::Layout;
+use super::order::{Gate, Gates};
 use super::stage::carried_kinds;
 use super::{Moment, rows};
 use crate::shared::{Shared, use_shared};
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
-use crate::widgets::{Exchange, Traveller, Wire};
+use crate::widgets::{Exchange, Traveller, Wire, lane};
 
 /// More rows than this on their way to one stage travel as plain dots.
 const MOST_LABELS: usize = 6;
@@ -38,6 +40,8 @@ pub(super) fn Channels(props: &ChannelsProps) -> Html {
     let wires = use_shared(wires, Vec::clone);
     let are_few = flights.len() <= MOST_LABELS;
     let travellers: Vec<_> = flights.iter().filter_map(|flight| props.traveller(flight, are_few)).collect();
+    let gates: Vec<_> =
+        exchanges.iter().flat_map(|&it| moment.channels_of(it)).filter_map(|it| props.gate(it)).collect();
 
     let active = moment.now.step.as_ref().map(|step| step.stage);
     let is_ahead = layout.downward && exchanges.iter().any(|&it| Some(moment.plan.exchanges[it].from) == active);
@@ -50,8 +54,9 @@ pub(super) fn Channels(props: &ChannelsProps) -> Html {
             style={layout.style(layout.places[*stage as usize].gap)}>
             { for first }
             <Exchange lanes={(FINE_LANES, FINE_LANES)} {wires} {travellers} step={moment.frame.step}
-                downward={layout.downward}
+                downward={layout.downward} badges={moment.badges(&ui)}
                 on_pick={ui.on(|input| SessionAction::Select(Some(Selection::Record(input))))} />
+            <Gates moment={moment.clone()} {gates} downward={layout.downward} has_dots={!are_few} />
             { for last }
         </div>
     }
@@ -80,6 +85,11 @@ impl ChannelsProps {
         let channels = (0..).zip(&view.reach).flat_map(|(from, reach)| reach.clone().map(move |to| (from, to)));
         let ends = channels.filter_map(|(from, to)| self.ends(exchange, from, to));
         ends.map(|(from, to)| Wire { from, to, width: 1.25, class: "" }).collect()
+    }
+
+    fn gate(&self, channel: Channel) -> Option<Gate> {
+        let (from, to) = self.ends(channel.exchange as usize, channel.from, channel.to)?;
+        Some(Gate { channel, ends: (lane(from, FINE_LANES), lane(to, FINE_LANES)) })
     }
 
     fn busy_wire(&self, flight: &Flight) -> Option<Wire> {

@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::reasons::kind_reason;
 use super::stage::{carried_kinds, summary};
-use super::{Moment, rows, sink, why};
+use super::{Moment, order, rows, sink, why};
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Icon, icon_button};
@@ -26,8 +26,9 @@ pub(super) fn Drawer(DrawerProps { moment, detail }: &DrawerProps) -> Html {
     let lineage = moment.now.lineage.as_ref().filter(|_| matches!(moment.selection, Some(Selection::Change(_))));
     let (title, body) = match (detail, lineage) {
         (Some(Detail::Edge(operator)), _) if (*operator as usize) < moment.plan.operators.len() => {
-            let operator = origin_of_kinds(moment, *operator);
-            (rich!(ui, "edge-title", operator = &operator.kind), kinds(&ui, operator))
+            let (channels, operator) =
+                (order::channel_list(&ui, moment, *operator), origin_of_kinds(moment, *operator));
+            (rich!(ui, "edge-title", operator = &operator.kind), html! { <>{ kinds(&ui, operator) }{ channels }</> })
         }
         (Some(Detail::Stage(stage)), _) if (*stage as usize) < moment.plan.stages.len() => {
             (rich!(ui, "stage-title"), chain(&ui, moment, *stage))

@@ -14,6 +14,7 @@ mod history;
 mod input;
 mod layout;
 mod moment;
+mod order;
 mod reasons;
 mod result;
 mod rows;
@@ -74,7 +75,10 @@ pub(crate) fn RetractScreen(RetractScreenProps { session }: &RetractScreenProps)
                 <div class="scene">
                     if let Some(moment) = &moment {
                         <stage::Stage moment={moment.clone()} parallelism={draft.parallelism}
-                            show_accumulators={session.show_accumulators} />
+                            show_accumulators={session.show_accumulators}>
+                            <order::SearchButton session={session.clone()} moment={moment.clone()} />
+                        </stage::Stage>
+                        <order::Finding session={session.clone()} moment={moment.clone()} />
                         <why::Why moment={moment.clone()} playing={session.playing} />
                         <drawer::Drawer moment={moment.clone()} detail={session.detail} />
                     }

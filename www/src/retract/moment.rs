@@ -7,7 +7,7 @@ use skewlab::player::protocol::{
 use skewlab::scenario::SqlJob;
 use yew::prelude::*;
 
-use super::{job_of, why};
+use super::{job_of, order, why};
 use crate::shared::{Shared, use_part};
 use crate::state::Session;
 use crate::ui::Ui;
@@ -20,6 +20,8 @@ pub(super) struct Moment {
     pub(super) now: Shared<SqlFrame>,
     pub(super) is_last: bool,
     pub(super) selection: Option<Selection>,
+    /// In the replay of a find, the flight that overtakes and the one that it passes.
+    pub(super) overtaking: Option<(u64, u64)>,
 }
 
 #[hook]
@@ -35,7 +37,15 @@ pub(super) fn use_moment(session: &Session) -> Option<Moment> {
         _ => None,
     })?;
     let (frame, selection) = (run?.frame.clone(), session.selection.clone());
-    Some(Moment { job: job?, plan: plan?, is_last: frame.step == run?.overview.steps, frame, now, selection })
+    Some(Moment {
+        job: job?,
+        plan: plan?,
+        is_last: frame.step == run?.overview.steps,
+        frame,
+        now,
+        selection,
+        overtaking: order::overtaking_in(session),
+    })
 }
 
 impl Moment {

@@ -133,7 +133,7 @@ fn verdict(ui: &Ui, moment: &Moment) -> Html {
     html! { <p class={classes!("verdict", class)} data-part="batch">{ text }</p> }
 }
 
-fn caveat_name(caveat: Caveat) -> Id {
+pub(super) fn caveat_name(caveat: Caveat) -> Id {
     match caveat {
         Caveat::ArrivalOrder => Id("caveat-order"),
         Caveat::Rounding => Id("caveat-rounding"),

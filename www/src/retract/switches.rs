@@ -4,6 +4,7 @@ use skewlab::scenario::{Schedule, SqlJob};
 use yew::prelude::*;
 
 use super::Moment;
+use super::order::Choices;
 use super::sink::SinkSettings;
 use crate::shared::Shared;
 use crate::ui::use_ui;
@@ -38,6 +39,7 @@ pub(super) fn Switches(SwitchesProps { draft, moment }: &SwitchesProps) -> Html 
                 <p class="footnote not-on-flink" data-part="timing">{ t!(ui, "not-on-flink-gap", gap = draft.row_gap_ms) }</p>
             }
             <SinkSettings {draft} moment={moment.clone()} />
+            if let Some(moment) = moment { <Choices order={draft.order.clone()} moment={moment.clone()} /> }
             <details data-part="timing">
                 <summary>{ t!(ui, "timing") }</summary>
                 <label class="row">

@@ -22,7 +22,7 @@ pub(super) struct Mail {
     /// The draft that was last sent.
     sent: Option<Shared<Scenario>>,
     /// The place that a link or an example opens at. It holds until the run opens, which may wait for a file.
-    opening_at: Option<Bookmark>,
+    pub(super) opening_at: Option<Bookmark>,
     /// Loads without an answer, oldest first. An old one may succeed before the worker hears of a newer.
     loads: Vec<(Ticket, Shared<Scenario>)>,
     /// A run that waits for its first frame before it replaces the one on screen.
@@ -35,7 +35,10 @@ pub(super) struct Mail {
 impl Session {
     /// Whether the worker has yet to catch up with the reader.
     pub(crate) fn is_busy(&self) -> bool {
-        self.progress.is_some() || self.awaits_frame() || self.mail.sent.as_ref() != Some(&self.draft)
+        self.progress.is_some()
+            || self.race.is_searching()
+            || self.awaits_frame()
+            || self.mail.sent.as_ref() != Some(&self.draft)
     }
 
     /// Whether the run on screen is not the draft's, because that failed, was cancelled or ended the worker.
@@ -82,6 +85,7 @@ impl Session {
     fn load(&mut self, scenario: Shared<Scenario>, at: Bookmark, out: &mut Effects) {
         let ticket = self.send(Command::Load { scenario: Box::new((*scenario).clone()), at }, out);
         self.mail.loads.push((ticket, scenario));
+        self.race.ticket = None;
         self.progress = Some(Progress::Preparing(Phase::Reading, 0.0));
     }
 
@@ -110,6 +114,9 @@ impl Session {
     pub(super) fn hear(&mut self, ticket: Ticket, reply: Reply, out: &mut Effects) {
         if let Some(place) = self.mail.loads.iter().position(|(load, _)| *load == ticket) {
             return self.hear_of_load(place, reply);
+        }
+        if self.race.ticket == Some(ticket) {
+            return self.hear_of_race(reply, out);
         }
         let is_wanted_frame = self.mail.showing.take_if(|showing| *showing == ticket).is_some();
         match reply {
@@ -176,7 +183,7 @@ impl Session {
     /// Stops waiting for a worker that will not answer.
     pub(super) fn halt(&mut self) {
         self.mail = Mail { loads: Vec::new(), arriving: None, showing: None, ..self.mail.clone() };
-        (self.progress, self.playing) = (None, false);
+        (self.progress, self.race.ticket, self.playing) = (None, None, false);
     }
 
     /// Brings a new worker to the last good run. The draft may be what ended the old one, so it waits for an edit.

@@ -9,6 +9,7 @@ mod cue;
 mod files;
 mod fix;
 mod mail;
+mod race;
 mod session;
 mod share;
 mod store;
@@ -23,6 +24,7 @@ use skewlab::scenario::{FileRef, Reading};
 
 pub(crate) use address::{Learning, Options, address_of, address_of_beat, screen_for};
 pub(crate) use course::{Fetch, Listing, OWN_LESSON, Trouble};
+pub(crate) use race::RaceAction;
 pub(crate) use session::{Detail, Pace, Progress, Session, SessionAction};
 pub(crate) use share::{Offer, is_document};
 pub(crate) use skewlab::lesson::SinkForm;

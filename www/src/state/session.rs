@@ -8,6 +8,7 @@ use skewlab::player::protocol::{Command, Export, FileInfo, Frame, Overview, Phas
 use skewlab::scenario::{Bookmark, Job, Keys, Link, Scenario, SkewJob};
 
 use super::mail::Mail;
+use super::race::{Race, RaceAction};
 use super::transport::NORMAL_SPEED;
 use super::{Effect, Effects, address_of, screen_for};
 use crate::gallery::{self, Example};
@@ -43,6 +44,7 @@ pub(crate) struct Session {
     pub(crate) own: Option<Shared<Scenario>>,
     /// The draft is not the user's work, such as a link's until it is edited. It is neither stored nor put aside.
     pub(super) is_borrowed: bool,
+    pub(crate) race: Race,
     pub(crate) files: Vec<(Handle, Shared<FileInfo>)>,
     pub(super) autoplay: bool,
     pub(super) mail: Mail,
@@ -84,6 +86,7 @@ pub(crate) enum SessionAction {
     Choose(Option<&'static Example>),
     Cancel,
     Export(Export),
+    Race(RaceAction),
     Select(Option<Selection>),
     Inspect(Detail),
     ShowAccumulators(bool),
@@ -127,6 +130,7 @@ impl Session {
             example,
             own: None,
             is_borrowed: true,
+            race: Race::default(),
             files: Vec::new(),
             autoplay,
             mail: Mail::default(),
@@ -154,6 +158,7 @@ impl Session {
                 self.send(Command::Cancel, out);
             }
             SessionAction::Export(what) => _ = self.send(Command::Export(what), out),
+            SessionAction::Race(action) => self.act_on_race(action, out),
             SessionAction::Select(selection) => {
                 // A record or a row is something to read about, which is hard while it moves.
                 self.playing &= matches!(selection, None | Some(Selection::Key(_)));
@@ -231,6 +236,7 @@ impl Session {
         at: Bookmark,
         out: &mut Effects,
     ) {
+        self.leave_find();
         self.put_own_aside();
         self.show_accumulators = example.is_some_and(Example::is_about_accumulators);
         self.sink_form = example.map_or(SinkForm::Table, Example::sink_form);

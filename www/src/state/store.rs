@@ -130,7 +130,8 @@ impl State {
         for screen in Screen::OWN {
             let session = &self.sessions[screen as usize];
             let (work, stored) = (session.work(), &mut self.store.work[screen as usize]);
-            if !session.is_borrowed && stored.replace(work.clone()).as_ref() != Some(&work) {
+            let is_own = !session.is_borrowed && !session.race.is_replaying();
+            if is_own && stored.replace(work.clone()).as_ref() != Some(&work) {
                 // A scenario is stored as the text of its file, which has a version of its own.
                 let (draft, own) = (work.0.to_json(), work.1.map(|own| own.to_json()));
                 let value = json!({ "draft": draft, "own": own, "example": session.example.map(|it| it.name) });

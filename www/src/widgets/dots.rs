@@ -29,17 +29,21 @@ pub(super) struct Dot {
 }
 
 impl Dot {
-    /// The point on the same cubic curve that the channel is drawn with.
     pub(super) fn position(&self, (width, height): (f64, f64)) -> (f64, f64) {
-        let t = self.along;
-        let (x, blend) = (1.5 * t * (1.0 - t) + t * t * t, t * t * (3.0 - 2.0 * t));
-        let across = self.ends.0 + (self.ends.1 - self.ends.0) * blend;
-        if self.downward { (across * width, x * height) } else { (x * width, across * height) }
+        let (x, y) = point_on_curve(self.ends, self.along, self.downward);
+        (x * width, y * height)
     }
 }
 
+/// A point of the cubic curve that a channel is drawn with, in a square of side 1.
+pub(crate) fn point_on_curve(ends: (f64, f64), t: f64, downward: bool) -> (f64, f64) {
+    let (along, blend) = (1.5 * t * (1.0 - t) + t * t * t, t * t * (3.0 - 2.0 * t));
+    let across = ends.0 + (ends.1 - ends.0) * blend;
+    if downward { (across, along) } else { (along, across) }
+}
+
 /// The middle of one of `lanes` equal lanes, from 0 to 1.
-pub(super) fn lane(index: u32, lanes: u32) -> f64 {
+pub(crate) fn lane(index: u32, lanes: u32) -> f64 {
     (f64::from(index) + 0.5) / f64::from(lanes)
 }
 

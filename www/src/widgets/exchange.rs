@@ -49,6 +49,9 @@ pub(crate) struct ExchangeProps {
     /// Records move from top to bottom, and lanes lie side by side.
     #[prop_or_default]
     pub(crate) downward: bool,
+    /// A word to pin on the label of the record with this id.
+    #[prop_or_default]
+    pub(crate) badges: Vec<(u64, String)>,
     /// Gets the input row behind a record that was clicked.
     pub(crate) on_pick: Callback<u64>,
 }
@@ -83,9 +86,10 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
     };
     let label = |it: &Traveller| {
         let (text, input) = (it.label.clone()?, it.input);
+        let badge = props.badges.iter().find(|(id, _)| *id == it.id).map(|(_, word)| word.clone());
         Some(html! {
             <button key={it.id} class={classes!("flight", it.lit.then_some("lit"))} data-id={it.id.to_string()}
-                data-colour={it.colour} title={text.clone()} onclick={props.on_pick.reform(move |_| input)}>
+                data-colour={it.colour} data-badge={badge} title={text.clone()} onclick={props.on_pick.reform(move |_| input)}>
                 { text }
             </button>
         })
@@ -109,12 +113,7 @@ struct WiresProps {
 #[component]
 fn Wires(WiresProps { lanes, wires, downward }: &WiresProps) -> Html {
     let draw = |wire: &Wire| {
-        let (from, to) = (lane(wire.from, lanes.0) * 1000.0, lane(wire.to, lanes.1) * 1000.0);
-        let d = if *downward {
-            format!("M{from:.1} 0C{from:.1} 500 {to:.1} 500 {to:.1} 1000")
-        } else {
-            format!("M0 {from:.1}C500 {from:.1} 500 {to:.1} 1000 {to:.1}")
-        };
+        let d = curve((lane(wire.from, lanes.0), lane(wire.to, lanes.1)), *downward);
         html! { <path {d} class={wire.class} stroke-width={format!("{:.2}", wire.width)} /> }
     };
     // A thick mesh is drawn fainter, or it would be one grey block.
@@ -123,6 +122,16 @@ fn Wires(WiresProps { lanes, wires, downward }: &WiresProps) -> Html {
         <svg class="wires" viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true" {style}>
             { for wires.iter().filter(|wire| wire.from < lanes.0 && wire.to < lanes.1).map(draw) }
         </svg>
+    }
+}
+
+/// A channel's path in a square of side 1000, given the places of its two ends from 0 to 1.
+pub(crate) fn curve(ends: (f64, f64), downward: bool) -> String {
+    let (from, to) = (ends.0 * 1000.0, ends.1 * 1000.0);
+    if downward {
+        format!("M{from:.1} 0C{from:.1} 500 {to:.1} 500 {to:.1} 1000")
+    } else {
+        format!("M0 {from:.1}C500 {from:.1} 500 {to:.1} 1000 {to:.1}")
     }
 }
 

@@ -1,0 +1,137 @@
+//! A layer over the channels that lead to one stage. It marks those that are held or slow, and a click on any opens
+//! its controls.
+
+use skewlab::scenario::{Channel, Steer};
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::{Moment, channel_of, controls};
+use crate::ui::{Ui, use_ui};
+use crate::widgets::{Icon, curve, icon_button, point_on_curve};
+
+/// How far along its channel a mark stands: just in front of the receiver, where the rows wait.
+const MARK_AT: f64 = 0.9;
+/// Among more channels than this, no one can be hit with a pointer. The drawer still lists them.
+const MOST_TARGETS: usize = 64;
+
+/// A channel, with the places of its two ends across the gap, from 0 to 1.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::retract) struct Gate {
+    pub(in crate::retract) channel: Channel,
+    pub(in crate::retract) ends: (f64, f64),
+}
+
+#[derive(PartialEq, Properties)]
+pub(in crate::retract) struct GatesProps {
+    pub(in crate::retract) moment: Moment,
+    pub(in crate::retract) gates: Vec<Gate>,
+    pub(in crate::retract) downward: bool,
+    /// Rows travel as dots, which need the clicks themselves.
+    pub(in crate::retract) has_dots: bool,
+}
+
+#[component]
+pub(in crate::retract) fn Gates(GatesProps { moment, gates, downward, has_dots }: &GatesProps) -> Html {
+    let ui = use_ui();
+    let opened = use_state_eq(|| None::<Channel>);
+    let open = |channel| {
+        let opened = opened.setter();
+        Callback::from(move |_: MouseEvent| opened.set(Some(channel)))
+    };
+    let place = |gate: &Gate, along| {
+        let (x, y) = point_on_curve(gate.ends, along, *downward);
+        format!("--x:{:.1}%;--y:{:.1}%", x * 100.0, y * 100.0)
+    };
+    let braked: Vec<_> = gates.iter().filter_map(|gate| Some((gate, moment.brake(gate.channel)?))).collect();
+    let targets = gates.iter().filter(|_| !has_dots && gates.len() <= MOST_TARGETS);
+    let shown = gates.iter().find(|gate| Some(gate.channel) == *opened);
+    let close = {
+        let opened = opened.setter();
+        Callback::from(move |()| opened.set(None))
+    };
+    html! {
+        <div class="gates">
+            <svg viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true">
+                for (gate, brake) in &braked {
+                    <path class="cover" d={curve(gate.ends, *downward)} />
+                    <path class={pace_class(*brake)} d={curve(gate.ends, *downward)} />
+                }
+                <g data-part="order">
+                    for gate in targets {
+                        <path class={classes!("target", (shown == Some(gate)).then_some("open"))}
+                            d={curve(gate.ends, *downward)} onclick={open(gate.channel)}>
+                            <title>{ t!(ui, "order-open", channel = moment.channel_name(&ui, gate.channel)) }</title>
+                        </path>
+                    }
+                </g>
+            </svg>
+            for (gate, brake) in &braked { { mark(&ui, moment, gate.channel, *brake, place(gate, MARK_AT), open(gate.channel)) } }
+            if let Some(gate) = shown {
+                <Card moment={moment.clone()} channel={gate.channel} style={place(gate, 0.5)} {close} />
+            }
+        </div>
+    }
+}
+
+fn pace_class(brake: Steer) -> &'static str {
+    if matches!(brake, Steer::Hold(_)) { "held" } else { "slow" }
+}
+
+fn mark(
+    ui: &Ui,
+    moment: &Moment,
+    channel: Channel,
+    brake: Steer,
+    style: String,
+    onclick: Callback<MouseEvent>,
+) -> Html {
+    let name = moment.channel_name(ui, channel);
+    let (label, shape) = match brake {
+        Steer::Hold(_) => (t!(ui, "order-mark-held", channel = name), "M6 4.5v7m4-7v7"),
+        _ => (t!(ui, "order-mark-slow", channel = name), "M5 4h6L5 12h6z"),
+    };
+    html! {
+        <button class={classes!("gate", pace_class(brake))} aria-label={label.clone()} title={label} {style} {onclick}>
+            <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d={shape} /></svg>
+        </button>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct CardProps {
+    moment: Moment,
+    channel: Channel,
+    style: String,
+    close: Callback<()>,
+}
+
+#[component]
+fn Card(CardProps { moment, channel, style, close }: &CardProps) -> Html {
+    let ui = use_ui();
+    let card = use_node_ref();
+    use_effect_with((card.clone(), *channel), |(card, _)| _ = card.cast::<HtmlElement>().map(|card| card.focus()));
+    let escape = close.clone();
+    let onkeydown = move |event: KeyboardEvent| {
+        if event.key() == "Escape" {
+            escape.emit(());
+        }
+    };
+    let name = moment.channel_name(&ui, *channel);
+    html! {
+        <div class="channel-card" ref={card} role="group" aria-label={name.clone()} tabindex="-1" style={style.clone()} {onkeydown}>
+            <div class="heading">
+                <strong>{ name }</strong>{ icon_button(Icon::Close, t!(ui, "close"), close.reform(|_| ())) }
+            </div>
+            { controls(&ui, moment, *channel) }
+        </div>
+    }
+}
+
+impl Moment {
+    /// Whether the next step has to read a channel that is held or slow, as no other row is left to move.
+    pub(in crate::retract) fn waits_for_brakes(&self) -> bool {
+        let all_read = self.now.inputs.iter().zip(&self.plan.inputs).all(|(now, table)| now.read == table.rows);
+        let flights = &self.frame.flights;
+        all_read && !flights.is_empty() && flights.iter().all(|flight| self.brake(channel_of(flight)).is_some())
+    }
+}
