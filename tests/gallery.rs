@@ -37,8 +37,18 @@ impl Case {
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/exports/flink/{}.{extension}", self.name))
     }
 
+    /// A materializer sends no -U, so its rows overwrite by key. In these cases that is the first column.
+    fn table_after(&self, changelog: &str) -> BTreeMap<String, i32> {
+        if !output("explain", &self.scenario).contains("SinkUpsertMaterializer") {
+            return final_table(changelog);
+        }
+        let last: BTreeMap<_, _> = changelog.lines().map(|line| (line.split(['[', ',', ']']).nth(1), line)).collect();
+        let is_deleted = |line: &&str| line.split('[').next().unwrap().ends_with("-D");
+        final_table(&last.into_values().filter(|line| !is_deleted(line)).collect::<Vec<_>>().join("\n"))
+    }
+
     fn flink_table(&self) -> BTreeMap<String, i32> {
-        final_table(
+        self.table_after(
             &read_to_string(self.recording("out")).unwrap_or_else(|_| panic!("Flink did not run {}", self.name)),
         )
     }
@@ -78,7 +88,7 @@ fn the_scripts_that_flink_ran_are_the_ones_exported_today() {
 #[test]
 fn flink_ends_with_the_same_table() {
     for case in Case::all() {
-        let (ours, flinks) = (final_table(&retract_changelog(&case.scenario)), case.flink_table());
+        let (ours, flinks) = (case.table_after(&retract_changelog(&case.scenario)), case.flink_table());
         let should_agree = !BEYOND_A_SCRIPT.contains(&case.name.as_str());
         assert_eq!(ours == flinks, should_agree, "{}: skewlab {ours:?}, Flink {flinks:?}", case.name);
     }
@@ -92,7 +102,7 @@ fn skewlab_runs_the_exports_that_need_only_values() {
         Case::all().into_iter().filter(|case| !needs_more(read_to_string(case.recording("sql")).unwrap())).collect();
     assert!(cases.len() >= 12);
     for case in cases {
-        assert_eq!(final_table(&output("run", &case.recording("sql"))), case.flink_table(), "{}", case.name);
+        assert_eq!(case.table_after(&output("run", &case.recording("sql"))), case.flink_table(), "{}", case.name);
     }
 }
 

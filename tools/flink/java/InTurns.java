@@ -115,6 +115,8 @@ public final class InTurns implements DynamicTableSourceFactory {
                 tables.remove(table);
                 TURNS.removeIf(table::equals);
                 TURNS.notifyAll();
+                // A source that ends sends a last watermark, so all end together.
+                while (!tables.isEmpty()) TURNS.wait();
             }
         }
 
