@@ -18,6 +18,8 @@ mod pattern;
 mod sink;
 mod state;
 mod stateless;
+#[cfg(test)]
+mod tests;
 mod top_n;
 mod watermark;
 

@@ -31,9 +31,12 @@ FROM FROM_CHANGELOG(
 -- An upsert sink would not be sent the -U rows that the print connector shows.
 CREATE TEMPORARY TABLE s (
   id INT,
-  city STRING
+  city STRING,
+  PRIMARY KEY (id) NOT ENFORCED
 ) WITH (
   'connector' = 'print'
 );
 
+-- The original tables need no materializer, so their stand-ins get none.
+SET 'table.exec.sink.upsert-materialize' = 'NONE';
 INSERT INTO s SELECT id, city FROM t;
