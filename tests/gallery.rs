@@ -72,7 +72,10 @@ fn final_table(changelog: &str) -> BTreeMap<String, i32> {
 /// An upsert sink is sent no -U, so its changelog is compared by way of a retract sink's.
 fn retract_changelog(scenario: &Path) -> String {
     let mut json: serde_json::Value = serde_json::from_str(&read_to_string(scenario).unwrap()).unwrap();
-    json["job"]["sql"]["sink"] = "retract".into();
+    // That clause is for upsert sinks only.
+    if !json.to_string().contains("ON CONFLICT") {
+        json["job"]["sql"]["sink"] = "retract".into();
+    }
     let csv = include_bytes!("exports/scenarios/small-file.csv");
     output("run", &folder_with(&[("job.json", json.to_string().as_bytes()), ("small-file.csv", csv)]).join("job.json"))
 }
