@@ -12,8 +12,7 @@ impl Relation {
     pub(super) fn constant(&self, column: usize) -> Option<Expr> {
         match &self.node {
             Node::Calc { projections, .. } => {
-                let known = |read, data_type| self.input().constant(read).unwrap_or(Expr::column(read, data_type));
-                Some(projections[column].substitute(&known)).filter(|value| value.as_literal().is_some())
+                Some(self.input().with_constants(&projections[column])).filter(|value| value.as_literal().is_some())
             }
             Node::Aggregate { key, .. } => self.input().constant(*key.get(column)?),
             Node::Join(join) => {
@@ -25,6 +24,11 @@ impl Relation {
             }
             _ => None,
         }
+    }
+
+    /// An expression over these rows, with each constant column replaced by its literal.
+    pub(super) fn with_constants(&self, value: &Expr) -> Expr {
+        value.substitute(&|column, data_type| self.constant(column).unwrap_or(Expr::column(column, data_type)))
     }
 
     /// What an expression over these rows always gives, by the projection that makes them.

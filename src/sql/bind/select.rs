@@ -82,7 +82,10 @@ impl Catalog<'_> {
 }
 
 fn ungrouped(select: &ast::Select, input: Relation, names: &mut Names) -> Result<Relation> {
-    let output = Output::bind(select, names)?;
+    let mut output = Output::bind(select, names)?;
+    if output.window.is_none() {
+        output.list.iter_mut().for_each(|(value, _)| *value = input.with_constants(value));
+    }
     let is_computed = |item: &&ast::SelectItem| match item {
         ast::SelectItem::UnnamedExpr(expr) | ast::SelectItem::ExprWithAlias { expr, .. } => {
             bind(expr, names).is_ok_and(|value| value.as_column().is_none())

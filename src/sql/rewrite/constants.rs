@@ -32,12 +32,10 @@ impl Relation {
 pub(super) fn reduce_expressions(mut relation: Relation) -> Relation {
     let Node::Calc { filter, projections } = &mut relation.node else { return relation };
     let rows = &relation.inputs[0];
-    let known = |column, data_type| rows.constant(column).unwrap_or(Expr::column(column, data_type));
-    let reduced = |value: &Expr| reduce(&value.substitute(&known), rows);
-    *filter = filter.as_ref().map(reduced);
-    // A projection that changes nothing is gone by now in Flink, and so has no column to make a constant.
+    *filter = filter.as_ref().map(|filter| reduced(filter, rows));
+    // Where the list of a GROUP BY or of a sink changes nothing, Flink has no projection that could take a constant.
     if !rows.is_handed_on_by(&projections.iter().map(without_text_cast).collect::<Vec<_>>()) {
-        *projections = projections.iter().map(reduced).collect();
+        *projections = projections.iter().map(|value| reduced(value, rows)).collect();
     }
     relation
 }
@@ -75,6 +73,11 @@ fn essential(filter: Expr, rows: &Relation) -> Option<Expr> {
 
 fn truth(holds: bool) -> Expr {
     Expr::literal(Value::Boolean(holds), DataType::Boolean)
+}
+
+/// An expression over these rows, in its simplest form.
+pub(super) fn reduced(value: &Expr, rows: &Relation) -> Expr {
+    reduce(&rows.with_constants(value), rows)
 }
 
 fn reduce(value: &Expr, rows: &Relation) -> Expr {

@@ -3,8 +3,9 @@
 
 use std::collections::BTreeSet;
 
+use super::constants::reduced;
 use super::logic::accepted_orders;
-use crate::data::DataType;
+use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 use crate::sql::error::QueryError;
@@ -21,7 +22,10 @@ struct Sorting {
 /// Moves what it can of the conditions `above` into the join or beneath it, and leaves the others in the list.
 pub(super) fn push_into_join(mut relation: Relation, above: &mut Vec<Expr>, spans: &[Span]) -> Result<Relation> {
     let Node::Join(mut join) = relation.node.clone() else { return Ok(relation) };
-    let mut on = join.rest.take().map(|rest| rest.conjuncts()).unwrap_or_default();
+    // ON sees pairs before any is padded.
+    relation.node = Node::Join(JoinNode { outer: [false; 2], ..join.clone() });
+    let mut on = join.rest.take().map(|rest| reduced(&rest, &relation).conjuncts()).unwrap_or_default();
+    on.retain(|condition| !condition.as_constant().is_some_and(Value::is_true));
     let mut sorting = Sorting { join, width: relation.input().columns.len(), below: Default::default() };
     sorting.drop_useless_padding(above);
     let outer = sorting.join.outer;
