@@ -106,6 +106,8 @@ causes! {
         TopOneMissesUpdates,
         #[error("no row can meet this condition, so Flink reads nothing for it")]
         NeverTrue,
+        #[error("Flink 2.3 computes {call} once for each bucket of another call and adds the results; put it first in the list")]
+        KeyCountedPerBucket { call: String },
     }
 }
 

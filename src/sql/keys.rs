@@ -76,7 +76,7 @@ impl Relation {
                 }
                 _ => self.primary_key().is_some_and(|key| covers(columns, &key)),
             },
-            Node::Watermark { .. } | Node::RowNumber { .. } | Node::TopOne { .. } | Node::TopN(_) => {
+            Node::RowNumber { .. } | Node::TopOne { .. } | Node::TopN(_) => {
                 let width = self.input().columns.len();
                 self.input().is_unique(&columns.iter().copied().filter(|&it| it < width).collect::<Vec<_>>())
             }
@@ -88,7 +88,8 @@ impl Relation {
             }
             Node::Normalize { key } => covers(columns, key),
             Node::Join(join) => self.is_unique_in_join(join, columns),
-            Node::Expand { .. } | Node::Union => false,
+            // Flink cannot see through a watermark here, though it can for upsert keys.
+            Node::Expand { .. } | Node::Union | Node::Watermark { .. } => false,
         }
     }
 

@@ -11,7 +11,9 @@ use std::rc::Rc;
 use super::trend::Reasoning;
 use super::{Changelog, Distribution, KindReason, Lowering, PlannedOperator, key_names, key_selector};
 use crate::diagnostic::{Cause, Diagnostic, Result};
-use crate::operator::aggregate::{AggregateCall, Aggregation, GroupAggregate, IncrementalAggregate, LocalAggregate};
+use crate::operator::aggregate::{
+    AggregateCall, AggregateFunction as Function, Aggregation, GroupAggregate, IncrementalAggregate, LocalAggregate,
+};
 use crate::operator::{DropRows, MiniBatch, Operator};
 use crate::partition::KeySelector;
 use crate::scenario::Api;
@@ -51,7 +53,7 @@ impl Lowering<'_> {
             Some(limits) => ("GroupAggregate", changelog, Box::new(MiniBatch::new(aggregate, limits.size))),
             None => ("GroupAggregate", changelog, Box::new(aggregate)),
         };
-        let fault = stale_extreme(relation).filter(|_| input_updates);
+        let fault = stale_extreme(relation).filter(|_| input_updates).or_else(|| key_counted_per_bucket(relation));
         let operator = PlannedOperator { fault, ..PlannedOperator::new(kind, relation, changelog, operator) };
         Ok(self.push(PlannedOperator { detail: planned, key: key_names(input, key), exchanges, ..operator }))
     }
@@ -90,7 +92,8 @@ impl Lowering<'_> {
         let operator = Box::new(MiniBatch::new(LocalAggregate(Rc::new(aggregation)), size));
         let planned =
             phase("LocalGroupAggregate", relation, &next, Changelog::all(KindReason::PartialResults), operator);
-        self.push(PlannedOperator { exchanges: Vec::new(), fault: stale_extreme(relation), ..planned });
+        let fault = stale_extreme(relation).or_else(|| key_counted_per_bucket(relation));
+        self.push(PlannedOperator { exchanges: Vec::new(), fault, ..planned });
         next
     }
 
@@ -145,6 +148,17 @@ fn stale_extreme(relation: &Relation) -> Option<Diagnostic> {
     let [ignores, may] = [Reasoning::AsFlink, Reasoning::Sound].map(|by| by.ignoring_retractions(relation));
     let call = calls.iter().enumerate().find(|(place, _)| ignores[*place] && !may[*place])?.1;
     Some(QueryNotice::StaleExtreme { call: call.label.clone() }.at(relation.span()))
+}
+
+/// Warns of a DISTINCT count or sum of a key column that Flink spreads over another call's buckets.
+fn key_counted_per_bucket(relation: &Relation) -> Option<Diagnostic> {
+    let Node::Aggregate { key, calls, split: Split::Partial } = &relation.node else { return None };
+    let of_key = |call: &AggregateCall| call.argument.is_some_and(|(column, _)| key.contains(&column));
+    let shares_buckets = !matches!(relation.input().node, Node::Expand { .. })
+        && calls.iter().any(|call| call.wants_bucket() && !of_key(call));
+    let adds_up = |call: &AggregateCall| !matches!(call.function, Function::FirstValue | Function::LastValue);
+    let call = calls.iter().find(|call| shares_buckets && call.distinct && of_key(call) && adds_up(call))?;
+    Some(QueryNotice::KeyCountedPerBucket { call: call.label.clone() }.at(relation.span()))
 }
 
 /// One phase of `relation`, behind an exchange on the aggregation's key.

@@ -33,14 +33,17 @@ fn can_split(call: &AggregateCall) -> bool {
     !matches!(call.function, Function::ListAgg { separator: Some(_) })
 }
 
-/// Calls that keep every value gain from a bucket; sums do not.
-fn wants_bucket(call: &AggregateCall) -> bool {
-    call.distinct || matches!(call.function, Function::Min | Function::Max | Function::FirstValue | Function::LastValue)
+impl AggregateCall {
+    /// Calls that keep every value gain from a bucket; sums do not.
+    pub(in crate::sql) fn wants_bucket(&self) -> bool {
+        self.distinct
+            || matches!(self.function, Function::Min | Function::Max | Function::FirstValue | Function::LastValue)
+    }
 }
 
 /// The column whose hash picks a call's bucket.
 fn bucketed_column(call: &AggregateCall, key: &[usize]) -> Option<usize> {
-    call.argument.map(|(column, _)| column).filter(|column| wants_bucket(call) && !key.contains(column))
+    call.argument.map(|(column, _)| column).filter(|column| call.wants_bucket() && !key.contains(column))
 }
 
 /// Adds the bucket columns. Gives the new input, the partial aggregate's key, and the calls as they read that input.
@@ -62,8 +65,12 @@ fn bucket(
     }
     let partial_key = key.iter().copied().chain(width..columns.len()).collect();
     let input = input.project(columns);
-    // If only one call wants a bucket, the others share it.
-    if ways.len() == 1 || calls.iter().filter(|call| wants_bucket(call)).count() == 1 {
+    // If only one call brings a new way of bucketing, the others share it.
+    let is_first_of_its_way = |&(place, call): &(usize, &AggregateCall)| {
+        call.wants_bucket()
+            && calls[..place].iter().all(|earlier| bucketed_column(earlier, key) != bucketed_column(call, key))
+    };
+    if calls.iter().enumerate().filter(is_first_of_its_way).count() <= 1 {
         return Ok((input, partial_key, calls.to_vec()));
     }
 
