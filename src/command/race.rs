@@ -160,6 +160,7 @@ fn reason(caveat: Caveat) -> &'static str {
         Caveat::Buffering => "Rows wait in a mini-batch.",
         Caveat::EmptyAggregate => "An aggregate without GROUP BY streams no row for no input, where a batch gives one.",
         Caveat::UnmatchedRetraction => "The input retracts a row that it never added.",
+        Caveat::FlinkFault => "Flink 2.3 has a fault here, which skewlab mirrors.",
         Caveat::RetractionsOff => "Retractions are left out.",
     }
 }

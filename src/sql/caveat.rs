@@ -24,8 +24,10 @@ pub enum Caveat {
     EmptyAggregate,
     /// The input retracts a row that it never added.
     UnmatchedRetraction,
-    /// Retractions are switched off, or Flink's planner wrongly leaves them out.
+    /// Retractions are switched off.
     RetractionsOff,
+    /// Flink plans or runs the query wrongly, and the mistake is mirrored.
+    FlinkFault,
 }
 
 impl Plan {
@@ -53,10 +55,9 @@ impl Plan {
             (Caveat::EmptyAggregate, !is_batch && relations.iter().any(|relation| is_global_aggregate(relation))),
             (
                 Caveat::RetractionsOff,
-                any_operator(|operator| {
-                    operator.changelog.before == super::KindReason::SwitchedOff || operator.fault.is_some()
-                }),
+                any_operator(|operator| operator.changelog.before == super::KindReason::SwitchedOff),
             ),
+            (Caveat::FlinkFault, any_operator(|operator| operator.fault.is_some())),
         ];
         candidates.into_iter().filter_map(|(caveat, applies)| applies.then_some(caveat)).collect()
     }

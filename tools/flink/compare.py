@@ -62,8 +62,8 @@ def difference(skewlab: Path, script: Path) -> str | None:
 def plan_difference(skewlab: Path, script: Path) -> str | None:
     """Compares the stateful operators, from the source on, with the row kinds that each can send."""
     plan = script.with_suffix(".plan").read_text("utf-8")
-    if "changelogMode" not in plan or "tuples=[[]]" in plan:
-        return None  # Not simulated: the operators of a batch, and the proof that a query has no rows.
+    if "changelogMode" not in plan:
+        return None  # The operators of a batch are not simulated.
     expected = stateful_operators(plan) + ["SinkUpsertMaterializer"] * ("upsertMaterialize=[true]" in plan)
     found = [
         name if name.startswith("Sink") else f"{name} {' '.join(operator['row_kinds'])}"

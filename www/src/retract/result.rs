@@ -142,6 +142,7 @@ pub(super) fn caveat_name(caveat: Caveat) -> Id {
         Caveat::Buffering => Id("caveat-buffering"),
         Caveat::EmptyAggregate => Id("caveat-empty"),
         Caveat::UnmatchedRetraction => Id("caveat-unmatched"),
+        Caveat::FlinkFault => Id("caveat-flink-fault"),
         Caveat::RetractionsOff => Id("caveat-retractions-off"),
     }
 }

@@ -159,6 +159,7 @@ caveat-watermark = The stream waits for the watermark, and drops late rows.
 caveat-buffering = Rows are waiting in a mini-batch, or for the end of the input.
 caveat-empty = With no input, a stream gives no row where a batch gives one.
 caveat-unmatched = The input retracts a row that it never added.
+caveat-flink-fault = Flink 2.3 gets this query wrong in the same way; see the note under the query.
 caveat-retractions-off = Without retractions, old rows are counted along with the new.
 
 sink-form = Form of the result

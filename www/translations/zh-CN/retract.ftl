@@ -141,6 +141,7 @@ caveat-watermark = 流处理要等待水位线，并会丢弃迟到的行。
 caveat-buffering = 有些行还在 mini-batch 中，或在等待输入结束。
 caveat-empty = 没有输入时，流不输出任何行，而批计算会输出一行。
 caveat-unmatched = 输入撤回了一条从未添加过的行。
+caveat-flink-fault = Flink 2.3 对这个查询同样会算错，详见查询下方的提示。
 caveat-retractions-off = 没有撤回，旧行和新行被重复计入。
 
 sink-form = 结果的显示方式
