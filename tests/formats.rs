@@ -32,7 +32,7 @@ fn a_newer_or_misspelt_scenario_is_refused_by_name() {
 }
 
 #[test]
-fn version_1_scenario_files_keep_every_field() {
+fn version_1_files_and_links_of_every_kind_of_job_keep_every_field() {
     /// Whether all that `old` says is still said by `new`, which may add defaults.
     fn is_kept(old: &serde_json::Value, new: &serde_json::Value) -> bool {
         match old {
@@ -41,14 +41,12 @@ fn version_1_scenario_files_keep_every_field() {
             _ => old == new,
         }
     }
-    for text in [
-        include_str!("formats/v1-sql.json"),
-        include_str!("formats/v1-skew.json"),
-        include_str!("formats/v1-lab-subscribers.json"),
-        include_str!("formats/v1-lab-totals.json"),
-        include_str!("formats/v1-lab-reduce.json"),
-    ] {
-        let written = Scenario::from_json(text).unwrap().to_json();
-        assert!(is_kept(&serde_json::from_str(text).unwrap(), &serde_json::from_str(&written).unwrap()), "{written}");
+    // Each line names a file, and has a link to it that Python packed.
+    for (name, link) in include_str!("formats/v1-links.txt").lines().map(|line| line.split_once(' ').unwrap()) {
+        let text = std::fs::read_to_string(format!("{}/tests/formats/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let scenario = Scenario::from_json(&text).unwrap();
+        let written = scenario.to_json();
+        assert!(is_kept(&serde_json::from_str(&text).unwrap(), &serde_json::from_str(&written).unwrap()), "{written}");
+        assert_eq!(Link::from_fragment(link).unwrap(), Link { scenario, at: Bookmark { row: 2, offset: 1 } });
     }
 }
