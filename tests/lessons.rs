@@ -29,6 +29,7 @@ fn the_course_lists_every_lesson_file_once() {
 /// that its solution does not meet.
 #[test]
 fn every_lesson_runs_in_both_languages_with_a_prediction_and_a_goal() {
+    let glossary: Vec<serde_json::Value> = serde_json::from_str(&read("www/glossary.json")).unwrap();
     for name in read("www/lessons/course.txt").lines() {
         let source = Source { file: name.into(), text: read(&format!("www/lessons/{name}.toml")) };
         let report = check(&source, None).unwrap_or_else(|error| panic!("{error}"));
@@ -38,6 +39,10 @@ fn every_lesson_runs_in_both_languages_with_a_prediction_and_a_goal() {
         for beat in &report.beats {
             let is_chinese = Piece::plain(&beat.view.text.zh).chars().any(|it| ('一'..='鿿').contains(&it));
             assert!(is_chinese, "{name}: {}", Piece::plain(&beat.view.text.en));
+            let texts = [&beat.view.text].into_iter().chain(beat.view.goal.iter().flat_map(|it| [&it.text, &it.hint]));
+            let pieces = texts.chain(&beat.standings).flat_map(|text| text.en.iter().chain(&text.zh));
+            let mut terms = pieces.filter_map(|piece| piece.term.as_deref());
+            assert_eq!(terms.find(|term| glossary.iter().all(|entry| entry["id"] != *term)), None, "{name}");
             assert_eq!(beat.view.goal.is_some(), !beat.by.is_empty(), "{name}: a goal needs `by`");
         }
     }
@@ -122,6 +127,7 @@ fn each_mistake_is_named_with_its_line() {
         ("id = \"goal\"", "id = \"1\"", "beat-id-taken", 14),
         ("id = \"goal\"", "speed = \"fast\"", "lesson-field-shape", 15),
         ("id = \"goal\"", "at = \"step < 0 or records < 0\"\nbeside.parallelism = 0", "lesson-run-fails", 16),
+        ("id = \"goal\"", "show = [\"stage\", \"lane-1\"]", "no-such-part", 15),
         ("id = \"goal\"", "select.key = \"ZZ\"", "no-key-to-select", 15),
         ("id = \"goal\"", "attempt.parallelism = 3", "attempt-runs", 15),
         ("change.parallelism = 16", "change.keys.list = \"UA\"\nat = \"step > 9\"", "never-reached", 19),
@@ -153,6 +159,22 @@ fn the_manual_names_every_fact() {
     for (name, _) in read("src/lesson/facts.toml").lines().filter_map(|line| line.split_once(" = ")) {
         assert!(manual.contains(&format!("`{}`", name.trim_matches('"'))), "{name}");
     }
+}
+
+fn source_under(path: &Path) -> String {
+    match fs::read_dir(path) {
+        Ok(folder) => folder.map(|entry| source_under(&entry.unwrap().path())).collect(),
+        Err(_) => fs::read_to_string(path).unwrap(),
+    }
+}
+
+#[test]
+fn the_page_the_lesson_format_and_the_manual_know_the_same_parts() {
+    let page = source_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("www/src"));
+    let on_page: BTreeSet<_> = page.split("data-part=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    let (format, manual) = (read("src/lesson/parts.rs"), read("docs/lessons.md"));
+    assert_eq!(on_page, format.split('"').nth(1).unwrap().split_whitespace().collect());
+    assert_eq!(on_page.into_iter().find(|part| !manual.contains(&format!("`{part}`"))), None);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::change::Setup;
 use super::fields::{Field, Line, Table};
 use super::formula::{Definition, Fact, Formula};
 use super::text::Template;
-use super::{BeatKind, LessonError, SinkForm, Source, VERSION};
+use super::{BeatKind, LessonError, SinkForm, Source, VERSION, parts};
 use crate::diagnostic::{Cause, Diagnostic, Result};
 
 const FREE_PLAY: &str = "free-play";
@@ -27,8 +27,8 @@ pub(super) struct Beat {
     pub text: Template,
     pub scene: Scene,
     /// Absent when every part shows.
-    pub show: Option<Vec<Field>>,
-    pub highlight: Vec<Field>,
+    pub show: Option<Vec<String>>,
+    pub highlight: Vec<String>,
     pub prediction: Option<Prediction>,
     pub goal: Option<Goal>,
 }
@@ -51,8 +51,8 @@ pub(super) struct Scene {
 
 #[derive(Clone)]
 pub(super) enum Stop {
-    Start,
-    End,
+    /// This step, or the last if that is sooner.
+    Step(u64),
     When(Formula),
 }
 
@@ -109,8 +109,8 @@ impl Beat {
         }
         let text = Template::take(&mut table, notes)?;
         let scene = earlier.last().map_or(first, |beat| &beat.scene).next(&mut table)?;
-        let show = table.take("show").map(Field::items).or_else(|| earlier.last()?.show.clone());
-        let highlight = table.take("highlight").map(Field::items).unwrap_or_default();
+        let show = table.take("show").map(parts::shown).transpose()?.or_else(|| earlier.last()?.show.clone());
+        let highlight = table.take("highlight").map_or(Ok(Vec::new()), parts::highlighted)?;
         let prediction = table.take("predict").map(|it| Prediction::read(it.table()?, notes)).transpose()?;
         let goal = table.take("goal").map(|it| Goal::read(it.table()?, &scene, notes)).transpose()?;
         table.finish().map(|()| Self { id, text, scene, show, highlight, prediction, goal })
@@ -137,7 +137,7 @@ impl Beat {
 
 impl Scene {
     fn of(setup: Setup) -> Self {
-        let (route, speed, sink_form) = (vec![Stop::Start], 1.0, SinkForm::Table);
+        let (route, speed, sink_form) = (vec![Stop::Step(0)], 1.0, SinkForm::Table);
         let (beside, attempt, play, select, accumulators) = Default::default();
         Self { setup, beside, attempt, route, play, speed, select, accumulators, sink_form }
     }
@@ -191,9 +191,10 @@ fn selected(field: Field) -> Result<(&'static str, Field)> {
 
 impl Stop {
     fn read(field: &Field) -> Result<Self> {
-        Ok(match field.text()? {
-            "start" => Self::Start,
-            "end" => Self::End,
+        Ok(match field.json() {
+            Value::Number(_) => Self::Step(field.plain("200", Value::as_u64)?),
+            word if word == "start" => Self::Step(0),
+            word if word == "end" => Self::Step(u64::MAX),
             _ => Self::When(Formula::read(field)?),
         })
     }

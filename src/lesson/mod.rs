@@ -8,6 +8,7 @@ mod check;
 mod fields;
 mod file;
 mod formula;
+mod parts;
 mod runs;
 mod text;
 mod tutor;
@@ -39,6 +40,8 @@ causes! {
         BeatIdTaken { id: String },
         #[error("no beat has the id `{id}`")]
         NoSuchBeat { id: String },
+        #[error("no screen has a part `{part}` for `{field}` to name")]
+        NoSuchPart { part: String, field: String },
         #[error("the text opens `{mark}` and does not close it")]
         MarkUnclosed { mark: String },
         #[error("the formula `{formula}` cannot be read from character {column} on")]

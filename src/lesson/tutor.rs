@@ -67,11 +67,10 @@ impl Tutor {
         let mut goal =
             |goal: &Goal| Ok(GoalView { text: self.fill(&goal.text, &here)?, hint: self.fill(&goal.hint, &here)? });
         let goal = beat.goal.as_ref().map(&mut goal).transpose()?;
-        let names = |parts: &[Field]| parts.iter().map(|part| part.text().map(Into::into)).collect::<Result<Vec<_>>>();
         Ok(BeatView {
             text: self.fill(&beat.text, &here)?,
-            show: beat.show.as_deref().map(names).transpose()?,
-            highlight: names(&beat.highlight)?,
+            show: beat.show.clone(),
+            highlight: beat.highlight.clone(),
             choices: self.choices(beat)?,
             revealed: before.map_or(Ok(None), |before| self.reveal(before, &here))?,
             goal,
@@ -125,9 +124,12 @@ impl Tutor {
     }
 
     fn go(&mut self, here: &mut Situation, stop: &Stop, must_move: bool, last: u64, depth: u32) -> Result<()> {
-        let Stop::When(condition) = stop else {
-            here.step = if matches!(stop, Stop::End) { last } else { 0 };
-            return Ok(());
+        let condition = match stop {
+            Stop::When(condition) => condition,
+            Stop::Step(step) => {
+                here.step = last.min(*step);
+                return Ok(());
+            }
         };
         let first = here.step + u64::from(must_move);
         let end = (last + 1).min(first + MAX_SEARCHED_STEPS);

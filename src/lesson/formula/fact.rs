@@ -169,6 +169,7 @@ impl Fact {
             ("floor", [a]) => finite(Some(number(a)?.floor())),
             ("fixed", [a, digits]) => text(grouped(&format!("{:.*}", number(digits)?.min(9.0) as usize, number(a)?))),
             ("plain", [a]) => text(number(a)?.to_string()),
+            ("join", [Self::List(items), _]) if items.is_empty() => text(String::new()),
             ("join", [list, Self::Text(between)]) => text(list.quoted(between).ok_or_else(|| list.mismatch(name))?),
             _ => return Ok(None),
         }))

@@ -27,7 +27,7 @@ pub(crate) fn CourseList(CourseListProps { listings }: &CourseListProps) -> Html
                 <h2>{ t!(ui, "learn-title") }</h2>
                 <p>{ t!(ui, "learn-intro") }</p>
                 <div class="row">
-                    if let Some(next) = course().find(|it| !it.place.finished) {
+                    if let Some(next) = Listing::next_in(all) {
                         <a class="go" href={format!("#{}", next.address())}>
                             { t!(ui, if has_begun { Id("learn-continue") } else { Id("learn-start") }) }
                         </a>

@@ -42,11 +42,14 @@ pub(crate) fn JobScreen(JobScreenProps { session, show, highlight }: &JobScreenP
     }
 }
 
+/// What disappears once all the parts in it have.
+const HOLDERS: &str = ":is(.panel, .side > *, .fix-job > *)";
+
 /// An error always shows, and with it whatever holds it.
 fn hiding(scope: &str, parts: &[String]) -> String {
     let (shown, present) = (any_of("data-part", parts), any_of("data-instead", parts));
     format!(
-        "{scope} :is([data-part], .panel:has([data-part])):not({shown}, :has({shown}, .problem)) {{ display: none !important }}
+        "{scope} :is([data-part], {HOLDERS}:has([data-part])):not({shown}, :has({shown}, .problem)) {{ display: none !important }}
          {scope} [data-instead]:not({present}) {{ display: revert }}"
     )
 }

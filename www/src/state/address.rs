@@ -10,7 +10,7 @@ use crate::words::Language;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Learning {
     Course,
-    /// On the way to the first lesson that is not finished.
+    /// On the way to the lesson that comes next.
     Continue,
     Lesson,
     Glossary(Option<String>),

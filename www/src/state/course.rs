@@ -52,6 +52,12 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
+    /// The furthest lesson that is under way, or else the first that has not been begun.
+    pub(crate) fn next_in(listings: &[Self]) -> Option<&Self> {
+        let open = || listings.iter().filter(|it| !it.place.finished && it.name != OWN_LESSON);
+        open().rfind(|it| it.place.beat.is_some()).or_else(|| open().next())
+    }
+
     /// Where the reader left off, or the start once they have finished.
     pub(crate) fn address(&self) -> String {
         address_of_beat(&self.name, self.place.beat.as_deref().filter(|_| !self.place.finished))
@@ -148,8 +154,8 @@ impl State {
             out.push(Effect::FetchLessonFile(CONTENTS.into()));
         }
         if self.learning == Learning::Continue && self.course.contents != Some(Fetch::Coming) {
-            let next = self.course.names().iter().map(|name| self.listing(name)).find(|it| !it.place.finished);
-            let address = next.map_or("learn".into(), |listing| listing.address());
+            let course: Vec<_> = self.course.names().iter().map(|name| self.listing(name)).collect();
+            let address = Listing::next_in(&course).map_or("learn".into(), Listing::address);
             self.navigate(&address, out);
             out.push(Effect::SetAddress(address));
         }

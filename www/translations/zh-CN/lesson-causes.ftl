@@ -7,6 +7,7 @@ cause-lesson-field-unknown = 这里不能写 `{ $field }`；可用的字段有 {
 cause-lesson-field-shape = `{ $field }` 的写法应类似 { $example }
 cause-beat-id-taken = 已有另一个小节使用 id `{ $id }`
 cause-no-such-beat = 没有 id 为 `{ $id }` 的小节
+cause-no-such-part = 没有任何页面含有可供 `{ $field }` 使用的部件 `{ $part }`
 cause-mark-unclosed = 文字中的 `{ $mark }` 没有闭合
 cause-formula-syntax = 公式 `{ $formula }` 从第 { $column } 个字符起无法解析
 cause-formula-too-deep = 公式嵌套太深，或者某个事实的定义引用了它自己

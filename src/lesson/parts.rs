@@ -1,0 +1,38 @@
+//! The names by which a lesson shows and highlights parts of a screen. A test holds them to the page's source.
+
+use super::LessonError;
+use super::fields::Field;
+use crate::diagnostic::{Cause, Result};
+
+/// Each `data-part`.
+const PARTS: &str = "
+accumulators answer-when arrival batch best-cure bounds by-parallelism changelog code compare-fixes costs cure-0
+cure-1 cures diagnosis examples form functions heat-map ignore-before input input-tools key-group-chart key-source
+key-table lane-charts largest laws legend loads max-parallelism mistakes parallelism partitioner presets query rescale
+result route rule second-lane send-retractions sequential sharing sink sink-form sink-keys skew source-model
+source-parallelism stage state subscribe substitutes subtask-chart temperature timing transport tuning values why work
+writers writing";
+
+/// Each `data-spot`, which can be highlighted but not hidden. `N` is a number.
+const SPOTS: &str = "
+senders channels receivers sender-N receiver-N stage-N exchange-N lane-N emitters kept subscriber-N tape count sum
+average reduce fold distinct collect identity accumulator combiner";
+
+pub(super) fn shown(field: Field) -> Result<Vec<String>> {
+    names(field, "")
+}
+
+pub(super) fn highlighted(field: Field) -> Result<Vec<String>> {
+    names(field, SPOTS)
+}
+
+fn names(list: Field, spots: &str) -> Result<Vec<String>> {
+    let name = |field: &Field| {
+        let name = field.text()?;
+        let numbered = name.rsplit_once('-').filter(|it| it.1.parse::<u32>().is_ok()).map(|it| format!("{}-N", it.0));
+        let mut known = PARTS.split_whitespace().chain(spots.split_whitespace());
+        let unknown = || LessonError::NoSuchPart { part: name.into(), field: field.name.clone() }.at(&field.line);
+        known.any(|it| it == name || Some(it) == numbered.as_deref()).then(|| name.into()).ok_or_else(unknown)
+    };
+    list.items().iter().map(name).collect()
+}
