@@ -63,6 +63,8 @@ test("version 1 storage opens, and so do files and links of every kind of job", 
   await expect(page.locator(".lessons .finished a")).toHaveAttribute("href", "#learn/key-by");
   await expect(page.locator(".lessons a[href='#learn/people-move/ann-moves']")).toBeVisible();
   await expect(page.locator(".lessons a").last()).toContainText("Mine");
+  await page.goto("./#learn/key-by/free-play");
+  await expect.poll(() => loads(page)).toEqual([10, 30, 0, 0]);
 
   for (const [name, link] of Object.entries(LINKS)) {
     await page.goto(`./#${link}`);

@@ -72,11 +72,20 @@ test("a lesson hides, plays, asks and judges, and Back and a reload keep the pla
   await button(page, "Show me").click();
   await expect(page.locator(".goal.met")).toBeVisible();
 
+  await button(page, "Next").click();
+  await atBeat(page, 3);
+  await setNumber(page, "Parallelism", 7);
+  await page.reload();
+  await expect.poll(() => loads(page)).toHaveLength(7);
+  await button(page, "Show this again").click();
+  await expect.poll(() => loads(page)).toHaveLength(4);
+
+  await page.goBack();
   await page.goBack();
   await atBeat(page, 1);
   expect(await loads(page)).toHaveLength(8);
   await page.getByRole("link", { name: "Course" }).click();
-  await expect(page.getByRole("link", { name: /Two carriers/ })).toContainText("2 of 4");
+  await expect(page.getByRole("link", { name: /Two carriers/ })).toContainText("Finished");
   await page.getByRole("link", { name: "Partition", exact: true }).click();
   await expect.poll(() => loads(page)).toHaveLength(5);
 });

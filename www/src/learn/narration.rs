@@ -66,13 +66,14 @@ pub(super) fn Narration(NarrationProps { lesson }: &NarrationProps) -> Html {
 fn use_way_on(place: Option<usize>) -> NodeRef {
     let node = use_node_ref();
     let next = node.clone();
+    let before = use_mut_ref(|| None);
     use_effect_with(place, move |place| {
         let focused = document().active_element().filter(|it| *it != *body() && it.client_height() > 0);
-        // An embedded page must not pull its host's focus, or scroll it.
-        if place.is_some() && document().has_focus().unwrap_or_default() {
-            next.cast::<HtmlElement>().filter(|_| focused.is_none()).and_then(|next| next.focus().ok());
-            window().scroll_to_with_x_and_y(0.0, 0.0);
+        // An embedded page must not pull its host's focus.
+        if before.replace(*place).is_some() && focused.is_none() && document().has_focus().unwrap_or_default() {
+            next.cast::<HtmlElement>().and_then(|next| next.focus().ok());
         }
+        window().scroll_to_with_x_and_y(0.0, 0.0);
     });
     node
 }

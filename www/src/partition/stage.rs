@@ -51,10 +51,12 @@ pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
                 }
                 if lanes != counts { { t!(ui, "first-subtasks", count = MOST_LANES) }{ " " } }
                 if loads.channels.is_empty() { { t!(ui, "channels-hidden") }{ " " } }
-                { t!(ui, "stage-hint") }{ " " }
-                <button class="link" aria-disabled={follow.is_none().then_some("true")} onclick={follow}>
-                    { t!(ui, "next-record") }
-                </button>
+                <span class="stage-hint">
+                    { t!(ui, "stage-hint") }{ " " }
+                    <button class="link" aria-disabled={follow.is_none().then_some("true")} onclick={follow}>
+                        { t!(ui, "next-record") }
+                    </button>
+                </span>
             </p>
         </>
     }

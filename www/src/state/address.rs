@@ -57,6 +57,7 @@ impl Screen {
 impl State {
     pub(super) fn navigate(&mut self, fragment: &str, out: &mut Effects) {
         self.dialog = None;
+        self.banner.take_if(|banner| matches!(banner, Banner::Refused(_) | Banner::NoSuchBeat(_)));
         let path: Vec<_> = fragment.split('/').filter(|part| !part.is_empty()).collect();
         match path[..] {
             _ if fragment.starts_with("s=") => self.follow(fragment, out),

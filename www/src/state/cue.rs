@@ -14,7 +14,7 @@ impl Session {
         self.playing = false;
         if *self.draft != scenario || self.run.as_ref().is_none_or(|run| run.scenario != self.draft) {
             self.open(Shared::new(scenario), None, Bookmark::default(), out);
-            (self.own, self.is_borrowed) = (None, true);
+            self.own = None;
         }
     }
 

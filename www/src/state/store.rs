@@ -1,4 +1,5 @@
-//! What outlives the page, in the browser's storage: each screen's work, progress in each lesson, and a lesson file.
+//! What outlives the page, in the browser's storage: each screen's work, progress and free play in each lesson,
+//! and a lesson file.
 //!
 //! Each is a JSON object with a `version`. One that cannot be read may be another release's, so it is never written
 //! over: this release moves on to the same name with `+` after it.
@@ -88,6 +89,22 @@ impl Store {
     pub(super) fn reach(&mut self, lesson: &str, beat: &str, is_last: bool, out: &mut Effects) {
         let Slot(name, before) = self.place_slot(lesson);
         self.write(name, json!({ "beat": beat, "finished": is_last || before.is_some_and(|it| it.finished) }), out);
+    }
+
+    fn play_slot(&self, lesson: &str) -> Slot<Option<String>> {
+        self.slot(format!("play.{lesson}"), |value| match value["draft"].as_str() {
+            Some(draft) => Scenario::from_json(draft).ok().map(|_| Some(draft.to_owned())),
+            None => Some(None),
+        })
+    }
+
+    /// The scenario that the reader has made in a lesson's free play.
+    pub(super) fn free_play(&self, lesson: &str) -> Option<String> {
+        self.play_slot(lesson).1.flatten()
+    }
+
+    pub(super) fn keep_free_play(&mut self, lesson: &str, draft: Option<&Scenario>, out: &mut Effects) {
+        self.write(self.play_slot(lesson).0, json!({ "draft": draft.map(Scenario::to_json) }), out);
     }
 
     fn file_slot(&self) -> Slot<(String, String)> {

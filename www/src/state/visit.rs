@@ -5,6 +5,7 @@
 
 use skewlab::Diagnostic;
 use skewlab::lesson::{Answer, BeatView, Cue, Outline, Question, Situation, Standing};
+use skewlab::scenario::Scenario;
 
 use super::{Banner, Effects, Fetch, Learning, State, Trouble, address_of_beat};
 use crate::shared::Shared;
@@ -26,6 +27,8 @@ pub(super) struct Visit {
     guesses: Vec<(usize, usize)>,
     judged: Option<Situation>,
     wants_solution: bool,
+    /// The draft as it was last stored in free play.
+    played: Option<Shared<Scenario>>,
     error: Option<Diagnostic>,
 }
 
@@ -122,7 +125,12 @@ impl State {
                 return visit.wants_solution = true;
             }
             LessonAction::Solve => return visit.wants_solution = beat.is_some(),
-            LessonAction::Replay => return visit.asked = None,
+            LessonAction::Replay => {
+                if place + 1 == outline.beats.len() {
+                    self.store.keep_free_play(&visit.name, None, out);
+                }
+                return visit.asked = None;
+            }
             LessonAction::Previous => place.saturating_sub(1),
             LessonAction::Next | LessonAction::Advance => place + 1,
             LessonAction::Guess(_) if beat.is_none() => return,
@@ -142,9 +150,10 @@ impl State {
 
     pub(super) fn hear_tutor(&mut self, ticket: Ticket, answer: Result<Answer, Diagnostic>, out: &mut Effects) {
         self.course.hear(ticket, &answer);
+        let last = self.destination().map(|(outline, _)| outline.beats.len() - 1);
         let Some(visit) = self.visit.as_mut().filter(|visit| visit.waiting == Some(ticket)) else { return };
         visit.waiting = None;
-        let (cue, beat) = match (answer, visit.asked) {
+        let (mut cue, beat) = match (answer, visit.asked) {
             (Ok(Answer::Beat(view)), Some(place)) => {
                 let guess = visit.guesses.iter().rfind(|(asked_at, _)| asked_at + 1 == place).map(|it| it.1);
                 let (cue, view) = (view.cue.clone(), Shared::new(*view));
@@ -160,7 +169,12 @@ impl State {
         };
         let [shown, beside] =
             self.sessions.get_disjoint_mut([Screen::Learn as usize, Screen::Beside as usize]).unwrap();
+        let played = self.store.free_play(&visit.name).filter(|_| visit.asked == last);
+        if let Some(scenario) = played.clone() {
+            cue = Cue { scenario, from: 0, to: 0, pick: None, attempt: None, ..cue };
+        }
         shown.prepare(&cue.scenario, out);
+        shown.is_borrowed = played.is_none();
         cue.beside.iter().for_each(|scenario| beside.prepare(scenario, out));
         visit.arriving = Some((cue, beat));
     }
@@ -190,6 +204,10 @@ impl State {
             visit.waiting = self.course.ask(&visit.name, Question::Solution(place), out);
         }
         beside.cursor = shown.cursor;
+        let is_free = place + 1 == outline.beats.len() && visit.asked == Some(place) && visit.waiting.is_none();
+        if is_free && !shown.is_borrowed && visit.played.replace(shown.draft.clone()).as_ref() != Some(&shown.draft) {
+            self.store.keep_free_play(&visit.name, Some(&shown.draft), out);
+        }
     }
 
     /// Asks how the goal stands, whenever the run on screen has come to show something new.
