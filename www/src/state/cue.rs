@@ -14,8 +14,8 @@ impl Session {
         self.playing = false;
         if *self.draft != scenario || self.run.as_ref().is_none_or(|run| run.scenario != self.draft) {
             self.open(Shared::new(scenario), None, Bookmark::default(), out);
-            self.own = None;
         }
+        (self.own, self.race) = Default::default();
     }
 
     pub(super) fn take_cue(&mut self, cue: &Cue, out: &mut Effects) {

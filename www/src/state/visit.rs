@@ -205,7 +205,8 @@ impl State {
         }
         beside.cursor = shown.cursor;
         let is_free = place + 1 == outline.beats.len() && visit.asked == Some(place) && visit.waiting.is_none();
-        if is_free && !shown.is_borrowed && visit.played.replace(shown.draft.clone()).as_ref() != Some(&shown.draft) {
+        let is_own = !shown.is_borrowed && !shown.race.is_replaying();
+        if is_free && is_own && visit.played.replace(shown.draft.clone()).as_ref() != Some(&shown.draft) {
             self.store.keep_free_play(&visit.name, Some(&shown.draft), out);
         }
     }
