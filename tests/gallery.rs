@@ -2,6 +2,12 @@
 //! printed for it.
 
 pub mod common;
+#[path = "gallery/examples.rs"]
+mod examples;
+#[path = "common/page.rs"]
+pub mod page;
+#[path = "common/sql.rs"]
+pub mod sql;
 
 use std::collections::BTreeMap;
 use std::fs::{read_dir, read_to_string};

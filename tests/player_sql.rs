@@ -1,5 +1,7 @@
 //! What the Retract screen is told. Expected values are worked out by hand from the rows in each test.
 
+#[path = "player_sql/graphs.rs"]
+mod graphs;
 #[path = "common/page.rs"]
 mod page;
 #[path = "common/sql.rs"]
@@ -21,10 +23,6 @@ fn moves(script: &str, rows: &[&str]) -> SqlJob {
 
 fn scenario(job: SqlJob) -> Scenario {
     Scenario::new(Job::Sql(job))
-}
-
-fn text(row: &RowView) -> String {
-    format!("{}[{}]", row.kind, row.cells.join(", "))
 }
 
 fn final_table(job: SqlJob) -> Vec<(String, String)> {

@@ -9,7 +9,7 @@ use crate::command::SinkRow;
 use crate::data::Value;
 use crate::diagnostic::Result;
 use crate::scenario::Job;
-use crate::sql::{flink_script, row_number_rewrite};
+use crate::sql::{flink_script, row_number_rewrite, with_clause};
 
 impl Player {
     /// `None` when there is no SQL run to write.
@@ -22,9 +22,12 @@ impl Player {
             (Export::ChangelogText, _) => Ok(run.map(changelog_text)),
             (Export::ChangelogCsv, _) => Ok(run.map(changelog_csv)),
             (Export::FlinkScript, _) => run.map(|run| flink_script(&run.scenario, &self.uploads)).transpose(),
-            // The rewrite is offered for a script that was refused, and so is not the one on screen.
+            // These are offered for a script that was refused, and so is not the one on screen.
             (Export::RowNumberRewrite, Some(Job::Sql(job))) => row_number_rewrite(&job.script).map(Some),
-            (Export::RowNumberRewrite, _) => Ok(None),
+            (Export::ConflictClause, Some(Job::Sql(job))) => {
+                with_clause(&job.script, "ON CONFLICT DO DEDUPLICATE").map(Some)
+            }
+            (Export::RowNumberRewrite | Export::ConflictClause, _) => Ok(None),
         }
     }
 }

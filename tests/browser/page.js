@@ -64,6 +64,16 @@ export async function setNumber(page, name, value) {
   await settled(page);
 }
 
+export async function choose(page, example) {
+  await menu(page, "Examples").selectOption(example);
+  await restart(page);
+}
+
+export async function typeQuery(page, script) {
+  await field(page, "Query").fill(script);
+  await settled(page);
+}
+
 export const number = (text) => Number(text.replaceAll(",", ""));
 
 /** The records that each receiver gets in the whole run. */

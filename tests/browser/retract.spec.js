@@ -1,16 +1,6 @@
-import { button, cells, changelog, expect, exported, field, menu, open, openFile, recorded, restart, result, seek, setNumber, settled, sharedLink, step, test } from "./page.js";
+import { button, cells, changelog, choose, expect, exported, field, menu, open, openFile, recorded, result, seek, setNumber, sharedLink, step, test, typeQuery } from "./page.js";
 
 const sentence = (page) => page.locator(".why .sentence");
-
-async function choose(page, example) {
-  await menu(page, "Examples").selectOption(example);
-  await restart(page);
-}
-
-async function type(page, script) {
-  await field(page, "Query").fill(script);
-  await settled(page);
-}
 
 test.beforeEach(({ page }) => open(page, "retract"));
 
@@ -57,19 +47,19 @@ test("an error is marked in place, and costs neither the text nor the run", asyn
   await seek(page, "end");
   const before = await changelog(page);
   const script = "SELECT '上海' AS here,\n  citty FROM moves";
-  await type(page, script);
+  await typeQuery(page, script);
   await expect(page.getByRole("alert")).toContainText(/Line 2, column 3.*citty/);
   await expect(page.locator(".editor .mistake")).toHaveText("citty");
   await expect(field(page, "Query")).toHaveValue(script);
   expect(await changelog(page)).toBe(before);
 
-  await type(page, "SELECT person_id, COUNT(*) FROM moves GROUP BY person_id");
+  await typeQuery(page, "SELECT person_id, COUNT(*) FROM moves GROUP BY person_id");
   await expect(page.getByRole("alert")).toHaveCount(0);
   expect(await result(page)).toEqual({ ann: "3", bo: "3", cy: "3", di: "1" });
 });
 
 test("the grid takes edits, row kinds and a paste from a spreadsheet", async ({ page }) => {
-  await type(page, "SELECT city_id, COUNT(*) FROM moves GROUP BY city_id");
+  await typeQuery(page, "SELECT city_id, COUNT(*) FROM moves GROUP BY city_id");
   await seek(page, "end");
   await button(page, "Paste").click();
   await field(page, "Rows to paste").fill("person_id\tcity_id\tevent_time\nann\tOslo\t\nbo\tOslo\t\n");
@@ -133,7 +123,7 @@ test("the three spellings give three answers", async ({ page }) => {
 });
 
 test("two-argument LAST_VALUE is refused, with a rewrite that runs", async ({ page }) => {
-  await type(page, "SELECT person_id, LAST_VALUE(city_id, event_time) AS city FROM moves GROUP BY person_id");
+  await typeQuery(page, "SELECT person_id, LAST_VALUE(city_id, event_time) AS city FROM moves GROUP BY person_id");
   await page.getByRole("alert").getByRole("button", { name: "Rewrite with ROW_NUMBER" }).click();
   await expect(field(page, "Query")).toHaveValue(/ROW_NUMBER/);
   await seek(page, "end");
@@ -153,17 +143,17 @@ test("examples show accumulators, lateness and expiry", async ({ page }) => {
 });
 
 test("a file becomes a table, and the user's own query is kept", async ({ page }) => {
-  await type(page, "SELECT person_id FROM moves");
+  await typeQuery(page, "SELECT person_id FROM moves");
   await openFile(page, "my pets.csv", "age,kind\n3,cat\n5,dog\n1,cat\n");
   await expect(field(page, "Query")).toHaveValue(/FROM `my_pets`[^]*-- SELECT person_id FROM moves/);
-  await type(page, "SELECT kind, SUM(age) FROM my_pets GROUP BY kind");
+  await typeQuery(page, "SELECT kind, SUM(age) FROM my_pets GROUP BY kind");
   await seek(page, "end");
   expect(await result(page)).toEqual({ cat: "4", dog: "5" });
 });
 
 test("a shared link restores an edited query at its step", async ({ page, context }) => {
   const script = "SELECT city_id, COUNT(*) AS `人数` FROM moves GROUP BY city_id";
-  await type(page, script);
+  await typeQuery(page, script);
   await seek(page, 4);
   const other = await context.newPage();
   await other.goto(await sharedLink(page));

@@ -31,3 +31,22 @@ pub fn sql_job(script: &str, columns: &str, rows: Vec<GridRow>) -> SqlJob {
 pub fn grid_row(kind: RowKind, cells: &str) -> GridRow {
     GridRow { kind, cells: cells.split(',').map(|cell| (!cell.is_empty()).then(|| cell.into())).collect() }
 }
+
+/// `+I[ann, Beijing]`
+pub fn text(row: &RowView) -> String {
+    format!("{}[{}]", row.kind, row.cells.join(", "))
+}
+
+/// The job of a gallery example.
+pub fn example(name: &str) -> SqlJob {
+    let json = std::fs::read_to_string(format!("{}/www/gallery/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let Job::Sql(job) = Scenario::from_json(&json).unwrap().job else { panic!("not SQL") };
+    job
+}
+
+pub fn history(player: &mut Player, step: u64) -> History {
+    let focus = Focus { history: true, ..Focus::default() };
+    let Reply::Frame(frame) = player.handle(Command::Show { step, focus }) else { panic!("no frame") };
+    let JobFrame::Sql(frame) = frame.job else { panic!("not SQL") };
+    *frame.history.unwrap()
+}

@@ -90,6 +90,8 @@ pub enum Export {
     /// The script with each `lastValue(value, time)` or two-argument `LAST_VALUE` written with `ROW_NUMBER`. This one
     /// is made from the scenario last sent, even if it was refused.
     RowNumberRewrite,
+    /// The script last sent, with `ON CONFLICT DO DEDUPLICATE` after its INSERT.
+    ConflictClause,
 }
 
 /// What a first look at a file shows.

@@ -28,7 +28,7 @@ pub(super) fn Editor(EditorProps { script, running, mistake }: &EditorProps) -> 
     let pane = use_reveal(".code:not(:focus-within) :is(.running, .mistake)", (running.clone(), *mistake));
     let oninput = ui.type_in(|job: &mut SqlJob, event: InputEvent| job.script = value_of(&event));
     html! {
-        <div class="editor pane" ref={pane} data-part="query">
+        <div class="editor pane" ref={pane}>
             <div class="code">
                 // The last line break gives an empty last line its height.
                 <pre aria-hidden="true">{ highlight(script, running, *mistake) }{ "\n" }</pre>

@@ -63,8 +63,10 @@ pub(crate) fn RetractScreen(RetractScreenProps { session }: &RetractScreenProps)
         <div class="screen retract">
             <section class="panel side" aria-label={t!(ui, "query-and-input")}>
                 <examples::Examples chosen={session.example} has_own={session.own.is_some()} />
-                <h2 data-part="query">{ t!(ui, "query") }</h2>
-                <editor::Editor script={draft.script.clone()} running={running.unwrap_or_default()} {mistake} />
+                <div class="query" data-part="query">
+                    <h2>{ t!(ui, "query") }</h2>
+                    <editor::Editor script={draft.script.clone()} running={running.unwrap_or_default()} {mistake} />
+                </div>
                 <Problem error={session.error.clone()} />
                 <>{ for notices.map(|it| notice(&ui, it)) }</>
                 <input::Input draft={&draft} moment={moment.clone()} mistake={place} />

@@ -13,6 +13,9 @@ use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Stepper, switch, use_reveal, use_size};
 
+/// The pane's padding on two sides, and a pixel for rounding, which would otherwise bring a scroll bar.
+const PADDING: f64 = 13.0;
+
 #[derive(PartialEq, Properties)]
 pub(super) struct StageProps {
     pub(super) moment: Moment,
@@ -83,8 +86,7 @@ fn Pipeline(PipelineProps { moment, show_accumulators }: &PipelineProps) -> Html
     let (width, height) = use_size(&pane);
     let lanes: Vec<_> = now.subtasks.iter().map(|subtasks| subtasks.len() as u32).collect();
     let layout = use_shared((shapes(plan, &lanes), width, height), |(shapes, width, height)| {
-        // The measures are rounded, and a pixel too many would bring a scroll bar.
-        Layout::new(shapes, (f64::from(*width) - 1.0, f64::from(*height) - 1.0))
+        Layout::new(shapes, (f64::from(*width) - PADDING, f64::from(*height) - PADDING))
     });
     let place = |stage: u32| {
         let view = &plan.stages[stage as usize];

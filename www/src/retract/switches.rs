@@ -7,7 +7,7 @@ use super::Moment;
 use super::order::Choices;
 use super::sink::SinkSettings;
 use crate::shared::Shared;
-use crate::ui::use_ui;
+use crate::ui::{Ui, use_ui};
 use crate::widgets::{NumberField, menu, switch};
 use crate::words::Id;
 
@@ -34,10 +34,7 @@ pub(super) fn Switches(SwitchesProps { draft, moment }: &SwitchesProps) -> Html 
                 { switch(t!(ui, "send-retractions"), !draft.drop_retractions, set_retractions) }
                 if !draft.drop_retractions { <span class="footnote muted">{ t!(ui, "send-retractions-hint") }</span> }
             </div>
-            if draft.drop_retractions { <p class="footnote not-on-flink" data-part="send-retractions">{ t!(ui, "not-on-flink-retractions") }</p> }
-            if draft.row_gap_ms > 0 {
-                <p class="footnote not-on-flink" data-part="timing">{ t!(ui, "not-on-flink-gap", gap = draft.row_gap_ms) }</p>
-            }
+            for (part, note) in beyond_a_script(&ui, draft) { <p class="footnote not-on-flink" data-part={part}>{ note }</p> }
             <SinkSettings {draft} moment={moment.clone()} />
             if let Some(moment) = moment { <Choices order={draft.order.clone()} moment={moment.clone()} /> }
             <details data-part="timing">
@@ -55,4 +52,15 @@ pub(super) fn Switches(SwitchesProps { draft, moment }: &SwitchesProps) -> Html 
             </details>
         </section>
     }
+}
+
+/// A note on each setting that an exported script cannot have, with the part of the screen that it belongs to.
+fn beyond_a_script(ui: &Ui, job: &SqlJob) -> impl Iterator<Item = (&'static str, String)> {
+    let notes = [
+        job.drop_retractions.then(|| ("send-retractions", t!(ui, "not-on-flink-retractions"))),
+        (job.row_gap_ms > 0).then(|| ("timing", t!(ui, "not-on-flink-gap", gap = job.row_gap_ms))),
+        job.writers.is_some().then(|| ("writing", t!(ui, "not-on-flink-writers"))),
+        job.sink_ignores_before.then(|| ("writing", t!(ui, "not-on-flink-ignoring"))),
+    ];
+    notes.into_iter().flatten()
 }

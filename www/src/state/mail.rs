@@ -176,7 +176,7 @@ impl Session {
             Export::FlinkScript => out.push(Effect::Download("skewlab.sql", text)),
             Export::ChangelogText => out.push(Effect::Download("changelog.txt", text)),
             Export::ChangelogCsv => out.push(Effect::Download("changelog.csv", text)),
-            Export::RowNumberRewrite => self.set_script(text, out),
+            Export::RowNumberRewrite | Export::ConflictClause => self.set_script(text, out),
         }
     }
 

@@ -33,6 +33,12 @@ fn explain(ui: &Ui, diagnostic: &Diagnostic) -> Html {
         "two-argument-last-value" | "last-value-extension" => html! {
             <button onclick={ui.on(|_| SessionAction::Export(Export::RowNumberRewrite))}>{ t!(ui, "rewrite") }</button>
         },
+        "sink-key-differs" => html! {
+            <button title={t!(ui, "add-conflict-detail")}
+                onclick={ui.on(|_| SessionAction::Export(Export::ConflictClause))}>
+                { t!(ui, "add-conflict") }
+            </button>
+        },
         _ => Html::default(),
     };
     html! { <><p><strong>{ ui.place(diagnostic.place()) }</strong>{ " " }{ ui.cause(diagnostic) }</p>{ remedy }</> }
