@@ -57,7 +57,6 @@ pub(super) fn Arrival(moment: &Moment) -> Html {
                 <>{ for rows.iter().enumerate().map(chip) }</>
                 if (rows.len() as u64) < moment.input_rows() { <li class="muted">{ "…" }</li> }
             </ol>
-            if !job.interleave.is_empty() { <p class="footnote muted">{ t!(ui, "arrival-on-flink") }</p> }
         </section>
     }
 }

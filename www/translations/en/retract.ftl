@@ -45,12 +45,15 @@ arrival = Order of arrival
 arrival-turns = Tables take turns
 arrival-first = { $table } first
 arrival-own = As arranged below
+arrival-on-flink = On Flink, timing decides the order of arrival, so an exported script may give another changelog.
 arrival-swap = Let { $second } arrive before { $first }
 
 send-retractions = Send retractions
 send-retractions-hint = turn off to see what breaks
 not-on-flink-retractions = Flink has no such switch, so an exported script will not reproduce this.
 not-on-flink-gap = Rows come { $gap } ms apart on a simulated clock, which an exported script cannot reproduce.
+not-on-flink-writers = An exported script can rebalance, or hash by primary key. It has no other partitioner, and timing decides which writer is first.
+not-on-flink-ignoring = An exported script prints the same changelog, but has no table to ignore the -U.
 timing = Timing
 schedule = Who moves next
 schedule-row = One input row at a time

@@ -39,12 +39,15 @@ arrival = 到达顺序
 arrival-turns = 各表轮流
 arrival-first = { $table } 先到
 arrival-own = 按下面的排列
+arrival-on-flink = 在 Flink 上，到达顺序取决于实际时序，导出的脚本可能得到不同的 changelog。
 arrival-swap = 让 { $second } 先于 { $first } 到达
 
 send-retractions = 发送撤回消息
 send-retractions-hint = 关掉看看会出什么错
 not-on-flink-retractions = Flink 没有这个开关，因此导出的脚本无法重现这个结果。
 not-on-flink-gap = 各行按模拟时钟每隔 { $gap } 毫秒到达，导出的脚本无法重现这一点。
+not-on-flink-writers = 导出的脚本只能使用 rebalance 或按主键哈希，不支持其他分区器；哪个子任务先写入取决于实际时序。
+not-on-flink-ignoring = 导出的脚本会打印相同的 changelog，但其中没有会忽略 -U 的表。
 timing = 时序
 schedule = 调度方式
 schedule-row = 每次处理完一行输入
