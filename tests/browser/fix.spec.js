@@ -113,7 +113,7 @@ test("a wrong cure is shown wrong, and a bad setting keeps the last run", async 
   await expect(mistake).toContainText(/Wrong in \d+ of \d+ rows/);
   await mistake.getByRole("button").click();
   await drive.seek(page, "end", PATIENCE);
-  await expect(lane(page, 1).locator(".problem")).toContainText("Wrong in");
+  await expect(lane(page, 1).locator(".went-wrong")).toContainText("Wrong in");
   await expect(page.locator(".snippet")).toHaveCount(0);
 
   await field(page, "Salts").first().fill("1");

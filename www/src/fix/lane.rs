@@ -28,7 +28,7 @@ pub(super) fn Lane(moment: &Moment) -> Html {
             <div class="stages">
                 <>{ for stages }</>
                 if is_over && outcome.verdict != Verdict::Correct {
-                    <p class="problem">{ wording::verdict(&ui, &outcome.verdict) }</p>
+                    <p class="went-wrong">{ wording::verdict(&ui, &outcome.verdict) }</p>
                 }
             </div>
             <div class="lane-charts" data-part="lane-charts">
@@ -169,7 +169,12 @@ pub(super) fn Legend(Study { overview, .. }: &Study) -> Html {
                 </span>
             }
             <span style="--queued:60%"><i class="queue" />{ t!(ui, "fix-queue") }</span>
-            <p>{ t!(ui, "fix-model", simulated = advice.simulated_records, records = advice.records) }</p>
+            <p>
+                { t!(ui, "fix-model") }
+                if advice.simulated_records < advice.records {
+                    { " " }{ t!(ui, "fix-sample", simulated = advice.simulated_records, records = advice.records) }
+                }
+            </p>
         </div>
     }
 }

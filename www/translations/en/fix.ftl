@@ -90,7 +90,8 @@ fix-throughput = Records a second
 fix-throughput-detail = Throughput over time. The thin line is the other lane.
 fix-load = Load per subtask
 fix-load-detail = A stripe for each subtask of the stage that does the work. The stronger the colour, the busier it was. With over 64 subtasks, a stripe is the mean of a few.
-fix-model = Times are a model. Each cure ran on the same { $simulated } of the { $records } records.
+fix-model = Times are a model.
+fix-sample = Each cure ran on the same { $simulated } of the { $records } records.
 
 fix-cures = Cures, best first
 fix-cures-detail = Click one to play it in the second lane and see its code.

@@ -81,7 +81,8 @@ fix-throughput = 每秒记录数
 fix-throughput-detail = 吞吐量随时间的变化。细线是另一条赛道。
 fix-load = 各子任务的负载
 fix-load-detail = 负责计算的阶段中，每个子任务一条色带，颜色越浓越忙。子任务超过 64 个时，一条色带代表相邻几个的平均值。
-fix-model = 时间只是模型。每个方案都在 { $records } 条记录中相同的 { $simulated } 条上运行。
+fix-model = 时间只是模型。
+fix-sample = 每个方案都在 { $records } 条记录中相同的 { $simulated } 条上运行。
 
 fix-cures = 治理方案（最优在前）
 fix-cures-detail = 点击一个方案，在第二条赛道上运行并查看代码。

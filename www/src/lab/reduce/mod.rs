@@ -44,7 +44,7 @@ pub(super) fn scene(ui: &Ui, job: &ReduceJob, now: &ReduceFrame, step: u32) -> S
 
 fn outcome(name: String, answer: Option<&String>, differs: bool) -> Html {
     html! {
-        <p class={classes!("outcome", differs.then_some("differs"))}>
+        <p class={classes!("reduced", differs.then_some("differs"))}>
             <span class="muted">{ name }</span>{ " " }
             <b>{ answer.map_or("…", String::as_str) }if differs { { " ✗" } }</b>
         </p>
