@@ -39,6 +39,15 @@ fn each_row_of_a_join_expires_on_its_own() {
 }
 
 #[test]
+fn a_row_outside_the_top_does_not_keep_the_top_alive() {
+    let script = "SET 'table.exec.state.ttl' = '25 ms';
+        SELECT v FROM (SELECT v, ROW_NUMBER() OVER (ORDER BY k) AS rn FROM a) WHERE rn <= 2";
+    // The top is last written at 10 ms, so it is there at 30 ms and gone at 40.
+    let rows = ["a +I 1 p", "a +I 2 q", "a +I 3 r", "a +I 4 s", "a +I 5 t"];
+    assert_eq!(run(script, &rows, json!({"row_gap_ms": 10})).unwrap(), "+I[p] +I[q] +I[t]");
+}
+
+#[test]
 fn a_mini_batch_folds_changes_and_joins_the_inner_side_first() {
     let script = "SET 'table.exec.mini-batch.enabled' = 'true'; SET 'table.exec.mini-batch.size' = '4';
         SET 'table.exec.mini-batch.allow-latency' = '1 d'; SELECT a.v, b.v FROM a LEFT JOIN b ON a.k = b.k";

@@ -70,6 +70,9 @@ impl TableDefinition {
     /// The parallelism that the table has as a sink, if it has its own.
     pub(super) fn sink_parallelism(&self) -> Result<Option<(u32, Span)>> {
         let Some(option) = self.option("sink.parallelism") else { return Ok(None) };
+        if self.connector() == "blackhole" {
+            return Err(QueryError::UnsupportedOption { key: option.key.clone() }.at(option.span));
+        }
         Ok(Some((option.setting().count(MAX_PARALLELISM)?, option.span)))
     }
 

@@ -78,6 +78,10 @@ enum Ranking {
 }
 
 impl Ranking {
+    fn new(strategy: &RankStrategy) -> Self {
+        if *strategy == RankStrategy::Retract { Self::All(AllRows::default()) } else { Self::Best(Buffer::default()) }
+    }
+
     /// Best first.
     fn rows(&self) -> Box<dyn Iterator<Item = &Row> + '_> {
         match self {
@@ -123,10 +127,8 @@ impl Operator for TopN {
         let spec = &*self.spec;
         let key = spec.key.key_of(&change.row);
         let before = self.state.open(&key, context);
-        let (ranking, _) = self.state.write(&key, context.now_ms, || match spec.strategy {
-            RankStrategy::Retract => Ranking::All(AllRows::default()),
-            _ => Ranking::Best(Buffer::default()),
-        });
+        let mut first = Ranking::new(&spec.strategy);
+        let ranking = self.state.get_mut(&key).unwrap_or(&mut first);
         let (row, mut output) = (Change::new(RowKind::Insert, change.row.clone()), Output { spec, context });
         let reason = match ranking {
             Ranking::All(all) if change.kind.is_retraction() => all.retract(&row, &mut output),
@@ -136,6 +138,9 @@ impl Operator for TopN {
         };
         if matches!(ranking, Ranking::All(all) if all.is_empty()) {
             self.state.remove(&key);
+        } else if !matches!(reason, Reason::OutsideTop | Reason::Outranked | Reason::TieOutranked) {
+            // Only a row that is stored renews the key's time to live.
+            self.state.write(&key, context.now_ms, || first);
         }
         context.report(reason, Some(change), self.state.close(&key, before, context));
         Ok(())
