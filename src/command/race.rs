@@ -51,27 +51,31 @@ impl fmt::Display for RaceReport {
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { orders, differing, states, steps, .. } = *self;
+        let (states, steps) = (counted(states, "state"), counted(steps, "step"));
         match (self.exhaustive, orders) {
-            (true, 1) => write!(f, "every order (all come to the same)")?,
-            (true, u64::MAX) => write!(f, "every order (more than 10^19, through {states} states with a choice)")?,
-            (true, _) => write!(f, "all {orders} orders ({} with a choice)", counted(states, "state"))?,
+            (true, 1) => {
+                let all = if differing == 0 { "give" } else { "differ from" };
+                return write!(f, "every order in {steps}: they come to the same, and {all} the batch answer");
+            }
+            (true, u64::MAX) => write!(f, "every order (more than 10^19, through {states} with a choice)")?,
+            (true, _) => write!(f, "all {orders} orders ({states} with a choice)")?,
             (false, _) => write!(f, "a sample of {orders} orders")?,
         }
-        write!(f, " in {}: ", counted(steps, "step"))?;
-        match differing {
-            0 => write!(f, "none differs")?,
-            1 => write!(f, "1 differs")?,
-            _ if orders == u64::MAX => write!(f, "some differ")?,
-            _ => write!(f, "{differing} differ")?,
-        }
-        write!(f, " from the batch answer")
+        let differ = match differing {
+            0 => "none differs".into(),
+            1 => "1 differs".into(),
+            u64::MAX => "more than 10^19 differ".into(),
+            _ => format!("{differing} differ"),
+        };
+        write!(f, " in {steps}: {differ} from the batch answer")
     }
 }
 
 impl fmt::Display for Find {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let more = if self.minimal { "" } else { "; a larger budget may find fewer" };
-        writeln!(f, "It takes {} of the {}{more}:", self.rows, counted(self.of_rows, "input row"))?;
+        let some = if self.rows < self.of_rows { format!("{} of ", self.rows) } else { String::new() };
+        writeln!(f, "It takes {some}the {}{more}:", counted(self.of_rows, "input row"))?;
         if let Job::Sql(job) = &self.scenario.job {
             list(f, input_rows(job))?;
             writeln!(f, "{}", if job.order.is_empty() { "No channel has to be held." } else { "The order:" })?;

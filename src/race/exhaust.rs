@@ -179,7 +179,7 @@ impl<'a> Explorer<'a> {
         }
         let mut moves = Vec::from_iter(input);
         movers.for_each(|task| simulation.add_moves_of(TaskId(task), &mut moves));
-        let silent = moves.iter().find(|it| self.interleaved == Interleaved::Writers && ends_in_silence(trial, **it));
+        let silent = moves.iter().find(|it| self.interleaved != Interleaved::Nobody && ends_in_silence(trial, **it));
         Some(silent.map(|it| vec![*it]).unwrap_or(moves))
     }
 
@@ -201,10 +201,10 @@ impl<'a> Explorer<'a> {
     }
 }
 
-/// Whether a move is a subtask's last and writes nothing, so that it makes no difference when it comes.
+/// Whether a move reads an end of input to which no operator answers, so that it makes no difference when it comes.
 fn ends_in_silence(trial: &Trial, candidate: Move) -> bool {
     trial.simulation.envelope(candidate).is_some_and(|envelope| matches!(envelope.message, Message::End)) && {
-        let mut step = Step::default();
-        trial.simulation.clone().make(candidate, &mut step).is_ok() && step.output.is_empty()
+        let mut after = trial.simulation.clone();
+        after.make(candidate, &mut Step::default()).is_ok() && after.steps() == trial.simulation.steps()
     }
 }

@@ -56,8 +56,8 @@ pub(super) fn Channels(props: &ChannelsProps) -> Html {
             <Exchange lanes={(FINE_LANES, FINE_LANES)} {wires} {travellers} step={moment.frame.step}
                 downward={layout.downward} badges={moment.badges(&ui)}
                 on_pick={ui.on(|input| SessionAction::Select(Some(Selection::Record(input))))} />
-            <Gates moment={moment.clone()} {gates} downward={layout.downward} has_dots={!are_few} />
             { for last }
+            <Gates moment={moment.clone()} {gates} downward={layout.downward} has_dots={!are_few} />
         </div>
     }
 }

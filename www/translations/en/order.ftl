@@ -5,6 +5,7 @@ order-rule = Rows keep their order within a channel. A held channel is read only
 order-how = Click a channel on the stage, or the label above it, to hold it, slow it or read it next.
 order-abridged = Only the channels that are in use or steered are listed.
 order-open = { $channel }: hold, slow or read it
+order-between = Subtask { $from } → subtask { $to }
 order-no-channel = a channel that this job lacks
 order-flowing = Flowing
 order-flowing-detail = From this step on, its rows are read in turn
@@ -50,27 +51,27 @@ race-curing = Trying cures…
 race-none = No order breaks this job on these rows.
 race-none-sampled = No bad order found, but there are too many to try them all.
 race-found = A race.
-race-always = Not a race: every order tried ends wrong.
+race-always = Wrong, but not a race.
 race-explained = Not a race: this query may rightly differ from its batch answer.
 race-tried-all = { $orders ->
     [one] Every order comes to the same, and { $differing ->
         [0] gives
-       *[other] misses
+       *[other] differs from
     } the batch answer.
    *[other] Of all { $orders } orders, { $differing ->
-        [0] none misses
-        [one] 1 misses
-       *[other] { $differing } miss
+        [0] none differs from
+        [one] 1 differs from
+       *[other] { $differing } differ from
     } the batch answer.
 }
 race-tried-countless = Every order was tried, too many to count, and { $differing ->
-    [0] none misses
-   *[other] some miss
+    [0] none differs from
+   *[other] some differ from
 } the batch answer.
 race-tried-sample = Of a sample of { $orders } orders, { $differing ->
-    [0] none misses
-    [one] 1 misses
-   *[other] { $differing } miss
+    [0] none differs from
+    [one] 1 differs from
+   *[other] { $differing } differ from
 } the batch answer.
 race-rows = It takes only { $rows } of your { $of } rows.
 race-step = step { $step }

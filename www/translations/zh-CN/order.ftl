@@ -7,6 +7,7 @@ order-rule = 同一通道内的行始终保持顺序。被拦住的通道，只�
 order-how = 点击图中的通道或它上方的标签，即可拦住它、放慢它，或让它下一个被读取。
 order-abridged = 只列出正在使用或已被干预的通道。
 order-open = { $channel }：拦住、放慢或读取
+order-between = 子任务 { $from } → 子任务 { $to }
 order-no-channel = 此作业中不存在的通道
 order-flowing = 畅通
 order-flowing-detail = 从这一步起，其中的行按先后读取
@@ -50,7 +51,7 @@ race-curing = 正在验证解决办法…
 race-none = 对这些行，任何顺序都不会出错。
 race-none-sampled = 没有找到会出错的顺序，但顺序太多，无法全部尝试。
 race-found = 存在竞态。
-race-always = 不是竞态：试过的每种顺序都出错。
+race-always = 结果有错，但不是竞态。
 race-explained = 不是竞态：这个查询的结果本来就可能与批计算不同。
 race-tried-all = { $orders ->
     [1] 所有顺序的效果都相同，结果与批计算{ $differing ->

@@ -33,7 +33,7 @@ pub(in crate::retract) fn Choices(ChoicesProps { order, moment }: &ChoicesProps)
     };
     let has_input = moment.now.inputs.iter().zip(&moment.plan.inputs).any(|(now, table)| now.read < table.rows);
     html! {
-        <details class="choices" data-part="order">
+        <details class="order-choices" data-part="order">
             <summary>{ t!(ui, "order-summary", count = order.len() as u64) }</summary>
             <p class="footnote muted">{ t!(ui, "order-how") }{ " " }{ t!(ui, "order-rule") }</p>
             <ol>{ for order.iter().enumerate().take(MOST_SHOWN).map(line) }</ol>

@@ -212,19 +212,17 @@ fn cured(ui: &Ui, cure: &VerifiedCure) -> Html {
         Remedy::ParallelismOne => Id("race-cured-one"),
     };
     html! {
-        <>
-            <p>
-                <strong>{ t!(ui, "race-cured") }</strong>{ " " }{ t!(ui, how) }{ " " }{ t!(ui, "race-again") }{ " " }
-                { coverage(ui, cure.search) }
-            </p>
-            if !cure.sql.is_empty() { <p><code class="sql">{ cure.sql.join("\n") }</code></p> }
-        </>
+        <p>
+            <strong>{ t!(ui, "race-cured") }</strong>{ " " }{ t!(ui, how) }{ " " }{ t!(ui, "race-again") }{ " " }
+            { coverage(ui, cure.search) }
+        </p>
     }
 }
 
 fn cure_actions(ui: &Ui, report: &RaceReport, cure: usize) -> Html {
     html! {
         <>
+            <code class="sql">{ report.cures[cure].sql.join("\n") }</code>
             <button class="primary" onclick={act(ui, RaceAction::Adopt(cure))}>{ t!(ui, "race-adopt") }</button>
             if report.find.as_ref().is_some_and(|find| find.failure.is_none()) {
                 <button onclick={act(ui, RaceAction::Show(None))}>{ t!(ui, "race-uncured") }</button>

@@ -1,8 +1,10 @@
 //! A layer over the channels that lead to one stage. It marks those that are held or slow, and a click on any opens
 //! its controls.
 
+use gloo_utils::document;
 use skewlab::scenario::{Channel, Steer};
-use web_sys::HtmlElement;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::{Moment, channel_of, controls};
@@ -10,7 +12,7 @@ use crate::ui::{Ui, use_ui};
 use crate::widgets::{Icon, curve, icon_button, point_on_curve};
 
 /// How far along its channel a mark stands: just in front of the receiver, where the rows wait.
-const MARK_AT: f64 = 0.9;
+const MARK_AT: f64 = 0.92;
 /// Among more channels than this, no one can be hit with a pointer. The drawer still lists them.
 const MOST_TARGETS: usize = 64;
 
@@ -65,7 +67,11 @@ pub(in crate::retract) fn Gates(GatesProps { moment, gates, downward, has_dots }
                     }
                 </g>
             </svg>
-            for (gate, brake) in &braked { { mark(&ui, moment, gate.channel, *brake, place(gate, MARK_AT), open(gate.channel)) } }
+            <>
+                for (gate, brake) in &braked {
+                    { mark(&ui, moment, gate.channel, *brake, place(gate, MARK_AT), open(gate.channel)) }
+                }
+            </>
             if let Some(gate) = shown {
                 <Card moment={moment.clone()} channel={gate.channel} style={place(gate, 0.5)} {close} />
             }
@@ -109,7 +115,21 @@ struct CardProps {
 fn Card(CardProps { moment, channel, style, close }: &CardProps) -> Html {
     let ui = use_ui();
     let card = use_node_ref();
-    use_effect_with((card.clone(), *channel), |(card, _)| _ = card.cast::<HtmlElement>().map(|card| card.focus()));
+    // It takes the keyboard's focus, and hands it back on closing.
+    use_effect_with((card.clone(), *channel), |(card, _)| {
+        let opener = document().active_element().and_then(|it| it.dyn_into::<HtmlElement>().ok());
+        card.cast::<HtmlElement>().map(|card| card.focus());
+        move || {
+            let is_lost = document().active_element().is_none_or(|it| it.tag_name() == "BODY" || is_in_card(&it));
+            opener.filter(|_| is_lost).map(|opener| opener.focus());
+        }
+    });
+    let leave = close.clone();
+    let onfocusout = move |event: FocusEvent| {
+        if !event.related_target().is_some_and(|it| is_in_card(it.unchecked_ref())) {
+            leave.emit(());
+        }
+    };
     let escape = close.clone();
     let onkeydown = move |event: KeyboardEvent| {
         if event.key() == "Escape" {
@@ -118,13 +138,19 @@ fn Card(CardProps { moment, channel, style, close }: &CardProps) -> Html {
     };
     let name = moment.channel_name(&ui, *channel);
     html! {
-        <div class="channel-card" ref={card} role="group" aria-label={name.clone()} tabindex="-1" style={style.clone()} {onkeydown}>
+        <div class="channel-card" ref={card} role="group" aria-label={name} tabindex="-1" style={style.clone()}
+            {onkeydown} {onfocusout}>
             <div class="heading">
-                <strong>{ name }</strong>{ icon_button(Icon::Close, t!(ui, "close"), close.reform(|_| ())) }
+                <strong>{ t!(ui, "order-between", from = channel.from, to = channel.to) }</strong>
+                { icon_button(Icon::Close, t!(ui, "close"), close.reform(|_| ())) }
             </div>
             { controls(&ui, moment, *channel) }
         </div>
     }
+}
+
+fn is_in_card(element: &Element) -> bool {
+    element.closest(".channel-card").is_ok_and(|card| card.is_some())
 }
 
 impl Moment {
