@@ -1,6 +1,6 @@
 //! What stands above the run: where the reader is, the beat's text, its question or goal, and the way on.
 
-use gloo_utils::{body, document, window};
+use gloo_utils::{document, window};
 use skewlab::lesson::{BeatKind, Outline, Text};
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -61,14 +61,14 @@ pub(super) fn Narration(NarrationProps { lesson }: &NarrationProps) -> Html {
     }
 }
 
-/// The Next button. It takes the focus when a new beat has removed the control that had it.
+/// The Next button. It takes the focus from the last beat's controls, which may have gone.
 #[hook]
 fn use_way_on(place: Option<usize>) -> NodeRef {
     let node = use_node_ref();
     let next = node.clone();
     let before = use_mut_ref(|| None);
     use_effect_with(place, move |place| {
-        let focused = document().active_element().filter(|it| *it != *body() && it.client_height() > 0);
+        let focused = document().query_selector(":is(header, .narration, dialog) :focus").ok().flatten();
         // An embedded page must not pull its host's focus.
         if before.replace(*place).is_some() && focused.is_none() && document().has_focus().unwrap_or_default() {
             next.cast::<HtmlElement>().and_then(|next| next.focus().ok());

@@ -54,12 +54,14 @@ pub(crate) fn listen_for_keys(dispatch: Callback<Action>) -> EventListener {
     )
 }
 
-/// A clicker sends PageDown and PageUp, or arrows. The former work even from a control that was just used.
+/// A clicker sends PageDown and PageUp, or arrows. They work even from a control that was just used, unless it
+/// needs them for text.
 fn for_presenter(event: &KeyboardEvent) -> Option<Action> {
     let is_presenting = document_element().has_attribute("data-presenting") && !is_within(event, "dialog");
     match event.key().as_str() {
         _ if !is_presenting => None,
         key @ ("PageDown" | "PageUp") => Some(Action::Click(key == "PageDown")),
+        key @ ("ArrowRight" | "ArrowLeft") if is_within(event, "select") => Some(Action::Click(key == "ArrowRight")),
         _ if is_taken(event) => None,
         "ArrowRight" | "ArrowDown" => Some(Action::Click(true)),
         "ArrowLeft" | "ArrowUp" => Some(Action::Click(false)),

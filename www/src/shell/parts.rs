@@ -3,6 +3,7 @@
 //! A screen marks each panel and control with `data-part`, and what can only be pointed at with `data-spot`. It knows
 //! nothing more: the hiding is done here, by a style sheet, and `parts.css` closes the gaps.
 
+use web_sys::Element;
 use yew::prelude::*;
 
 use crate::fix::FixScreen;
@@ -27,9 +28,9 @@ pub(crate) fn JobScreen(JobScreenProps { session, show, highlight }: &JobScreenP
     let seat = if session.screen == Screen::Beside { "beside" } else { address_of(session.screen) };
     let scope = format!("[data-seat={seat}]");
     let style = show.as_ref().map(|parts| hiding(&scope, parts)).unwrap_or_default() + &outlining(&scope, highlight);
-    let session = session.clone();
+    let (session, node) = (session.clone(), use_landmarks_unless(session.screen == Screen::Beside));
     html! {
-        <div class={classes!("parts", show.is_some().then_some("chosen"))} data-seat={seat}
+        <div class={classes!("parts", show.is_some().then_some("chosen"))} data-seat={seat} ref={node}
             data-show={show.as_ref().map(|parts| parts.join(" "))}>
             if !style.is_empty() { <style>{ style }</style> }
             { match session.kind() {
@@ -40,6 +41,18 @@ pub(crate) fn JobScreen(JobScreenProps { session, show, highlight }: &JobScreenP
             } }
         </div>
     }
+}
+
+/// A second run's panels have the same names as the first's, and two landmarks of one name would mislead.
+#[hook]
+fn use_landmarks_unless(is_second: bool) -> NodeRef {
+    let node = use_node_ref();
+    let screen = node.clone();
+    use_effect(move || {
+        let next = || screen.cast::<Element>()?.query_selector("section[aria-label]:not([role])").ok()?;
+        while is_second && next().is_some_and(|section| section.set_attribute("role", "group").is_ok()) {}
+    });
+    node
 }
 
 /// What disappears once all the parts in it have.

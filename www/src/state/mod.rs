@@ -299,8 +299,7 @@ impl State {
         self.banner = Some(Banner::Restarted);
         out.push(Effect::StartEngine);
         self.sessions.iter_mut().for_each(|session| session.recover(out));
-        self.course.forget_questions();
-        self.visit.iter_mut().for_each(visit::Visit::forget_questions);
+        self.resume_visit();
     }
 
     fn give_up(&mut self, banner: Banner, out: &mut Effects) {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use skewlab::lesson::Tutor;
 use skewlab::player::Player;
 use skewlab::player::protocol::Command;
 use skewlab::scenario::{Job, Partitioner};
@@ -10,14 +11,17 @@ use super::*;
 
 struct Bench {
     state: State,
-    player: Player,
+    players: [Player; Screen::ALL.len()],
+    tutor: Tutor,
     requests: VecDeque<Request>,
+    address: String,
 }
 
 impl Bench {
     fn at(fragment: &str) -> Self {
         let state = State::new((Language::English, Theme::Light), false, Options::default(), Vec::new());
-        let mut bench = Self { state, player: Player::default(), requests: VecDeque::new() };
+        let (players, tutor, requests) = Default::default();
+        let mut bench = Self { state, players, tutor, requests, address: fragment.into() };
         bench.act(Action::Navigate(fragment.to_owned()));
         bench.answer_all();
         bench
@@ -27,20 +31,35 @@ impl Bench {
         for effect in self.state.apply(action.into()) {
             match effect {
                 Effect::Send(request) => self.requests.push_back(request),
-                Effect::StartEngine | Effect::StopEngine => (self.player, self.requests) = Default::default(),
+                Effect::StartEngine | Effect::StopEngine => (self.players, self.requests) = Default::default(),
+                Effect::SetAddress(address) | Effect::PushAddress(address) => self.address = address,
                 _ => {}
             }
         }
     }
 
     fn answer_all(&mut self) {
-        while let Some(Request::Command { screen, ticket, command }) = self.requests.pop_front() {
-            let mut reply = self.player.handle(command);
-            while matches!(reply, Reply::Progress { .. }) {
-                reply = self.player.work();
+        while self.answer_one().is_some() {}
+    }
+
+    fn answer_one(&mut self) -> Option<()> {
+        let response = match self.requests.pop_front()? {
+            Request::Command { screen, ticket, command } => {
+                let player = &mut self.players[screen as usize];
+                let mut reply = player.handle(command);
+                while matches!(reply, Reply::Progress { .. }) {
+                    reply = player.work();
+                }
+                Response::Reply { screen, ticket, reply }
             }
-            self.act(Action::Heard(Response::Reply { screen, ticket, reply }));
-        }
+            Request::Lesson(ticket, source, question) => Response::Lesson(
+                ticket,
+                self.tutor.answer(&source, question, &mut self.players[Screen::Learn as usize]),
+            ),
+            _ => return None,
+        };
+        self.act(Action::Heard(response));
+        Some(())
     }
 
     fn set_partitioner(&mut self, partitioner: Partitioner) {
@@ -140,5 +159,45 @@ fn every_example_runs() {
         bench.act(SessionAction::Choose(Some(example)));
         bench.answer_all();
         assert_eq!(bench.state.session().error, None, "{}", example.name);
+    }
+}
+
+/// Beat n stands at step n of a job with parallelism n, but for 3, which only moves on. The first is 1.
+const LESSON: &str = r#"version = 1
+title.en = "T"
+summary.en = "S"
+scenario.partition = { keys.list = "a\nb\nc", key = [{ name = "k", type = "STRING" }], partitioner = "key-by", source_parallelism = 1, parallelism = 1 }
+beat = [
+  { en = "1", at = 1 },
+  { en = "2", at = 2, change.parallelism = 2, beside.parallelism = 9 },
+  { en = "3", play = 3 },
+  { en = "4", at = 4, change.parallelism = 4, goal = { en = "G", hint.en = "H", when = "parallelism = 8", solution.change.parallelism = 8 } },
+]
+free_play = { en = "5", at = 5, change.parallelism = 5 }"#;
+
+#[test]
+fn any_order_of_clicks_and_replies_ends_at_the_beat_in_the_address() {
+    for seed in 0..150_u64 {
+        let mut bench = Bench::at("learn");
+        bench.act(Action::DocumentRead("test.toml".into(), Some(LESSON.into())));
+        bench.answer_all();
+        let (mut random, mut has_died) = (seed, false);
+        for _ in 0..24 {
+            random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            match random >> 60 {
+                0..=2 if !bench.address.ends_with("free-play") => bench.act(Action::Lesson(LessonAction::Next)),
+                3 => bench.act(Action::Lesson(LessonAction::Previous)),
+                4 => bench.act(Action::Lesson(LessonAction::Replay)),
+                5 if !std::mem::replace(&mut has_died, true) => bench.act(Action::EngineDied),
+                _ => _ = bench.answer_one(),
+            }
+        }
+        bench.answer_all();
+        let wanted = bench.address.split('/').nth(2).map_or(1, |id| id.parse().unwrap_or(5));
+        let (beat, run) = (bench.state.lesson().unwrap().beat.unwrap(), bench.state.session().run.clone().unwrap());
+        let Job::Partition(job) = &run.scenario.job else { panic!("not a partition job") };
+        let shown =
+            (beat.place as u32 + 1, run.frame.step as u32, job.parallelism, beat.achieved, bench.state.is_busy());
+        assert_eq!(shown, (wanted, wanted, if wanted == 3 { 2 } else { wanted }, false, false), "seed {seed}");
     }
 }

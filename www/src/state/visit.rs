@@ -69,19 +69,20 @@ pub(crate) enum LessonAction {
     Advance,
 }
 
-impl Visit {
-    pub(super) fn forget_questions(&mut self) {
-        if self.waiting.take().is_some() {
-            (self.asked, self.judged) = (None, None);
-        }
-    }
-}
-
 impl State {
     pub(super) fn visit(&mut self, name: &str, beat: Option<&str>) {
         self.learn(Learning::Lesson);
         self.visit.take_if(|visit| visit.name != name);
         self.visit.get_or_insert_with(|| Visit { name: name.into(), ..Visit::default() }).wanted = beat.map(Into::into);
+    }
+
+    /// Has a new worker set the beat's scene again, unless the reader has changed it.
+    pub(super) fn resume_visit(&mut self) {
+        self.course.forget_questions();
+        let Some(visit) = &mut self.visit else { return };
+        let is_on_screen = visit.arriving.take().is_none() && visit.beat.as_ref().map(|it| it.place) == visit.asked;
+        visit.asked.take_if(|_| !is_on_screen || self.sessions[Screen::Learn as usize].is_borrowed);
+        visit.waiting = None;
     }
 
     fn open_visit(&self) -> Option<&Visit> {
