@@ -120,3 +120,13 @@ fn advice_is_ranked_and_its_code_names_the_files_own_column() {
     assert!(cures[0]["code"][0]["text"].as_str().unwrap().contains("GROUP BY `shop`"));
     assert_eq!(skewlab(&folder, &["advise", "k.csv"]).code, Some(2));
 }
+
+#[test]
+fn an_experiment_is_sent_to_the_page() {
+    let folder = folder_with(&[("lab.json", include_bytes!("formats/v1-lab-reduce.json"))]);
+    for command in ["run", "explain", "export"] {
+        let run = skewlab(&folder, &[command, "lab.json"]);
+        assert_eq!(run.code, Some(1));
+        assert!(run.stderr.contains("open it on the page"), "{}", run.stderr);
+    }
+}

@@ -23,6 +23,10 @@ causes! {
         NotAWholeNumber { text: String },
         #[error("give from 1 to {most} numbers, not {count}")]
         ValueCount { count: usize, most: usize },
+        #[error("it must be a constant, such as 0 or ''")]
+        IdentityNotConstant,
+        #[error("the only names that it can use are a and b")]
+        NeitherOperand,
         #[error("this gives {found} where {wanted} is needed")]
         ResultType { found: String, wanted: String },
         #[error("this scenario is an experiment with no Flink job in it; open it on the page")]

@@ -1,7 +1,7 @@
 //! The reader's identity, accumulator and combiner, as typed expressions.
 
 use crate::data::{DataType, Value};
-use crate::diagnostic::{Cause, Place, Result, Span};
+use crate::diagnostic::{Cause, Diagnostic, Place, Result, Span};
 use crate::expr::Expr;
 use crate::lab::LabError;
 use crate::scenario::{ReduceForm, ReduceJob};
@@ -45,7 +45,14 @@ impl Function {
         let names = parameters.iter().zip(["a", "b"]).enumerate();
         let mut names = Names::new(names.map(|(at, (it, name))| (Expr::column(at, *it), name.to_owned())).collect());
         let expr = parse_expression(text).and_then(|ast| bind(&ast, &mut names));
-        Ok(Self { expr: expr.map_err(|error| error.moved_to(Place::Setting(setting.into())))?, setting })
+        let place = Place::Setting(setting.into());
+        // SQL's own sentence would speak of columns, and here there is no table.
+        let reword = |error: Diagnostic| match error.code() {
+            "column-not-found" if parameters.is_empty() => LabError::IdentityNotConstant.at(place),
+            "column-not-found" => LabError::NeitherOperand.at(place),
+            _ => error.moved_to(place),
+        };
+        Ok(Self { expr: expr.map_err(reword)?, setting })
     }
 
     fn giving(self, wanted: DataType) -> Result<Self> {

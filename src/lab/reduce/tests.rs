@@ -57,7 +57,8 @@ fn a_mistake_names_its_field() {
     assert_eq!(refusal(with_values("1, x")), "values: \"x\" is not a whole number");
     assert_eq!(refusal(with_values(" ")), "values: give from 1 to 12 numbers, not 0");
     assert_eq!(refusal(job(&["a > b"], 2)), "accumulator: this gives BOOLEAN where BIGINT is needed");
-    assert!(refusal(job(&["a", "a + b"], 2)).starts_with("identity: "));
+    assert_eq!(refusal(job(&["a", "a + b"], 2)), "identity: it must be a constant, such as 0 or ''");
+    assert_eq!(refusal(job(&["a + c"], 2)), "accumulator: the only names that it can use are a and b");
     assert!(refusal(job(&["0", "a + b", "a / (b - b)"], 2)).starts_with("combiner: division by zero"));
     assert!(refusal(job(&["a + b"], 9)).starts_with("parallelism: "));
 }

@@ -179,7 +179,9 @@ fn Code(CodeProps { snippet }: &CodeProps) -> Html {
                 <button class="primary" {onclick}>{ t!(ui, "fix-copy") }</button>
             </div>
             if !imports.is_empty() {
-                <details><summary>{ t!(ui, "fix-imports") }</summary><pre class="mono" tabindex="0">{ imports }</pre></details>
+                <details>
+                    <summary>{ t!(ui, "fix-imports") }</summary><pre class="mono" tabindex="0">{ imports }</pre>
+                </details>
             }
             <pre class="mono" tabindex="0">
                 for line in body.split_inclusive('\n') {

@@ -59,7 +59,8 @@ pub(super) fn Settings(SettingsProps { draft, overview }: &SettingsProps) -> Htm
         <section class="fix-settings">
             <h2>{ t!(ui, "fix-job") }</h2>
             <div data-part="work">
-                { line(&ui, Id("fix-work"), menu(t!(ui, "fix-work"), works, |it| *it == draft.work, ui.edit(set_work))) }
+                { line(&ui, Id("fix-work"),
+                    menu(t!(ui, "fix-work"), works, |it| *it == draft.work, ui.edit(set_work))) }
                 if draft.work == Work::Stateless { { partitioner(&ui, &flow.partitioner) } }
             </div>
             <div data-part="parallelism">

@@ -89,7 +89,8 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
         let badge = props.badges.iter().find(|(id, _)| *id == it.id).map(|(_, word)| word.clone());
         Some(html! {
             <button key={it.id} class={classes!("flight", it.lit.then_some("lit"))} data-id={it.id.to_string()}
-                data-colour={it.colour} data-badge={badge} title={text.clone()} onclick={props.on_pick.reform(move |_| input)}>
+                data-colour={it.colour} data-badge={badge} title={text.clone()}
+                onclick={props.on_pick.reform(move |_| input)}>
                 { text }
             </button>
         })

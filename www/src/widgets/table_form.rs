@@ -11,7 +11,7 @@ const MOST_CELLS: usize = 12_000;
 
 type Rows = Vec<Vec<String>>;
 
-/// A button that opens `rows`, the first of which is the heading. They are made when it is pressed, and then keep still.
+/// A button that opens `rows`, the first of which is the heading. They are made at the press, and then keep still.
 pub(crate) fn table_form(ui: &Ui, file: &'static str, title: &str, rows: impl Fn() -> Rows + 'static) -> Html {
     let name = t!(ui, "table-form-of", title = title);
     html! { <TableForm {file} {name} title={title.to_owned()} rows={Callback::from(move |()| rows())} /> }

@@ -113,7 +113,7 @@ fn comparison(ui: &Ui, job: &ReduceJob, end: &Comparison) -> Html {
             <button class={(!agrees).then_some("differs")} aria-pressed={(parallelism == job.parallelism).to_string()}
                 onclick={ui.edit(move |job: &mut ReduceJob, _| job.parallelism = parallelism)}>
                 <span class="muted">{ format!("×{parallelism} ") }</span>
-                <b class="clip">{ answer }if !agrees { { " ✗" } }</b>
+                <b class="clip">if !agrees { { "✗ " } }{ answer }</b>
             </button>
         }
     };

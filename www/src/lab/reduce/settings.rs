@@ -30,7 +30,11 @@ pub(in crate::lab) fn settings(ui: &Ui, job: &ReduceJob) -> Html {
     ];
     let forms = forms.map(|(form, name, call)| (form, t!(ui, name).into(), call.to_owned()));
     let function = |id: &'static str, name: Id, text: &String, field| {
-        html! { <div class="lab-field" data-part="functions" data-spot={id}>{ term(id, t!(ui, name)) }{ input(ui, name, text, field) }</div> }
+        html! {
+            <div class="lab-field" data-part="functions" data-spot={id}>
+                { term(id, t!(ui, name)) }{ input(ui, name, text, field) }
+            </div>
+        }
     };
     html! {
         <>
@@ -47,7 +51,8 @@ pub(in crate::lab) fn settings(ui: &Ui, job: &ReduceJob) -> Html {
             </div>
             <div class="lab-fields">
                 <div class="lab-field" data-part="values">
-                    <span>{ t!(ui, "lab-values") }</span>{ input(ui, Id("lab-values"), &job.values, |job| &mut job.values) }
+                    <span>{ t!(ui, "lab-values") }</span>
+                    { input(ui, Id("lab-values"), &job.values, |job| &mut job.values) }
                 </div>
                 if job.form != Accumulator {
                     { function("identity", Id("lab-identity"), &job.identity, |job| &mut job.identity) }

@@ -90,20 +90,23 @@ fn track(track: &Track, due: Option<u32>, step: u32) -> Html {
     let marble = |marble: &Marble| {
         let handed_at = track.from.filter(|from| marble.step <= *from);
         let style = format!("{};--from:{}", at(marble.step), handed_at.unwrap_or_default());
-        html! { <b key={marble.step} class={classes!("marble", handed_at.map(|_| "handed"))} {style}>{ marble.record }</b> }
+        let class = classes!("marble", handed_at.map(|_| "handed"));
+        html! { <b key={marble.step} {class} {style}>{ marble.record }</b> }
     };
+    let until = track.until.map_or(step, |(until, _)| until);
     let in_view = track.marbles.iter().filter(|marble| marble.step + LAST_COLUMN + 1 >= step);
     html! {
         <>
             if let Some(from) = track.from {
-                <i class="span" style={format!("{};--until:{}", at(from), track.until.map_or(step, |(until, _)| until))} />
+                <i class="span" style={format!("{};--until:{}", at(from), until)} />
                 <i class="mark begins" style={at(from)} />
             } else if let Some(due) = due {
                 <i class="mark begins due" style={at(due)} />
             }
             <>{ for in_view.map(marble) }</>
-            if let Some((until, ending)) = track.until {
-                <i class={classes!("mark", if ending == Ending::Completed { "ends" } else { "breaks" })} style={at(until)} />
+            if let Some((_, ending)) = track.until {
+                <i class={classes!("mark", if ending == Ending::Completed { "ends" } else { "breaks" })}
+                    style={at(until)} />
             }
         </>
     }

@@ -34,7 +34,9 @@ pub(super) fn definition(ui: &Ui, job: &SubscribersJob) -> Html {
     let Words { rule, in_flink, in_rxjava, .. } = sharing(job.sharing);
     html! {
         <dl class="lab-rule" data-part="rule">
-            <div><dt>{ t!(ui, "glossary-in-rxjava") }</dt><dd><code>{ in_rxjava }</code>{ " " }{ t!(ui, rule) }</dd></div>
+            <div>
+                <dt>{ t!(ui, "glossary-in-rxjava") }</dt><dd><code>{ in_rxjava }</code>{ " " }{ t!(ui, rule) }</dd>
+            </div>
             <div><dt>{ t!(ui, "glossary-in-flink") }</dt><dd>{ t!(ui, in_flink) }</dd></div>
         </dl>
     }
