@@ -110,3 +110,10 @@ fn a_long_run_is_plotted_a_page_at_a_time() {
         assert_eq!(at_cursor.truth, Some(step.div_ceil(2).to_string()));
     }
 }
+
+#[test]
+fn a_batch_that_fails_before_the_first_row_leaves_the_rest_of_the_plot() {
+    let (mut player, _) = load(&scenario(pairs("SELECT 6 / COUNT(*) FROM t", &["1,1", "1,1"])));
+    let truths: Vec<_> = history(&mut player, 4).series.remove(0).points.into_iter().map(|it| it.truth).collect();
+    assert_eq!((truths[0].as_deref(), truths.last().unwrap().as_deref()), (None, Some("3")));
+}

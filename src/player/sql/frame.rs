@@ -35,8 +35,7 @@ impl SqlRun {
         };
         let subtasks = self.plan.stages.iter().enumerate().map(stage).collect();
         let (length, result) = (self.changelog.length_at(step), self.result(step, focus.playing));
-        let history =
-            (focus.history && result.agrees.is_some()).then(|| self.history(step, self.steps)).flatten().map(Box::new);
+        let history = (focus.history && result.agrees.is_some()).then(|| Box::new(self.history(step)));
         let shown_changes = length.saturating_sub(SHOWN_CHANGES)..length;
         let place = (active.vertex, active.subtask.0);
         Ok(SqlFrame {

@@ -41,29 +41,31 @@ struct Subjects {
 }
 
 impl SqlRun {
-    /// `None` if the query fails as a batch on some of these rows.
-    pub(super) fn history(&mut self, step: u64, last_step: u64) -> Option<History> {
-        if self.history.as_ref().is_none_or(|known| !(known.first_step..=known.last_step).contains(&step)) {
-            self.history = self.work_out_history(step, last_step);
-        }
-        self.history.clone()
+    pub(super) fn history(&mut self, step: u64) -> History {
+        let known = self.history.take().filter(|known| (known.first_step..=known.last_step).contains(&step));
+        let history = known.unwrap_or_else(|| self.work_out_history(step));
+        self.history.insert(history).clone()
     }
 
-    fn work_out_history(&self, step: u64, last_step: u64) -> Option<History> {
+    /// A batch that fails on the rows read so far, as a division by a count of 0 does, has no rows.
+    fn truth(&self, step: u64) -> Vec<Row> {
+        self.batch_answer(step).unwrap_or_default()
+    }
+
+    fn work_out_history(&self, step: u64) -> History {
         let reads = self.tables.reads();
         let rows = page_of(self.tables.rows_read(step).saturating_sub(1), reads.len());
         let start = reads.get(rows.start).filter(|_| rows.start > 0).map_or(0, |(step, _)| *step);
-        let end = reads.get(rows.end).map_or(last_step + 1, |(step, _)| *step);
+        let end = reads.get(rows.end).map_or(self.steps + 1, |(step, _)| *step);
         let (steps, end) = self.eventful_steps(start..end, &reads[rows.clone()], step);
-        let moments_end = *steps.last()?;
-        let subjects = self.subjects(steps[0]..end, &self.batch_answer(moments_end)?);
-        let moments = self.moments(&steps, &subjects)?;
+        let subjects = self.subjects(steps[0]..end, &self.truth(end - 1));
+        let moments = self.moments(&steps, &subjects);
 
         let columns = (0..self.plan.result.columns.len()).filter(|column| !subjects.key.contains(column));
         let mut series = Vec::new();
         for (place, key) in subjects.keys.keys().enumerate() {
-            let excerpts = moments.iter().flat_map(|moment| [&moment.shown, &moment.truth]);
-            if excerpts.into_iter().all(|excerpt| excerpt.by_key[place].len() <= MOST_ROWS_OF_A_KEY) {
+            let mut excerpts = moments.iter().flat_map(|moment| [&moment.shown, &moment.truth]);
+            if excerpts.all(|excerpt| excerpt.by_key[place].len() <= MOST_ROWS_OF_A_KEY) {
                 series.extend(columns.clone().take(MOST_COLUMNS).map(|column| Series {
                     key: cells(key),
                     column: Some(column as u32),
@@ -74,7 +76,7 @@ impl SqlRun {
         let points = points(&moments, &|excerpt| Some(excerpt.rows.to_string()));
         series.push(Series { key: Vec::new(), column: None, points });
         series.sort_by_key(|series| !series.points.iter().any(|point| point.never_true));
-        Some(History { rows: (rows.start as u64, rows.end as u64), first_step: steps[0], last_step: end - 1, series })
+        History { rows: (rows.start as u64, rows.end as u64), first_step: steps[0], last_step: end - 1, series }
     }
 
     /// The steps of a page at which either table changes; of very many, those around `cursor`. With them, the step
@@ -102,21 +104,21 @@ impl SqlRun {
         Subjects { key, keys }
     }
 
-    fn moments(&self, steps: &[u64], subjects: &Subjects) -> Option<Vec<Moment>> {
+    fn moments(&self, steps: &[u64], subjects: &Subjects) -> Vec<Moment> {
         let lengths: Vec<_> = steps.iter().map(|&step| self.changelog.length_at(step)).collect();
-        let lives = self.changelog.lives(*lengths.first()?..=*lengths.last()?);
+        let lives = self.changelog.lives(lengths[0]..=lengths[steps.len() - 1]);
         let lives: Vec<_> = lives.map(|(life, row)| (life, subjects.place_of(row), row)).collect();
         let mut moments: Vec<Moment> = Vec::new();
         for (&step, length) in steps.iter().zip(lengths) {
             let truth = match moments.last() {
                 Some(last) if self.tables.rows_read(last.step) == self.tables.rows_read(step) => last.truth.clone(),
-                _ => subjects.excerpt(&mut self.batch_answer(step)?.iter().map(|row| (subjects.place_of(row), row))),
+                _ => subjects.excerpt(&mut self.truth(step).iter().map(|row| (subjects.place_of(row), row))),
             };
             let mut standing =
                 lives.iter().filter(|(life, ..)| life.contains(&length)).map(|(_, place, row)| (*place, *row));
             moments.push(Moment { step, shown: subjects.excerpt(&mut standing), truth });
         }
-        Some(moments)
+        moments
     }
 }
 

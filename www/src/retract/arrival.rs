@@ -1,64 +1,81 @@
 //! The order in which the rows of several tables arrive. Within a table, it is always the table's own.
 
-use skewlab::player::protocol::InputTable;
+use skewlab::player::protocol::{InputTable, SqlOverview};
 use skewlab::scenario::SqlJob;
 use yew::prelude::*;
 
 use super::Moment;
-use crate::ui::use_ui;
+use crate::shared::Shared;
+use crate::ui::{Ui, use_ui};
 use crate::widgets::menu;
 
 /// The scenario lists each turn, so a table that goes first must be small enough for a link.
 const MOST_TURNS: u64 = 1000;
 
+/// An input row: its table, and its place there.
+struct Turn<'a> {
+    input: usize,
+    table: &'a String,
+    index: u64,
+}
+
 #[component]
 pub(super) fn Arrival(moment: &Moment) -> Html {
     let ui = use_ui();
     let Moment { plan, job, .. } = moment;
-    let names: Option<Vec<_>> = plan.inputs.iter().map(|input| input.name.as_ref()).collect();
-    let Some(names) = names.filter(|names| names.len() > 1) else { return Html::default() };
-    let turns: Vec<_> = plan.arrivals.iter().map(|&input| names[input as usize].clone()).collect();
-
-    let first = |(input, name): (&InputTable, &&String)| {
-        let turns = vec![(*name).clone(); input.rows.min(MOST_TURNS) as usize];
-        (1..=MOST_TURNS).contains(&input.rows).then(|| (turns, t!(ui, "arrival-first", table = *name)))
-    };
-    let mut presets = vec![(Vec::new(), t!(ui, "arrival-turns"))];
-    presets.extend(plan.inputs.iter().zip(&names).filter_map(first));
-    if presets.iter().all(|(turns, _)| *turns != job.interleave) {
-        presets.push((job.interleave.clone(), t!(ui, "arrival-own")));
+    // Turns that are left over from another query can be cleared here too.
+    if plan.inputs.iter().filter(|input| input.name.is_some()).count() < 2 && job.interleave.is_empty() {
+        return Html::default();
     }
-
-    let mut counts = vec![0; names.len()];
-    let rows = plan.arrivals.iter().map(|&input| {
-        counts[input as usize] += 1;
-        (input as usize, counts[input as usize] - 1)
-    });
-    let rows: Vec<(usize, u64)> = rows.collect();
-    let name = |(input, index): (usize, u64)| moment.input_name(&ui, plan.inputs[input].first + index);
-    let chip = |(place, &(input, index)): (usize, &(usize, u64))| {
-        let swap = rows.get(place + 1).filter(|next| next.0 != input).map(|&next| {
-            let (turns, title) =
-                (turns.clone(), t!(ui, "arrival-swap", first = name((input, index)), second = name(next)));
-            let onclick = ui.edit(move |job: &mut SqlJob, _| swap(&mut job.interleave, &turns, place));
+    let turns = turns(plan);
+    let tables = Shared::new(turns.iter().map(|turn| turn.table.clone()).collect::<Vec<_>>());
+    let name = |turn: &Turn| moment.input_name(&ui, plan.inputs[turn.input].first + turn.index);
+    let chip = |(place, turn): (usize, &Turn)| {
+        let swap = turns.get(place + 1).filter(|next| next.input != turn.input).map(|next| {
+            let (tables, title) = (tables.clone(), t!(ui, "arrival-swap", first = name(turn), second = name(next)));
+            let onclick = ui.edit(move |job: &mut SqlJob, _| swap(&mut job.interleave, &tables, place));
             html! { <button class="quiet" aria-label={title.clone()} {title} {onclick}>{ "⇄" }</button> }
         });
-        html! {
-            <li><span class={classes!("turn", moment.input_classes(input, index))}>{ name((input, index)) }</span>{ for swap }</li>
-        }
+        let class = classes!("turn", moment.input_classes(turn.input, turn.index));
+        html! { <li><span {class}>{ name(turn) }</span>{ for swap }</li> }
     };
     let set = ui.edit(|job: &mut SqlJob, turns| job.interleave = turns);
     html! {
         <section class="arrival" data-part="arrival">
             <div class="heading">
-                <h2>{ t!(ui, "arrival") }</h2>{ menu(t!(ui, "arrival"), presets, |it| *it == job.interleave, set) }
+                <h2>{ t!(ui, "arrival") }</h2>
+                { menu(t!(ui, "arrival"), presets(&ui, moment), |it| *it == job.interleave, set) }
             </div>
             <ol>
-                <>{ for rows.iter().enumerate().map(chip) }</>
-                if (rows.len() as u64) < moment.input_rows() { <li class="muted">{ "…" }</li> }
+                <>{ for turns.iter().enumerate().map(chip) }</>
+                if (plan.arrivals.len() as u64) < moment.input_rows() { <li class="muted">{ "…" }</li> }
             </ol>
         </section>
     }
+}
+
+/// The first rows to arrive. `VALUES` has no name by which to give it a turn.
+fn turns(plan: &SqlOverview) -> Vec<Turn<'_>> {
+    let mut counts = vec![0; plan.inputs.len()];
+    let turn = |input: &u32| {
+        let input = *input as usize;
+        counts[input] += 1;
+        Some(Turn { input, table: plan.inputs[input].name.as_ref()?, index: counts[input] - 1 })
+    };
+    plan.arrivals.iter().filter_map(turn).collect()
+}
+
+fn presets(ui: &Ui, Moment { plan, job, .. }: &Moment) -> Vec<(Vec<String>, String)> {
+    let first = |input: &InputTable| {
+        let table = input.name.as_ref().filter(|_| (1..=MOST_TURNS).contains(&input.rows))?;
+        Some((vec![table.clone(); input.rows as usize], t!(ui, "arrival-first", table = table)))
+    };
+    let mut presets = vec![(Vec::new(), t!(ui, "arrival-turns"))];
+    presets.extend(plan.inputs.iter().filter_map(first));
+    if presets.iter().all(|(turns, _)| *turns != job.interleave) {
+        presets.push((job.interleave.clone(), t!(ui, "arrival-own")));
+    }
+    presets
 }
 
 /// Swaps a turn on show with the next. The turns beyond those on show stay as they are.

@@ -45,8 +45,8 @@ pub(super) fn Channels(props: &ChannelsProps) -> Html {
 
     let active = moment.now.step.as_ref().map(|step| step.stage);
     let is_ahead = layout.downward && exchanges.iter().any(|&it| Some(moment.plan.exchanges[it].from) == active);
-    // The labels stand above and below the channels, so those of a union's middle inputs are left to the drawer.
-    let ends = [exchanges.first(), exchanges[1..].last()];
+    // A stage has one input or two, and their labels stand above the channels and below them.
+    let ends = [exchanges.first(), exchanges.get(1)];
     let [first, last] = ends.map(|it| it.filter(|_| !layout.downward).map(|&exchange| label(&ui, moment, exchange)));
     let spots: Vec<_> = exchanges.iter().map(|exchange| format!("exchange-{exchange}")).collect();
     html! {

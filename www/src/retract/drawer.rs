@@ -126,7 +126,9 @@ fn chain(ui: &Ui, moment: &Moment, stage: u32) -> Html {
         <>
             <p class="muted">{ t!(ui, "stage-detail") }</p>
             <ol class="chain">{ for moment.plan.stages[stage as usize].operators.iter().map(link) }</ol>
-            if stage as usize + 1 == moment.plan.stages.len() { <h3>{ t!(ui, "sink") }</h3>{ sink::keys(ui, moment) } }
+            if stage as usize + 1 == moment.plan.stages.len() {
+                <h3>{ t!(ui, "sink-keys") }</h3>{ sink::keys(ui, moment) }
+            }
         </>
     }
 }

@@ -67,12 +67,12 @@ impl<'a> Entry<'a> {
                 </span>
             }
         };
+        let values = fields.iter().enumerate().filter(|(_, it)| !key_columns.contains(&it.name));
         html! {
             <div {class}>
                 <span class="key clip" title={key.clone()}>{ key }</span>
                 <span class="fields">
-                    if holds_rows { { self.stored_rows(ui, show_parts) } }
-                    else { { for fields.iter().enumerate().filter(|(_, it)| !key_columns.contains(&it.name)).map(field) } }
+                    if holds_rows { { self.stored_rows(ui, show_parts) } } else { { for values.map(field) } }
                 </span>
             </div>
         }
@@ -95,14 +95,16 @@ impl<'a> Entry<'a> {
                     }
                     if old.is_none() { <ins class="kept">{ &field.value }</ins> }
                     else { <span class="kept">{ &field.value }</span> }
-                    if show_parts { { parts(ui, field, old) } } else if let Some((_, copies)) = copies { { format!(" ×{copies}") } }
+                    if show_parts { { parts(ui, field, old) } }
+                    else if let Some((_, copies)) = copies { { format!(" ×{copies}") } }
                 </span>
             });
         }
         let struck = |old: &StateField| {
             html! {
                 <span class="field stored">
-                    if let Some(side) = side_of(old) { <span class="tag">{ t!(ui, side) }</span> }<del class="kept">{ &old.value }</del>
+                    if let Some(side) = side_of(old) { <span class="tag">{ t!(ui, side) }</span> }
+                    <del class="kept">{ &old.value }</del>
                 </span>
             }
         };

@@ -8,6 +8,8 @@ use super::syntax::{Token, is_keyword, tokens};
 /// Adds the table. A script that does not mention it gives way to a simple query, and is kept if it is the user's own.
 pub(crate) fn add_file_table(job: &mut SqlJob, info: &FileInfo, script_is_own: bool) {
     let name = table_name(&info.file.name);
+    let known = job.tables.iter().find(|table| table.name.eq_ignore_ascii_case(&name));
+    let name = known.map_or(name, |table| table.name.clone());
     if !mentions(&job.script, &name, &info.file.name) {
         let query = first_query(&name, &info.columns);
         if script_is_own {
@@ -22,7 +24,7 @@ pub(crate) fn add_file_table(job: &mut SqlJob, info: &FileInfo, script_is_own: b
 /// Gives the table of this name the file's rows and columns. If there is none, it comes first, where it is seen.
 pub(crate) fn fill_table(job: &mut SqlJob, name: String, info: &FileInfo) {
     let (columns, rows) = (info.columns.clone(), rows_of(info));
-    match job.tables.iter_mut().find(|table| table.name.eq_ignore_ascii_case(&name)) {
+    match job.tables.iter_mut().find(|table| table.name == name) {
         Some(table) => (table.columns, table.rows) = (columns, rows),
         None => job.tables.insert(0, Table { name, columns, rows }),
     }

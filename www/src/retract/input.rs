@@ -47,14 +47,18 @@ pub(super) fn Input(InputProps { draft, moment, mistake }: &InputProps) -> Html 
                 <Table {draft} moment={moment.clone()} mistake={mistake.clone()} {target} {is_alone} />
             }
             if !is_alone {
-                <div class="row tools" data-part="input-tools">{ add_table_button(&ui) }if has_none { <FileButton /> }</div>
+                <div class="row tools" data-part="input-tools">
+                    { add_table_button(&ui) }
+                    if has_none { <FileButton /> }
+                </div>
             }
         </div>
     }
 }
 
 fn add_table_button(ui: &Ui) -> Html {
-    html! { <button class="link" onclick={ui.edit(|job: &mut SqlJob, _| add_table(job))}>{ t!(ui, "add-table") }</button> }
+    let onclick = ui.edit(|job: &mut SqlJob, _| add_table(job));
+    html! { <button class="link" {onclick}>{ t!(ui, "add-table") }</button> }
 }
 
 #[derive(PartialEq, Properties)]

@@ -185,9 +185,10 @@ impl Tree<'_> {
         bands
     }
 
-    /// A source that is one of several keeps its heading close, so that it is plain whose heading it is.
+    /// One of several sources, or a union, keeps its heading close, so that it is plain whose heading it is.
     fn within(&self, shape: &Shape, band: Stretch, whole: Stretch) -> Stretch {
-        let is_small = self.measures.head > 0.0 && shape.is_plain_source() && band != whole;
+        let is_in_graph = band != whole || shape.inputs.len() > 1;
+        let is_small = is_in_graph && !shape.has_state && shape.lanes == 1 && self.measures.head > 0.0;
         let spare =
             if is_small { (band.length - self.measures.head - self.measures.lane[0]).max(0.0) / 2.0 } else { 0.0 };
         band.without(spare, spare)

@@ -76,7 +76,9 @@ fn ResultTable(moment: &Moment) -> Html {
                     <button class="plain" disabled={row.change.is_none()}>{ side(&row.stream) }</button>
                 </td>
                 <td class="mark" data-part="batch">if differs { { "≠" } }</td>
-                <td class="end" data-part="batch">{ if result.agrees.is_some() { side(&row.batch) } else { "…".to_owned() } }</td>
+                <td class="end" data-part="batch">
+                    { if result.agrees.is_some() { side(&row.batch) } else { "…".to_owned() } }
+                </td>
             </tr>
         }
     };
@@ -86,7 +88,14 @@ fn ResultTable(moment: &Moment) -> Html {
                 <table>
                     <thead>
                         <tr>
-                            if !key.is_empty() { <th class="clip" title={pick(names, &key)}>{ pick(names, &key) }if !plan.sink.primary_key.is_empty() { <span class="tag">{ t!(ui, "primary-key-mark") }</span> }</th> }
+                            if !key.is_empty() {
+                                <th class="clip" title={pick(names, &key)}>
+                                    { pick(names, &key) }
+                                    if !plan.sink.primary_key.is_empty() {
+                                        <span class="tag">{ t!(ui, "primary-key-mark") }</span>
+                                    }
+                                </th>
+                            }
                             <th class="end clip" title={pick(names, &values)}>
                                 { t!(ui, "stream-says", columns = pick(names, &values)) }
                             </th>

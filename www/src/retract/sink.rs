@@ -45,7 +45,9 @@ pub(super) fn SinkSettings(SinkSettingsProps { draft, moment }: &SinkSettingsPro
             <details ref={settings} data-part="writing">
                 <summary>{ t!(ui, "writing") }</summary>
                 { writers(&ui, draft) }
-                <div data-part="ignore-before">{ switch(t!(ui, "ignore-before"), draft.sink_ignores_before, ignore) }</div>
+                <div data-part="ignore-before">
+                    { switch(t!(ui, "ignore-before"), draft.sink_ignores_before, ignore) }
+                </div>
             </details>
         </>
     }
@@ -76,7 +78,9 @@ pub(super) fn keys(ui: &Ui, moment: &Moment) -> Html {
     html! {
         <div class="sink-keys">
             <p>{ primary_key }</p><p>{ upsert_key }</p>
-            if plan.operators.iter().any(|it| it.kind == "SinkUpsertMaterializer") { <p>{ t!(ui, "guard-materializer") }</p> }
+            if plan.operators.iter().any(|it| it.kind == "SinkUpsertMaterializer") {
+                <p>{ t!(ui, "guard-materializer") }</p>
+            }
             if let Some(guard) = guard { <p>{ t!(ui, guard) }</p> }
         </div>
     }

@@ -140,6 +140,9 @@ fn heading(ui: &Ui, moment: &Moment, stage: u32) -> Html {
 
 /// `COUNT(person_id) per city_id`. A join's condition names its key already.
 pub(super) fn summary(ui: &Ui, operator: &OperatorView) -> String {
+    if operator.kind == "Values" && operator.detail.is_empty() {
+        return "VALUES".into();
+    }
     if operator.key.is_empty() || operator.kind == "Join" {
         return operator.detail.clone();
     }

@@ -239,6 +239,7 @@ impl Session {
         self.leave_find();
         self.put_own_aside();
         self.show_accumulators = example.is_some_and(Example::is_about_accumulators);
+        self.file_target = None;
         self.sink_form = example.map_or(SinkForm::Table, Example::sink_form);
         (self.draft, self.example, self.error, self.is_borrowed) = (draft, example, None, false);
         self.load_at(at, out);
