@@ -75,7 +75,7 @@ impl Relation {
                 let conditions = filter.as_ref().map(Expr::conjuncts).unwrap_or_default();
                 let is_bound = |condition: &Expr| {
                     matches!(condition.as_call(), Some((">" | ">=" | "=", [value, bound]))
-                        if *value == projections[column] && never_negative(bound, self.input()))
+                        if *value == projections[column] && value.as_column().is_some() && never_negative(bound, self.input()))
                 };
                 conditions.iter().any(is_bound) || never_negative(&projections[column], self.input())
             }
@@ -86,6 +86,17 @@ impl Relation {
             _ => false,
         }
     }
+}
+
+/// For each call that only repeats a key column, as its MAX does, that column's place in the key. Flink's rule for this
+/// looks only at an aggregate that has a SUM or an AVG.
+pub(super) fn repeated_keys(key: &[usize], calls: &[AggregateCall]) -> Option<Vec<Option<usize>>> {
+    use Function::*;
+    let repeated = |call: &AggregateCall| match (&call.function, call.argument, call.filter) {
+        (Avg | Min | Max | FirstValue | LastValue, Some((read, _)), None) => key.iter().position(|&it| it == read),
+        _ => None,
+    };
+    calls.iter().any(|call| matches!(call.function, Sum | Avg)).then(|| calls.iter().map(repeated).collect())
 }
 
 /// Whether a call is a count, or a sum of values that are never negative.

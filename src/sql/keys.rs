@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use super::facts::repeated_keys;
 use super::relation::{JoinNode, Node, Relation};
 use crate::data::{DataType, Row};
 use crate::expr::Expr;
@@ -83,8 +84,12 @@ impl Relation {
             Node::Calc { projections, .. } => self
                 .input()
                 .is_unique(&columns.iter().filter_map(|&it| projections[it].as_column()).collect::<Vec<_>>()),
-            Node::Aggregate { key, .. } => {
-                (0..key.len()).all(|it| columns.contains(&it) || self.constant(it).is_some())
+            Node::Aggregate { key, calls, .. } => {
+                let repeats = repeated_keys(key, calls).unwrap_or_default();
+                let as_key =
+                    |&column: &usize| column.checked_sub(key.len()).map_or(Some(column), |call| *repeats.get(call)?);
+                let given: Vec<_> = columns.iter().filter_map(as_key).collect();
+                (0..key.len()).all(|it| given.contains(&it) || self.constant(it).is_some())
             }
             Node::Normalize { key } => covers(columns, key),
             Node::Join(join) => self.is_unique_in_join(join, columns),

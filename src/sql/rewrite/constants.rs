@@ -57,7 +57,7 @@ fn without_text_cast(value: &Expr) -> Expr {
 }
 
 /// A filter without the parts that follow from the others; `None` if it keeps every row, and FALSE if it keeps none.
-fn essential(filter: Expr, rows: &Relation) -> Option<Expr> {
+pub(super) fn essential(filter: Expr, rows: &Relation) -> Option<Expr> {
     let mut kept = filter.conjuncts();
     for place in (0..kept.len()).rev() {
         let Some(cases) = Cases::of(&kept, rows) else { break };

@@ -8,6 +8,7 @@ use crate::data::{DataType, Value};
 use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
+use crate::sql::facts::repeated_keys;
 use crate::sql::relation::{Node, Relation};
 
 /// The calls that an aggregate would be left with.
@@ -20,13 +21,14 @@ struct Reduction<'a> {
 
 pub(super) fn reduce_functions(mut relation: Relation) -> Result<Relation> {
     let Node::Aggregate { key, calls, split } = relation.node.clone() else { return Ok(relation) };
-    if !calls.iter().any(|call| matches!(call.function, Function::Sum | Function::Avg)) {
-        return Ok(relation);
-    }
+    let Some(repeats) = repeated_keys(&key, &calls) else { return Ok(relation) };
     let input = relation.input();
     let mut reduction = Reduction { input, key: &key, calls: Vec::new(), span: relation.span() };
     let keys = (0..key.len()).map(|column| Ok(relation.column(column)));
-    let values = keys.chain(calls.iter().map(|call| reduction.value_of(call))).collect::<Result<_>>()?;
+    let value = |(call, repeat): (_, Option<usize>)| {
+        repeat.map_or_else(|| reduction.value_of(call), |it| Ok(relation.column(it)))
+    };
+    let values = keys.chain(calls.iter().zip(repeats).map(value)).collect::<Result<_>>()?;
     let fewer = reduction.calls;
     if fewer.len() >= calls.len() {
         return Ok(relation);
@@ -37,13 +39,11 @@ pub(super) fn reduce_functions(mut relation: Relation) -> Result<Relation> {
 
 impl Reduction<'_> {
     fn value_of(&mut self, call: &AggregateCall) -> Result<Expr> {
-        use Function::*;
-        let Some((argument, data_type)) = call.argument else { return Ok(self.column_of(call.clone())) };
-        let in_key = self.key.iter().position(|&column| column == argument).filter(|_| call.filter.is_none());
-        match (&call.function, in_key) {
-            (Avg | Min | Max | FirstValue | LastValue, Some(place)) => Ok(Expr::column(place, data_type)),
-            (Sum, _) => self.sum(call, argument),
-            (Avg, _) => Expr::call("/", vec![self.sum(call, argument)?, self.count(call, argument)], self.span),
+        match (&call.function, call.argument) {
+            (Function::Sum, Some((argument, _))) => self.sum(call, argument),
+            (Function::Avg, Some((argument, _))) => {
+                Expr::call("/", vec![self.sum(call, argument)?, self.count(call, argument)], self.span)
+            }
             _ => Ok(self.column_of(call.clone())),
         }
     }

@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use super::constants::reduced;
+use super::constants::{essential, reduced};
 use super::logic::accepted_orders;
-use crate::data::{DataType, Value};
+use crate::data::DataType;
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 use crate::sql::error::QueryError;
@@ -24,8 +24,8 @@ pub(super) fn push_into_join(mut relation: Relation, above: &mut Vec<Expr>, span
     let Node::Join(mut join) = relation.node.clone() else { return Ok(relation) };
     // ON sees pairs before any is padded.
     relation.node = Node::Join(JoinNode { outer: [false; 2], ..join.clone() });
-    let mut on = join.rest.take().map(|rest| reduced(&rest, &relation).conjuncts()).unwrap_or_default();
-    on.retain(|condition| !condition.as_constant().is_some_and(Value::is_true));
+    let on = join.rest.take().and_then(|rest| essential(reduced(&rest, &relation), &relation));
+    let mut on = on.as_ref().map(Expr::conjuncts).unwrap_or_default();
     let mut sorting = Sorting { join, width: relation.input().columns.len(), below: Default::default() };
     sorting.drop_useless_padding(above);
     let outer = sorting.join.outer;

@@ -7,6 +7,7 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use crate::data::{DataType, Value};
+use crate::diagnostic::Span;
 use crate::expr::Expr;
 use crate::sql::relation::Relation;
 
@@ -78,10 +79,10 @@ impl Cases {
         let (value, constants) = match Test::of(condition) {
             Test::Known(_) => return,
             Test::Logic(_, operands) => return operands.iter().for_each(|operand| self.collect(operand)),
-            Test::Null(value, _) => (value, Vec::new()),
+            Test::Null(value, _) => (value.clone(), Vec::new()),
             Test::Among(value, constants, _) => (value, constants),
         };
-        let place = self.place_of(value).unwrap_or_else(|| {
+        let place = self.place_of(&value).unwrap_or_else(|| {
             let truths =
                 [false, true].map(Value::Boolean).into_iter().filter(|_| value.data_type() == DataType::Boolean);
             self.subjects.push(Subject { value: value.clone(), constants: truths.collect() });
@@ -115,7 +116,7 @@ impl Cases {
             Test::Logic(name, operands) => connect(name, operands.iter().map(|it| self.truth(it, case)).collect()),
             Test::Null(value, wanted) => Some(case[self.place_of(value)?].is_none() == wanted),
             Test::Among(value, constants, accepted) => {
-                let place = self.place_of(value)?;
+                let place = self.place_of(&value)?;
                 let (position, known) = (case[place]?, &self.subjects[place].constants);
                 let order = |constant: &Value| position.cmp(&(2 * known.partition_point(|it| it < constant) + 1));
                 // Without constants, the value is compared with itself.
@@ -141,7 +142,7 @@ enum Test<'a> {
     /// Whether a column is NULL, or whether it is not.
     Null(&'a Expr, bool),
     /// Whether the value stands in one of these orders to one of the constants.
-    Among(&'a Expr, Vec<Value>, Vec<Ordering>),
+    Among(Expr, Vec<Value>, Vec<Ordering>),
 }
 
 impl<'a> Test<'a> {
@@ -163,12 +164,22 @@ impl<'a> Test<'a> {
             }
             _ => None,
         });
-        understood.unwrap_or_else(|| Self::Among(condition, vec![Value::Boolean(true)], vec![Equal]))
+        understood.unwrap_or_else(|| Self::opaque(condition))
     }
 
-    fn among(value: &'a Expr, constants: &[Expr], accepted: Vec<Ordering>) -> Option<Self> {
+    /// Of any other condition, only this is known: `a <> b` denies `a = b`, and so on.
+    fn opaque(condition: &Expr) -> Self {
+        let denied = condition.as_call().and_then(|(name, operands)| {
+            let (_, opposite) = [("<>", "="), ("<=", ">"), (">=", "<")].into_iter().find(|(it, _)| *it == name)?;
+            Expr::call(opposite, operands.to_vec(), Span::default()).ok()
+        });
+        let wanted = Value::Boolean(denied.is_none());
+        Self::Among(denied.unwrap_or_else(|| condition.clone()), vec![wanted], vec![Equal])
+    }
+
+    fn among(value: &Expr, constants: &[Expr], accepted: Vec<Ordering>) -> Option<Self> {
         let constants = constants.iter().map(|constant| constant.as_value_of(value.data_type()));
-        Some(Self::Among(value, constants.collect::<Option<_>>()?, accepted))
+        Some(Self::Among(value.clone(), constants.collect::<Option<_>>()?, accepted))
     }
 }
 
