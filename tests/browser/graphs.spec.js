@@ -113,6 +113,17 @@ test("chained joins fit a projector, and flow down a phone", async ({ page }) =>
   await page.setViewportSize(PHONE);
   await expect(page.locator(".pipeline.downward")).toBeVisible();
   await expect.poll(() => hiddenStage(page)).toEqual([0, 0]);
+
+  // A longer job scrolls, and follows the step.
+  await choose(page, "sum-of-balances");
+  const isInView = (subtask) => {
+    const [inner, outer] = [subtask, subtask.closest(".scroller")].map((it) => it.getBoundingClientRect());
+    return inner.top >= outer.top && inner.bottom <= outer.bottom + 1;
+  };
+  for (const step of [4, 5]) {
+    await seek(page, step);
+    await expect.poll(() => page.locator(".subtask.active").evaluate(isInView)).toBe(true);
+  }
 });
 
 test("the keyboard steps, opens a row's story and comes back, and each step is announced", async ({ page }) => {

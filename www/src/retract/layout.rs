@@ -6,6 +6,8 @@
 
 /// Below this width, not even two stages fit side by side.
 const NARROWEST: f64 = 560.0;
+/// In a wider box, a key and its values would be too far apart.
+const WIDEST_STAGE: f64 = 400.0;
 /// The room between two inputs of one stage.
 const APART: f64 = 8.0;
 
@@ -136,13 +138,15 @@ impl Tree<'_> {
         let Measures { stage: [narrow, wide], gap, .. } = *self.measures;
         let wide_columns = has_state.iter().filter(|it| **it).count() as f64;
         let fixed = narrow * (has_state.len() as f64 - wide_columns);
-        let flexible = wide * wide_columns + gap * (has_state.len() as f64 - 1.0);
-        let growth = ((length - fixed) / flexible.max(1.0)).max(1.0);
+        let gaps = has_state.len() as f64 - 1.0;
+        let growth = (length - fixed) / (wide * wide_columns + gap * gaps).max(1.0);
+        let wide = (wide * growth).clamp(wide, WIDEST_STAGE);
+        let gap = gap.max((length - fixed - wide * wide_columns) / gaps.max(1.0));
         let mut columns = vec![Default::default(); has_state.len()];
-        let mut start = -gap * growth;
+        let mut start = -gap;
         for (depth, has_state) in has_state.into_iter().enumerate().rev() {
-            let before = Stretch { start, length: gap * growth };
-            let column = Stretch { start: before.end(), length: if has_state { wide * growth } else { narrow } };
+            let before = Stretch { start, length: gap };
+            let column = Stretch { start: before.end(), length: if has_state { wide } else { narrow } };
             (columns[depth], start) = ((before, column), column.end());
         }
         depths.into_iter().map(|depth| columns[depth]).collect()

@@ -82,8 +82,11 @@ struct PipelineProps {
 fn Pipeline(PipelineProps { moment, show_accumulators }: &PipelineProps) -> Html {
     let ui = use_ui();
     let Moment { plan, now, frame, .. } = moment;
-    let pane = use_reveal(".subtask.active, .ahead", (plan.clone(), frame.step));
+    // The step on screen is brought into view again once the stages have been laid out for a new size.
+    let laid_out_for = use_state_eq(|| (0, 0));
+    let pane = use_reveal(".subtask.active, .ahead", (plan.clone(), frame.step, *laid_out_for));
     let (width, height) = use_size(&pane);
+    use_effect_with((width, height), move |size| laid_out_for.set(*size));
     let lanes: Vec<_> = now.subtasks.iter().map(|subtasks| subtasks.len() as u32).collect();
     let layout = use_shared((shapes(plan, &lanes), width, height), |(shapes, width, height)| {
         Layout::new(shapes, (f64::from(*width) - PADDING, f64::from(*height) - PADDING))
