@@ -110,6 +110,16 @@ fn views_that_multiply_are_refused_before_they_exhaust_memory_or_the_stack() {
 }
 
 #[test]
+fn a_filter_above_views_that_would_each_double_it_still_runs() {
+    let view =
+        |n| format!("CREATE VIEW v{n} AS SELECT DISTINCT GREATEST(a, b) AS a, LEAST(a, b) AS b FROM v{};\n", n - 1);
+    let views: String = (1..45).map(view).collect();
+    let script =
+        format!("CREATE VIEW v0 (a, b) AS VALUES (1, 2), (1, 2), (0, 1);\n{views}SELECT * FROM v44 WHERE a > 1");
+    assert_eq!(skewlab(&folder_with(&[("job.sql", script.as_bytes())]), &["run", "job.sql"]).text(), "+I[2, 1]\n");
+}
+
+#[test]
 fn advice_is_ranked_and_its_code_names_the_files_own_column() {
     let csv = format!("shop,note\n{}", "a,x\na,x\nb,x\n".repeat(100));
     let folder = folder_with(&[("k.csv", csv.as_bytes())]);

@@ -2,33 +2,62 @@
 //!
 //! Knowing more than Flink would be as wrong as knowing less, since each fact decides whether some rewrite happens.
 
+use std::ops::Index;
+
 use super::relation::{Node, Relation};
 use crate::data::Value;
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 
+/// What is known about one column.
+#[derive(Clone, Default)]
+pub(super) struct Facts {
+    /// The literal that it always holds.
+    pub constant: Option<Expr>,
+    /// Whether its type is NOT NULL.
+    pub never_null: bool,
+    pub never_negative: bool,
+}
+
+/// The facts of each of a relation's columns.
+pub(super) struct Known(Vec<Facts>);
+
 impl Relation {
-    /// The literal that a column always holds.
-    pub(super) fn constant(&self, column: usize) -> Option<Expr> {
-        match &self.node {
-            Node::Calc { projections, .. } => {
-                Some(self.input().with_constants(&projections[column])).filter(|value| value.as_literal().is_some())
+    /// All columns are worked out together, since one by one each would ask again about all that it is made of.
+    pub(super) fn known(&self) -> Known {
+        let inputs: Vec<_> = self.inputs.iter().map(Self::known).collect();
+        let mut facts: Vec<_> = match &self.node {
+            Node::Scan { source, fields } => {
+                fields.iter().map(|field| Facts::not_null_if(source.not_null.contains(field))).collect()
             }
-            Node::Aggregate { key, .. } => self.input().constant(*key.get(column)?),
+            Node::Calc { filter, projections } => {
+                let conditions = filter.as_ref().map(Expr::conjuncts).unwrap_or_default();
+                projections.iter().map(|value| inputs[0].of_value(value, &conditions)).collect()
+            }
+            Node::Aggregate { key, calls, .. } => {
+                let of_calls = calls.iter().map(|call| inputs[0].of_call(call, !key.is_empty()));
+                key.iter().map(|&column| inputs[0][column].clone()).chain(of_calls).collect()
+            }
             Node::Join(join) => {
-                let (side, own) = self.side_of(column);
-                self.inputs[side].constant(own).filter(|_| !join.is_padded(side))
+                let of_side = |(side, Known(facts)): (usize, Known)| match join.is_padded(side) {
+                    true => vec![Facts::default(); facts.len()],
+                    false => facts,
+                };
+                inputs.into_iter().enumerate().flat_map(of_side).collect()
             }
             Node::Union => {
-                self.input().constant(column).filter(|it| self.inputs[1].constant(column).as_ref() == Some(it))
+                let of_both = |(a, b): (&Facts, &Facts)| Facts {
+                    constant: a.constant.clone().filter(|_| a.constant == b.constant),
+                    ..Facts::not_null_if(a.never_null && b.never_null)
+                };
+                inputs[0].0.iter().zip(&inputs[1].0).map(of_both).collect()
             }
-            _ => None,
-        }
-    }
-
-    /// An expression over these rows, with each constant column replaced by its literal.
-    pub(super) fn with_constants(&self, value: &Expr) -> Expr {
-        value.substitute(&|column, data_type| self.constant(column).unwrap_or(Expr::column(column, data_type)))
+            Node::Expand { .. } => vec![Facts::default(); self.columns.len()],
+            _ => inputs[0].0.iter().map(|facts| Facts::not_null_if(facts.never_null)).collect(),
+        };
+        // What is left is a row number.
+        facts.resize(self.columns.len(), Facts::not_null_if(true));
+        Known(facts)
     }
 
     /// What an expression over these rows always gives, by the projection that makes them.
@@ -36,54 +65,68 @@ impl Relation {
         let Node::Calc { projections, .. } = &self.node else { return None };
         value.substitute(&|column, _| projections[column].clone()).as_constant().cloned()
     }
+}
 
-    /// For a column of a join, its input and its place there.
-    fn side_of(&self, column: usize) -> (usize, usize) {
-        column.checked_sub(self.input().columns.len()).map_or((0, column), |own| (1, own))
+impl Facts {
+    fn not_null_if(never_null: bool) -> Self {
+        Self { never_null, ..Self::default() }
+    }
+}
+
+impl Index<usize> for Known {
+    type Output = Facts;
+
+    fn index(&self, column: usize) -> &Facts {
+        &self.0[column]
+    }
+}
+
+impl Known {
+    /// An expression with each constant column replaced by its literal.
+    pub(super) fn with_constants(&self, value: &Expr) -> Expr {
+        value.substitute(&|column, data_type| self[column].constant.clone().unwrap_or(Expr::column(column, data_type)))
     }
 
-    /// Whether an expression over these rows has a NOT NULL type.
+    /// Whether an expression has a NOT NULL type.
     pub(super) fn never_gives_null(&self, value: &Expr) -> bool {
-        value.is_never_null(&|column| self.is_never_null(column))
+        value.is_never_null(&|column| self[column].never_null)
     }
 
-    pub(super) fn is_never_null(&self, column: usize) -> bool {
-        match &self.node {
-            Node::Scan { source, fields } => source.not_null.contains(&fields[column]),
-            Node::Calc { projections, .. } => self.input().never_gives_null(&projections[column]),
-            Node::Aggregate { key, calls, .. } => match key.get(column) {
-                Some(&read) => self.input().is_never_null(read),
-                None => {
-                    let call = &calls[column - key.len()];
-                    let has_a_row = !key.is_empty() && call.filter.is_none();
-                    let has_a_value = has_a_row && call.argument.is_some_and(|(it, _)| self.input().is_never_null(it));
-                    call.function == Function::Count || has_a_value
-                }
-            },
-            Node::Join(join) => {
-                let (side, own) = self.side_of(column);
-                !join.is_padded(side) && self.inputs[side].is_never_null(own)
-            }
-            Node::Expand { .. } => false,
-            _ => self.inputs.iter().all(|input| column >= input.columns.len() || input.is_never_null(column)),
+    /// Whether a call is a count, or a sum of values that are never negative.
+    pub(super) fn only_adds(&self, call: &AggregateCall) -> bool {
+        match (&call.function, call.argument) {
+            (Function::Sum | Function::SumOrZero, Some((column, _))) => self[column].never_negative,
+            (function, _) => *function == Function::Count,
         }
     }
 
-    pub(super) fn is_never_negative(&self, column: usize) -> bool {
-        match &self.node {
-            Node::Calc { filter, projections } => {
-                let conditions = filter.as_ref().map(Expr::conjuncts).unwrap_or_default();
-                let is_bound = |condition: &Expr| {
-                    matches!(condition.as_call(), Some((">" | ">=" | "=", [value, bound]))
-                        if *value == projections[column] && value.as_column().is_some() && never_negative(bound, self.input()))
-                };
-                conditions.iter().any(is_bound) || never_negative(&projections[column], self.input())
+    fn of_value(&self, value: &Expr, conditions: &[Expr]) -> Facts {
+        let is_bound = |condition: &Expr| {
+            matches!(condition.as_call(), Some((">" | ">=" | "=", [tested, bound]))
+                if tested == value && value.as_column().is_some() && self.never_negative(bound))
+        };
+        Facts {
+            constant: Some(self.with_constants(value)).filter(|value| value.as_literal().is_some()),
+            never_null: self.never_gives_null(value),
+            never_negative: conditions.iter().any(is_bound) || self.never_negative(value),
+        }
+    }
+
+    /// Each group of a GROUP BY has a row, but none of them need pass a FILTER.
+    fn of_call(&self, call: &AggregateCall, is_grouped: bool) -> Facts {
+        let has_a_value =
+            is_grouped && call.filter.is_none() && call.argument.is_some_and(|(it, _)| self[it].never_null);
+        let never_null = matches!(call.function, Function::Count | Function::SumOrZero) || has_a_value;
+        Facts { constant: None, never_null, never_negative: self.only_adds(call) }
+    }
+
+    fn never_negative(&self, value: &Expr) -> bool {
+        match (value.as_column(), value.as_call()) {
+            (Some(column), _) => self[column].never_negative,
+            (_, Some(("CASE", parts))) => {
+                parts.iter().skip(1).step_by(2).chain(parts.last()).all(|result| self.never_negative(result))
             }
-            Node::Aggregate { key, calls, .. } => match key.get(column) {
-                Some(&read) => self.input().is_never_negative(read),
-                None => only_adds(&calls[column - key.len()], self.input()),
-            },
-            _ => false,
+            _ => matches!(value.as_constant(), Some(Value::Int(0..) | Value::Null)),
         }
     }
 }
@@ -97,22 +140,4 @@ pub(super) fn repeated_keys(key: &[usize], calls: &[AggregateCall]) -> Option<Ve
         _ => None,
     };
     calls.iter().any(|call| matches!(call.function, Sum | Avg)).then(|| calls.iter().map(repeated).collect())
-}
-
-/// Whether a call is a count, or a sum of values that are never negative.
-pub(super) fn only_adds(call: &AggregateCall, input: &Relation) -> bool {
-    match (&call.function, call.argument) {
-        (Function::Sum | Function::SumOrZero, Some((column, _))) => input.is_never_negative(column),
-        (function, _) => *function == Function::Count,
-    }
-}
-
-fn never_negative(value: &Expr, input: &Relation) -> bool {
-    match (value.as_column(), value.as_call()) {
-        (Some(column), _) => input.is_never_negative(column),
-        (_, Some(("CASE", parts))) => {
-            parts.iter().skip(1).step_by(2).chain(parts.last()).all(|result| never_negative(result, input))
-        }
-        _ => matches!(value.as_literal(), Some(Value::Int(0..) | Value::Null)),
-    }
 }

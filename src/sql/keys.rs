@@ -89,7 +89,8 @@ impl Relation {
                 let as_key =
                     |&column: &usize| column.checked_sub(key.len()).map_or(Some(column), |call| *repeats.get(call)?);
                 let given: Vec<_> = columns.iter().filter_map(as_key).collect();
-                (0..key.len()).all(|it| given.contains(&it) || self.constant(it).is_some())
+                let known = self.known();
+                (0..key.len()).all(|it| given.contains(&it) || known[it].constant.is_some())
             }
             Node::Normalize { key } => covers(columns, key),
             Node::Join(join) => self.is_unique_in_join(join, columns),

@@ -90,6 +90,8 @@ fn keep(terms: Vec<SortKey>, columns: &[Column]) -> Keep {
 pub(super) struct Windowing<'a> {
     pub scope: &'a mut dyn SelectScope,
     pub window: Option<Window>,
+    /// The SELECT list, whose names QUALIFY may use.
+    pub aliases: Vec<(Expr, String)>,
 }
 
 impl Windowing<'_> {
@@ -126,6 +128,11 @@ impl Scope for Windowing<'_> {
             }
             self.window = Some(window);
             return Ok(Some(Expr::column(ROW_NUMBER, DataType::BigInt)));
+        }
+        if let ast::Expr::Identifier(name) = ast
+            && let Some((value, _)) = self.aliases.iter().find(|(_, alias)| *alias == name.value)
+        {
+            return Ok(Some(value.clone()));
         }
         self.scope.resolve(ast)
     }

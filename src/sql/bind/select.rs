@@ -84,7 +84,8 @@ impl Catalog<'_> {
 fn ungrouped(select: &ast::Select, input: Relation, names: &mut Names) -> Result<Relation> {
     let mut output = Output::bind(select, names)?;
     if output.window.is_none() {
-        output.list.iter_mut().for_each(|(value, _)| *value = input.with_constants(value));
+        let known = input.known();
+        output.list.iter_mut().for_each(|(value, _)| *value = known.with_constants(value));
     }
     let is_computed = |item: &&ast::SelectItem| match item {
         ast::SelectItem::UnnamedExpr(expr) | ast::SelectItem::ExprWithAlias { expr, .. } => {
@@ -104,8 +105,9 @@ struct Output {
 
 impl Output {
     fn bind(select: &ast::Select, scope: &mut dyn SelectScope) -> Result<Self> {
-        let mut windowing = Windowing { scope, window: None };
+        let mut windowing = Windowing { scope, window: None, aliases: Vec::new() };
         let list = select_list(select, &mut windowing)?;
+        windowing.aliases.clone_from(&list);
         let qualify = select.qualify.as_ref().map(|clause| Ok((condition(clause, &mut windowing)?, span_of(clause))));
         Ok(Self { qualify: qualify.transpose()?, window: windowing.window, list })
     }

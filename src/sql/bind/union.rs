@@ -25,7 +25,8 @@ pub(super) fn union(sides: [Relation; 2], quantifier: ast::SetQuantifier, span: 
     for side in sides {
         let fit = |(place, to): (usize, &Column)| Ok((side.column(place).cast(to.data_type, span)?, to.name.clone()));
         let fitted = columns.iter().enumerate().map(fit).collect::<Result<_>>()?;
-        inputs.push(side.project(fitted));
+        let fits = side.columns.iter().zip(&columns).all(|(own, common)| own.data_type == common.data_type);
+        inputs.push(if fits { side } else { side.project(fitted) });
     }
     let all = Relation { node: Node::Union, inputs, columns, spans: vec![span] };
     match quantifier {

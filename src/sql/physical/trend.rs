@@ -10,7 +10,7 @@
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 use crate::operator::{Keep, SortKey};
-use crate::sql::facts::only_adds;
+use crate::sql::facts::Known;
 use crate::sql::relation::{Node, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,8 @@ impl Reasoning {
         match &relation.node {
             Node::Aggregate { key, calls, .. } => {
                 let keys = key.iter().map(|&column| Some(input[column]).filter(|trend| *trend == Trend::Fixed));
-                keys.chain(calls.iter().map(|call| Some(self.of_call(call, relation.input(), &input)))).collect()
+                let known = relation.input().known();
+                keys.chain(calls.iter().map(|call| Some(self.of_call(call, &known, &input)))).collect()
             }
             Node::Normalize { key } => only_fixed(key),
             Node::Join(join) => {
@@ -98,11 +99,11 @@ impl Reasoning {
         }
     }
 
-    fn of_call(self, call: &AggregateCall, relation: &Relation, input: &[Trend]) -> Trend {
+    fn of_call(self, call: &AggregateCall, known: &Known, input: &[Trend]) -> Trend {
         let own = match call.function {
             Function::Min => Trend::Falling,
             Function::Max => Trend::Rising,
-            _ if only_adds(call, relation) => Trend::Rising,
+            _ if known.only_adds(call) => Trend::Rising,
             _ => Trend::Any,
         };
         let argument = call.argument.map_or(Trend::Fixed, |(column, _)| input[column]);

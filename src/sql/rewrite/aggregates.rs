@@ -13,11 +13,12 @@ use crate::sql::relation::{Column, Node, Relation};
 pub(super) fn reduce_aggregate(mut relation: Relation) -> Result<Relation> {
     let Node::Aggregate { key, calls, split } = relation.node.clone() else { return Ok(relation) };
     let input = relation.inputs.remove(0);
+    let known = input.known();
     let same = |a: usize, b: usize| {
         a == b || matches!(&input.node, Node::Calc { projections, .. } if projections[a] == projections[b])
     };
     let mut kept_key = Vec::new();
-    for &column in key.iter().filter(|&&column| input.constant(column).is_none()) {
+    for &column in key.iter().filter(|&&column| known[column].constant.is_none()) {
         kept_key.extend((!kept_key.iter().any(|&kept| same(kept, column))).then_some(column));
     }
     if kept_key.is_empty() {
@@ -26,13 +27,13 @@ pub(super) fn reduce_aggregate(mut relation: Relation) -> Result<Relation> {
     }
     let key_value = |column: usize| match kept_key.iter().position(|&kept| same(kept, column)) {
         Some(place) => Some(Expr::column(place, input.columns[column].data_type)),
-        None => input.constant(column).filter(|_| key.contains(&column)),
+        None => known[column].constant.clone().filter(|_| key.contains(&column)),
     };
     let mut values: Vec<_> = key.iter().filter_map(|&column| key_value(column)).collect();
     let mut kept_calls = Vec::new();
     for mut call in calls {
         if call.function == Function::Count && !call.distinct {
-            call.argument = call.argument.filter(|(column, _)| !input.is_never_null(*column));
+            call.argument = call.argument.filter(|(column, _)| !known[*column].never_null);
         }
         let data_type = call.data_type;
         values.push(Expr::column(kept_key.len() + call.place_among(&mut kept_calls), data_type));

@@ -7,13 +7,14 @@ use super::logic::{Cases, accepted_orders};
 use crate::data::{DataType, Value};
 use crate::diagnostic::Span;
 use crate::expr::Expr;
+use crate::sql::facts::Known;
 use crate::sql::relation::{Node, Relation};
 
 impl Relation {
     /// The rows that meet a condition. A column that it leaves only one value becomes that value.
     pub(in crate::sql) fn filter(self, condition: Expr, spans: Vec<Span>) -> Self {
-        let conditions = condition.conjuncts();
-        let cases = Cases::of(&conditions, &self).map(|cases| cases.given(&conditions));
+        let (conditions, known) = (condition.conjuncts(), self.known());
+        let cases = Cases::of(&conditions, &known).map(|cases| cases.given(&conditions));
         let mut columns = self.all_columns();
         for (place, (value, _)) in columns.iter_mut().enumerate() {
             let data_type = value.data_type();
@@ -21,21 +22,21 @@ impl Relation {
             let can_pin =
                 !matches!(data_type, DataType::Float | DataType::Double) && self.columns[place].time.is_none();
             if let Some(only) = cases.as_ref().filter(|_| can_pin).and_then(|cases| cases.only_value(place)) {
-                *value = Expr::constant(only, data_type, !self.never_gives_null(value));
+                *value = Expr::constant(only, data_type, !known[place].never_null);
             }
         }
-        let condition = essential(condition, &self);
+        let condition = essential(condition, &known);
         self.calc(condition, columns, spans)
     }
 }
 
 pub(super) fn reduce_expressions(mut relation: Relation) -> Relation {
     let Node::Calc { filter, projections } = &mut relation.node else { return relation };
-    let rows = &relation.inputs[0];
-    *filter = filter.as_ref().map(|filter| reduced(filter, rows));
+    let (rows, known) = (&relation.inputs[0], relation.inputs[0].known());
+    *filter = filter.as_ref().map(|filter| reduced(filter, &known));
     // Where the list of a GROUP BY or of a sink changes nothing, Flink has no projection that could take a constant.
     if !rows.is_handed_on_by(&projections.iter().map(without_text_cast).collect::<Vec<_>>()) {
-        *projections = projections.iter().map(|value| reduced(value, rows)).collect();
+        *projections = projections.iter().map(|value| reduced(value, &known)).collect();
     }
     relation
 }
@@ -43,7 +44,7 @@ pub(super) fn reduce_expressions(mut relation: Relation) -> Relation {
 /// Conditions from different clauses are weighed against each other only where they have come to rest.
 pub(super) fn reduce_filter(mut relation: Relation) -> Relation {
     if let Node::Calc { filter, .. } = &mut relation.node {
-        *filter = filter.take().and_then(|filter| essential(filter, &relation.inputs[0]));
+        *filter = filter.take().and_then(|filter| essential(filter, &relation.inputs[0].known()));
     }
     relation
 }
@@ -57,7 +58,7 @@ fn without_text_cast(value: &Expr) -> Expr {
 }
 
 /// A filter without the parts that follow from the others; `None` if it keeps every row, and FALSE if it keeps none.
-pub(super) fn essential(filter: Expr, rows: &Relation) -> Option<Expr> {
+pub(super) fn essential(filter: Expr, rows: &Known) -> Option<Expr> {
     let mut kept = filter.conjuncts();
     for place in (0..kept.len()).rev() {
         let Some(cases) = Cases::of(&kept, rows) else { break };
@@ -76,17 +77,17 @@ fn truth(holds: bool) -> Expr {
 }
 
 /// An expression over these rows, in its simplest form.
-pub(super) fn reduced(value: &Expr, rows: &Relation) -> Expr {
+pub(super) fn reduced(value: &Expr, rows: &Known) -> Expr {
     reduce(&rows.with_constants(value), rows)
 }
 
-fn reduce(value: &Expr, rows: &Relation) -> Expr {
+fn reduce(value: &Expr, rows: &Known) -> Expr {
     let value = value.map_arguments(&|argument| reduce(argument, rows));
     let simpler = value.as_call().and_then(|(name, arguments)| simpler(&value, name, arguments, rows));
     simpler.and_then(|simpler| simpler.widened_to(value.data_type())).unwrap_or(value)
 }
 
-fn simpler(value: &Expr, name: &str, arguments: &[Expr], rows: &Relation) -> Option<Expr> {
+fn simpler(value: &Expr, name: &str, arguments: &[Expr], rows: &Known) -> Option<Expr> {
     let is = |argument: &Expr, constant| argument.as_constant() == Some(&constant);
     match (name, arguments) {
         _ if value.is_null_given(&|_| false) => Some(Expr::literal(Value::Null, value.data_type())),
@@ -118,7 +119,7 @@ fn connective(name: &str, operands: &[Expr]) -> Option<Expr> {
 }
 
 /// Leaves out the branches that are never taken, and needs no CASE if the others agree.
-fn case(arguments: &[Expr], rows: &Relation) -> Option<Expr> {
+fn case(arguments: &[Expr], rows: &Known) -> Option<Expr> {
     let (branches, [otherwise]) = arguments.as_chunks::<2>() else { return None };
     let (mut kept, mut last) = (Vec::new(), otherwise);
     for [when, then] in branches {
@@ -142,7 +143,7 @@ fn case(arguments: &[Expr], rows: &Relation) -> Option<Expr> {
 }
 
 /// A test of a CASE whose results are constants is a CASE of truths.
-fn test_of_case(test: &Expr, tested: &Expr, rows: &Relation) -> Option<Expr> {
+fn test_of_case(test: &Expr, tested: &Expr, rows: &Known) -> Option<Expr> {
     let ("CASE", parts) = tested.as_call()? else { return None };
     let on_result = |(place, part): (usize, &Expr)| {
         if place % 2 == 0 && place + 1 < parts.len() {

@@ -10,12 +10,16 @@ use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
 use crate::sql::relation::{Node, Relation};
 
+/// Each projection on the way down can multiply a condition's size.
+const MAX_MOVED_NODES: u32 = 500;
+
 pub(super) fn push_filters(relation: Relation) -> Result<Relation> {
     let mut relation = reduce_expressions(relation);
     if let Node::Calc { filter, .. } = &mut relation.node {
-        let mut conditions = filter.take().map(|filter| filter.conjuncts()).unwrap_or_default();
+        let all = filter.take().map(|filter| filter.conjuncts()).unwrap_or_default();
+        let (mut conditions, bloated): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| it.nodes() <= MAX_MOVED_NODES);
         let input = push_beneath(relation.inputs.remove(0), &mut conditions, &relation.spans)?;
-        *filter = Expr::all(conditions);
+        *filter = Expr::all([conditions, bloated].concat());
         relation.inputs.push(input);
     } else {
         relation = push_beneath(relation, &mut Vec::new(), &[])?;

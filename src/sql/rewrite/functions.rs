@@ -8,12 +8,13 @@ use crate::data::{DataType, Value};
 use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
-use crate::sql::facts::repeated_keys;
+use crate::sql::facts::{Known, repeated_keys};
 use crate::sql::relation::{Node, Relation};
 
 /// The calls that an aggregate would be left with.
 struct Reduction<'a> {
     input: &'a Relation,
+    known: Known,
     key: &'a [usize],
     calls: Vec<AggregateCall>,
     span: Span,
@@ -23,7 +24,7 @@ pub(super) fn reduce_functions(mut relation: Relation) -> Result<Relation> {
     let Node::Aggregate { key, calls, split } = relation.node.clone() else { return Ok(relation) };
     let Some(repeats) = repeated_keys(&key, &calls) else { return Ok(relation) };
     let input = relation.input();
-    let mut reduction = Reduction { input, key: &key, calls: Vec::new(), span: relation.span() };
+    let mut reduction = Reduction { input, known: input.known(), key: &key, calls: Vec::new(), span: relation.span() };
     let keys = (0..key.len()).map(|column| Ok(relation.column(column)));
     let value = |(call, repeat): (_, Option<usize>)| {
         repeat.map_or_else(|| reduction.value_of(call), |it| Ok(relation.column(it)))
@@ -55,7 +56,7 @@ impl Reduction<'_> {
             other => other,
         };
         let total = self.column_of(AggregateCall { data_type, ..call.of_same_rows(Function::SumOrZero, "SUM") });
-        if !self.key.is_empty() && call.filter.is_none() && self.input.is_never_null(argument) {
+        if !self.key.is_empty() && call.filter.is_none() && self.known[argument].never_null {
             return Ok(total);
         }
         let zero = Expr::literal(Value::Int(0), DataType::BigInt);
@@ -64,7 +65,7 @@ impl Reduction<'_> {
     }
 
     fn count(&mut self, call: &AggregateCall, argument: usize) -> Expr {
-        let argument = call.argument.filter(|_| call.distinct || !self.input.is_never_null(argument));
+        let argument = call.argument.filter(|_| call.distinct || !self.known[argument].never_null);
         self.column_of(AggregateCall {
             argument,
             data_type: DataType::BigInt,

@@ -24,7 +24,8 @@ pub(super) fn push_into_join(mut relation: Relation, above: &mut Vec<Expr>, span
     let Node::Join(mut join) = relation.node.clone() else { return Ok(relation) };
     // ON sees pairs before any is padded.
     relation.node = Node::Join(JoinNode { outer: [false; 2], ..join.clone() });
-    let on = join.rest.take().and_then(|rest| essential(reduced(&rest, &relation), &relation));
+    let known = relation.known();
+    let on = join.rest.take().and_then(|rest| essential(reduced(&rest, &known), &known));
     let mut on = on.as_ref().map(Expr::conjuncts).unwrap_or_default();
     let mut sorting = Sorting { join, width: relation.input().columns.len(), below: Default::default() };
     sorting.drop_useless_padding(above);

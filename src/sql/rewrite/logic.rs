@@ -9,7 +9,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use crate::data::{DataType, Value};
 use crate::diagnostic::Span;
 use crate::expr::Expr;
-use crate::sql::relation::Relation;
+use crate::sql::facts::Known;
 
 /// Beyond this much work, nothing is concluded.
 const MAX_TRIED_NODES: usize = 50_000;
@@ -34,7 +34,7 @@ pub(super) struct Cases {
 
 impl Cases {
     /// `None` if there are too many.
-    pub(super) fn of(conditions: &[Expr], rows: &Relation) -> Option<Self> {
+    pub(super) fn of(conditions: &[Expr], rows: &Known) -> Option<Self> {
         let mut all = Self { subjects: Vec::new(), cases: vec![Vec::new()] };
         let budget = MAX_TRIED_NODES / conditions.iter().map(|it| it.nodes() as usize).sum::<usize>().max(1);
         conditions.iter().for_each(|condition| all.collect(condition));
@@ -128,7 +128,7 @@ impl Cases {
 }
 
 impl Subject {
-    fn positions(&self, rows: &Relation) -> Vec<Position> {
+    fn positions(&self, rows: &Known) -> Vec<Position> {
         let has_gaps = self.value.data_type() != DataType::Boolean;
         let values = (0..=2 * self.constants.len()).filter(|position| has_gaps || position % 2 == 1).map(Some);
         values.chain((!rows.never_gives_null(&self.value)).then_some(None)).collect()
