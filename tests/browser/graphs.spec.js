@@ -1,6 +1,7 @@
 // The Retract screen with several sources, keyed sinks and values over time.
+import { writeFileSync } from "node:fs";
 import { PHONE, expectAccessible } from "./access.js";
-import { button, cells, changelog, choose, expect, field, menu, open, recorded, result, seek, setNumber, settled, sharedLink, test, typeQuery } from "./page.js";
+import { button, cells, changelog, choose, dropFile, expect, field, menu, open, recorded, result, seek, setNumber, settled, sharedLink, test, typeQuery } from "./page.js";
 
 const sentence = (page) => page.locator(".why .sentence");
 
@@ -47,11 +48,10 @@ test("a table is added and joined, and each table takes a file of its own", asyn
   const buffer = Buffer.from("person_id,label\nbo,cat\ndi,dog\n");
   await table(page, "table_2").locator("input[type=file]").setInputFiles({ name: "pets.csv", mimeType: "text/csv", buffer });
   await expect.poll(() => result(page)).toEqual({ cat: "3", dog: "1" });
-  await table(page, "moves").evaluate((section) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File(["person_id,city\ndi,Oslo\ndi,Rome\n"], "trips.csv"));
-    section.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  });
+  const trips = test.info().outputPath("trips.csv");
+  writeFileSync(trips, "person_id,city\ndi,Oslo\ndi,Rome\n");
+  const { x, y } = await table(page, "moves").boundingBox();
+  await dropFile(page, trips, { x: x + 100, y: y + 80 });
   await expect.poll(() => result(page)).toEqual({ dog: "2" });
   await expect(field(page, "Query")).toHaveValue(script);
 });

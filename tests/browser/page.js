@@ -106,11 +106,13 @@ export async function sharedLink(page) {
   return field(page, "Link").inputValue();
 }
 
-/** Drags flights.csv in from outside the browser, as a user does. */
-export async function dropFlights(page) {
+export const dropFlights = (page) => dropFile(page, process.env.FLIGHTS_CSV, { x: 600, y: 300 });
+
+/** Drags a file in from outside the browser, as a user does. */
+export async function dropFile(page, path, { x, y }) {
   const devtools = await page.context().newCDPSession(page);
-  const data = { items: [], files: [process.env.FLIGHTS_CSV], dragOperationsMask: 1 };
-  const drag = (type) => devtools.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  const drag = (type) => devtools.send("Input.dispatchDragEvent", { type, x, y, data });
   await drag("dragEnter");
   await drag("dragOver");
   await expect(page.locator(".drop-zone")).toBeVisible();

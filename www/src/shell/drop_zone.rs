@@ -17,6 +17,8 @@ pub(crate) fn DropZone() -> Html {
     use_effect_with((), move |()| {
         let (over, left) = (set_hovering.clone(), set_hovering.clone());
         let listeners = [
+            // A place to drop on can appear under the pointer, and takes the file only if entering it was accepted.
+            on_file_drag("dragenter", |_| {}),
             on_file_drag("dragover", move |_| over.set(true)),
             on_file_drag("dragleave", move |event| left.set(event.related_target().is_some())),
             on_file_drag("drop", move |event| {
