@@ -27,7 +27,9 @@ pub(crate) struct JobScreenProps {
 pub(crate) fn JobScreen(JobScreenProps { session, show, highlight }: &JobScreenProps) -> Html {
     let seat = if session.screen == Screen::Beside { "beside" } else { address_of(session.screen) };
     let scope = format!("[data-seat={seat}]");
-    let style = show.as_ref().map(|parts| hiding(&scope, parts)).unwrap_or_default() + &outlining(&scope, highlight);
+    let hidden = show.as_ref().map(|parts| hiding(&scope, parts));
+    let outlined = (!highlight.is_empty()).then(|| outlining(&scope, highlight));
+    let style: String = hidden.into_iter().chain(outlined).collect();
     let (session, node) = (session.clone(), use_landmarks_unless(session.screen == Screen::Beside));
     html! {
         <div class={classes!("parts", show.is_some().then_some("chosen"))} data-seat={seat} ref={node}
@@ -67,10 +69,15 @@ fn hiding(scope: &str, parts: &[String]) -> String {
     )
 }
 
+/// Where panels stand one below another, the one that is pointed at comes first.
 fn outlining(scope: &str, names: &[String]) -> String {
-    let (parts, spots) = (any_of("data-part", names), any_of("data-spot", names));
-    let rule = "outline: var(--spotlight); outline-offset: var(--spotlight-offset); border-radius: 8px";
-    if names.is_empty() { String::new() } else { format!("{scope} :is({parts}, {spots}) {{ {rule} }}") }
+    let lit = format!(":is({}, {})", any_of("data-part", names), any_of("data-spot", names));
+    format!(
+        "{scope} {lit} {{ outline: var(--spotlight); outline-offset: var(--spotlight-offset); border-radius: 8px }}
+         @media (width < 960px) {{
+           {scope} :is(.screen, .side, .fix-job, .fix-answers) > :is({lit}, :has({lit})) {{ order: -2 }}
+         }}"
+    )
 }
 
 /// The names come from a file or an address, so only what a name can hold gets into the style sheet.

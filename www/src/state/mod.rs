@@ -3,6 +3,7 @@
 //! [`State::apply`] touches neither the browser nor the worker. It returns [`Effect`]s instead, so the order in which
 //! replies can arrive is tested without either.
 
+mod action;
 mod address;
 mod course;
 mod cue;
@@ -20,8 +21,8 @@ mod visit;
 
 use skewlab::Diagnostic;
 use skewlab::player::protocol::Reply;
-use skewlab::scenario::{FileRef, Reading};
 
+pub(crate) use action::{Action, Effect};
 pub(crate) use address::{Learning, Options, address_of, address_of_beat, screen_for};
 pub(crate) use course::{Fetch, Listing, OWN_LESSON, Trouble};
 pub(crate) use race::RaceAction;
@@ -34,7 +35,7 @@ pub(crate) use visit::{Beat, Lesson, LessonAction};
 
 use crate::gallery::{self, Example};
 use crate::shared::Shared;
-use crate::wire::{BUILD, Handle, Request, Response, Screen};
+use crate::wire::{BUILD, Request, Response, Screen};
 use crate::words::Language;
 
 /// After this many deaths of the worker with no run between them, another restart would only die too.
@@ -87,69 +88,6 @@ pub(crate) enum Dialog {
     Share(Offer),
     /// The last frame of each of [`gallery::SPELLINGS`], once they have run.
     Spellings(Shared<Vec<Reply>>),
-}
-
-pub(crate) enum Action {
-    /// The address has this fragment.
-    Navigate(String),
-    SetLanguage(Language),
-    SetTheme(Theme),
-    FollowTheme(Theme),
-    VisibilityChanged,
-    Show(Option<Dialog>),
-    DismissBanner,
-    Share,
-    CompareSpellings,
-    CompareFixes,
-    OpenProblem(&'static Example),
-    OpenFile(Handle),
-    /// A file that has turned out to be neither a scenario nor a lesson.
-    OpenData(Handle),
-    /// The name of a scenario file or a lesson file, and its text if it could be read.
-    DocumentRead(String, Option<String>),
-    /// The same for a file in the site's `lessons`.
-    LessonFileFetched(String, Option<String>),
-    StorageRefused,
-    Present(bool),
-    /// A clicker's press, forwards or back.
-    Click(bool),
-    Lesson(LessonAction),
-    /// Other settings for a file that is open.
-    ReadFile(FileRef, Reading),
-    /// The name of a `.sql` file, and its text if it could be read.
-    ScriptRead(String, Option<String>),
-    TypingPaused(Screen),
-    Heard(Response),
-    EngineDied,
-    EngineOutdated,
-    /// Something for the screen that is showing.
-    Session(SessionAction),
-    /// The same for a lesson's second run.
-    Beside(SessionAction),
-}
-
-impl From<SessionAction> for Action {
-    fn from(action: SessionAction) -> Self {
-        Self::Session(action)
-    }
-}
-
-/// What the app must do outside the state.
-#[derive(Debug, PartialEq)]
-pub(crate) enum Effect {
-    StartEngine,
-    FlushEngine,
-    StopEngine,
-    Send(Request),
-    AwaitPause(Screen),
-    SetAddress(String),
-    /// The same, with an entry in the history.
-    PushAddress(String),
-    Remember(String, String),
-    Download(&'static str, String),
-    ReadScript(Handle),
-    ReadDocument(Handle),
-    FetchLessonFile(String),
 }
 
 type Effects = Vec<Effect>;

@@ -1,0 +1,71 @@
+//! What goes into the reducer, and what comes out.
+
+use skewlab::scenario::{FileRef, Reading};
+
+use super::{Dialog, LessonAction, SessionAction, Theme};
+use crate::gallery::Example;
+use crate::wire::{Handle, Request, Response, Screen};
+use crate::words::Language;
+
+pub(crate) enum Action {
+    /// The address has this fragment.
+    Navigate(String),
+    SetLanguage(Language),
+    SetTheme(Theme),
+    FollowTheme(Theme),
+    VisibilityChanged,
+    Show(Option<Dialog>),
+    DismissBanner,
+    Share,
+    CompareSpellings,
+    CompareFixes,
+    OpenProblem(&'static Example),
+    OpenFile(Handle),
+    /// A file that has turned out to be neither a scenario nor a lesson.
+    OpenData(Handle),
+    /// The name of a scenario file or a lesson file, and its text if it could be read.
+    DocumentRead(String, Option<String>),
+    /// The same for a file in the site's `lessons`.
+    LessonFileFetched(String, Option<String>),
+    StorageRefused,
+    Present(bool),
+    /// A clicker's press, forwards or back.
+    Click(bool),
+    Lesson(LessonAction),
+    /// Other settings for a file that is open.
+    ReadFile(FileRef, Reading),
+    /// The name of a `.sql` file, and its text if it could be read.
+    ScriptRead(String, Option<String>),
+    TypingPaused(Screen),
+    Heard(Response),
+    EngineDied,
+    EngineOutdated,
+    /// Something for the screen that is showing.
+    Session(SessionAction),
+    /// The same for a lesson's second run.
+    Beside(SessionAction),
+}
+
+impl From<SessionAction> for Action {
+    fn from(action: SessionAction) -> Self {
+        Self::Session(action)
+    }
+}
+
+/// What the app must do outside the state.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Effect {
+    StartEngine,
+    FlushEngine,
+    StopEngine,
+    Send(Request),
+    AwaitPause(Screen),
+    SetAddress(String),
+    /// The same, with an entry in the history.
+    PushAddress(String),
+    Remember(String, String),
+    Download(&'static str, String),
+    ReadScript(Handle),
+    ReadDocument(Handle),
+    FetchLessonFile(String),
+}
