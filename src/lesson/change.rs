@@ -66,10 +66,11 @@ fn merge(old: &mut Value, change: &Value, switches_variants: bool) {
     match (old, change) {
         (Value::Object(old), Value::Object(change)) if !is_switch => {
             for (name, value) in change {
-                if value.as_object().is_some_and(|fields| fields.is_empty()) && old.remove(name).is_some() {
-                    continue;
+                if value.as_object().is_some_and(|fields| fields.is_empty()) {
+                    old.remove(name);
+                } else {
+                    merge(old.entry(name).or_insert(Value::Null), value, switches_variants);
                 }
-                merge(old.entry(name).or_insert(Value::Null), value, switches_variants);
             }
         }
         (Value::Array(old), Value::Object(change)) if change.keys().all(|it| place_in(old, it).is_some()) => {

@@ -112,7 +112,9 @@ impl Beat {
         let show = table.take("show").map(parts::shown).transpose()?.or_else(|| earlier.last()?.show.clone());
         let highlight = table.take("highlight").map_or(Ok(Vec::new()), parts::highlighted)?;
         let prediction = table.take("predict").map(|it| Prediction::read(it.table()?, notes)).transpose()?;
-        let goal = table.take("goal").map(|it| Goal::read(it.table()?, &scene, notes)).transpose()?;
+        // A beat sets one task, so beside a prediction a goal is left over, and refused.
+        let goal = if prediction.is_some() { None } else { table.take("goal") };
+        let goal = goal.map(|it| Goal::read(it.table()?, &scene, notes)).transpose()?;
         table.finish().map(|()| Self { id, text, scene, show, highlight, prediction, goal })
     }
 

@@ -15,6 +15,7 @@ mod tutor;
 mod views;
 
 pub use check::{Report, check};
+pub use parts::is_part;
 pub use tutor::Tutor;
 pub use views::*;
 

@@ -18,6 +18,11 @@ const SPOTS: &str = "
 senders channels receivers sender-N receiver-N stage-N exchange-N lane-N emitters kept subscriber-N tape count sum
 average reduce fold distinct collect identity accumulator combiner";
 
+/// Whether `show`, in a lesson or in an address, can name this.
+pub fn is_part(name: &str) -> bool {
+    PARTS.split_whitespace().any(|part| part == name)
+}
+
 pub(super) fn shown(field: Field) -> Result<Vec<String>> {
     names(field, "")
 }
@@ -30,9 +35,9 @@ fn names(list: Field, spots: &str) -> Result<Vec<String>> {
     let name = |field: &Field| {
         let name = field.text()?;
         let numbered = name.rsplit_once('-').filter(|it| it.1.parse::<u32>().is_ok()).map(|it| format!("{}-N", it.0));
-        let mut known = PARTS.split_whitespace().chain(spots.split_whitespace());
+        let is_spot = spots.split_whitespace().any(|it| it == name || Some(it) == numbered.as_deref());
         let unknown = || LessonError::NoSuchPart { part: name.into(), field: field.name.clone() }.at(&field.line);
-        known.any(|it| it == name || Some(it) == numbered.as_deref()).then(|| name.into()).ok_or_else(unknown)
+        (is_part(name) || is_spot).then(|| name.into()).ok_or_else(unknown)
     };
     list.items().iter().map(name).collect()
 }

@@ -137,9 +137,10 @@ test("an embed shows the chosen panels at the shared step, and stores nothing", 
   expect(await loads(guest)).toHaveLength(3);
   expect(await stored(page)).toEqual(before);
 
-  await page.goto("./?embed&show=stage,why&lang=zh&theme=dark#retract");
+  await page.goto("./?embed&show=stage,why,nope&lang=zh&theme=dark#retract");
   await expect(page.locator(".why")).toContainText(/\p{Script=Han}/u);
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   expect(await shownParts(page)).toEqual(["stage", "why"]);
+  await expect(page.getByRole("alert")).toContainText("nope");
   await expectAccessible(page);
 });

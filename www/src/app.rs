@@ -75,7 +75,8 @@ impl Component for App {
                 <BannerView banner={state.banner.clone()} />
                 <main aria-busy={state.is_busy().to_string()}>{ content(state) }</main>
                 <Dialogs dialog={state.dialog.clone()} />
-                if embed { <Credit /> } else { <DropZone /> }
+                <DropZone />
+                if embed { <Credit /> }
             </ContextProvider<Ui>>
         }
     }

@@ -49,7 +49,7 @@ pub(crate) fn CourseList(CourseListProps { listings }: &CourseListProps) -> Html
 
 fn line(ui: &Ui, listing: &Listing, number: u32) -> Html {
     let outline = match &listing.outline {
-        Fetch::Coming => return html! { <li><progress aria-label={t!(ui, "learn-loading")} /></li> },
+        Fetch::Coming => return html! { <li><span class="coming"><span class="mark-of">{ number }</span></span></li> },
         Fetch::Failed(why) => return html! { <li>{ trouble(ui, why) }</li> },
         Fetch::Ready(outline) => outline,
     };

@@ -101,6 +101,7 @@ pub(crate) fn BannerView(BannerProps { banner }: &BannerProps) -> Html {
         Some(Banner::Refused(why)) => t!(ui, "banner-refused", place = ui.place(why.place()), cause = ui.cause(why)),
         Some(Banner::RefusedFile(file, why)) => t!(ui, "banner-refused", place = file, cause = ui.cause(why)),
         Some(Banner::NoSuchBeat(beat)) => t!(ui, "banner-no-such-beat", beat = beat),
+        Some(Banner::NoSuchPart(part)) => t!(ui, "banner-no-such-part", part = part),
         Some(Banner::NotStored) => t!(ui, "banner-not-stored"),
         Some(Banner::StoredElsewhere) => t!(ui, "banner-stored-elsewhere"),
         Some(Banner::Unreadable(file)) => t!(ui, "banner-unreadable", file = file),

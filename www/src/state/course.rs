@@ -131,6 +131,12 @@ impl State {
         }
     }
 
+    pub(super) fn is_fetching_course(&self) -> bool {
+        let is_listed = self.screen == Screen::Learn && matches!(self.learning, Learning::Course | Learning::Continue);
+        let Course { contents, lessons, .. } = &self.course;
+        is_listed && (*contents == Some(Fetch::Coming) || lessons.iter().any(|it| it.outline == Fetch::Coming))
+    }
+
     fn listing(&self, name: &str) -> Listing {
         Listing { name: name.into(), outline: self.course.outline(name), place: self.store.place_in(name) }
     }

@@ -20,6 +20,7 @@ mod transport;
 mod visit;
 
 use skewlab::Diagnostic;
+use skewlab::lesson::is_part;
 use skewlab::player::protocol::Reply;
 
 pub(crate) use action::{Action, Effect};
@@ -70,6 +71,7 @@ pub(crate) enum Banner {
     Refused(Diagnostic),
     RefusedFile(String, Diagnostic),
     NoSuchBeat(String),
+    NoSuchPart(String),
     NotStored,
     /// There is stored work that this release cannot read.
     StoredElsewhere,
@@ -104,7 +106,7 @@ impl State {
             screen: Screen::Partition,
             language: looks.0,
             theme: looks.1,
-            banner: None,
+            banner: options.show.iter().flatten().find(|it| !is_part(it)).cloned().map(Banner::NoSuchPart),
             dialog: None,
             options,
             learning: Learning::Course,
@@ -132,7 +134,7 @@ impl State {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.is_conducting() || self.shows_run() && self.session().is_busy()
+        self.is_fetching_course() || self.is_conducting() || self.shows_run() && self.session().is_busy()
     }
 
     pub(crate) fn offers_course(&self) -> bool {
