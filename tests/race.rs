@@ -164,6 +164,18 @@ fn a_result_that_goes_by_arrival_is_explained_and_a_sound_job_passes() {
 }
 
 #[test]
+fn an_order_in_which_the_job_fails_is_a_find() {
+    // If the order is read before its customer, the join first sends it with NULL for the name.
+    let script = "CREATE TABLE db (name STRING NOT NULL) WITH ('connector' = 'print');
+INSERT INTO db SELECT c.name FROM o LEFT JOIN c ON o.id = c.id";
+    let tables = [table("o", "+I 1,x"), table("c", "+I 1,ann")];
+    let (code, report) = race(&json!({"script": script, "tables": tables, "interleave": ["c"]}));
+    assert_eq!((code, &report["verdict"], &report["search"]["differing"]), (3, &json!("race"), &json!(1)));
+    assert_eq!(report["find"]["failure"]["code"], "null-in-sink");
+    assert_eq!(command(&["run"], &report["find"]["scenario"]).code, Some(1));
+}
+
+#[test]
 fn a_large_job_is_sampled_within_its_budget_and_a_seed_fixes_the_sample() {
     let rows = (0..300).map(|row| format!("+I {},c{}", row * 7 % 23, row * row % 5)).collect::<Vec<_>>().join(";");
     let job = json!({"script": CITIES, "tables": [table("t", &rows)], "parallelism": 4});

@@ -19,7 +19,7 @@ pub struct RaceArguments {
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
     /// About how many steps the search may take
-    #[arg(long, value_name = "STEPS", default_value_t = DEFAULT_BUDGET, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "STEPS", default_value_t = DEFAULT_BUDGET)]
     budget: u64,
     /// Write a scenario file that replays the find
     #[arg(long, value_name = "FILE")]

@@ -37,9 +37,7 @@ impl fmt::Display for RaceReport {
         };
         writeln!(f, "{heading}\nTried {}.", self.search)?;
         let Some(find) = &self.find else { return Ok(()) };
-        if self.verdict != Verdict::Race {
-            self.caveats.iter().try_for_each(|caveat| writeln!(f, "{}", reason(*caveat)))?;
-        }
+        self.caveats.iter().try_for_each(|caveat| writeln!(f, "{}", reason(*caveat)))?;
         write!(f, "\n{find}")?;
         if self.cures.is_empty() && self.verdict != Verdict::Explained {
             writeln!(f, "\nNone of the usual cures mends it.")?;

@@ -1,9 +1,9 @@
 //! Every order, depth first. Three things keep their number down, and none loses a final table.
 //!
-//! - **Subtasks go in turn.** All that a subtask sends follows from the order in which it reads its own channels, and the
-//!   job has no cycle. So the sources may as well finish first, and then each subtask downstream in turn: whatever order
-//!   it could have read in, it still can. That covers every interleaving of the sources too. It does not hold when
-//!   operators read the clock, and is then not used.
+//! - **Subtasks go in turn.** All that a subtask sends follows from the order in which it reads its own channels, and
+//!   the job has no cycle. So the sources may as well finish first, and then each subtask downstream in turn: whatever
+//!   order it could have read in, it still can. That covers every interleaving of the sources too. It does not hold
+//!   when operators read the clock, and is then not used.
 //! - **Writers go in turn too**, until two are seen to write the same key of the sink's table. Then the search starts
 //!   again and interleaves them.
 //! - **Equal states merge.** What can follow a state does not depend on how it was reached.

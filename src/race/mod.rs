@@ -1,7 +1,7 @@
 //! "Find an order that breaks this."
 //!
-//! Flink keeps rows in order within a channel and nowhere else, so one job can run in many orders. This module looks for
-//! one that leaves the sink's table different from the batch answer, and then makes the find easy to understand:
+//! Flink keeps rows in order within a channel and nowhere else, so one job can run in many orders. This module looks
+//! for one that leaves the sink's table different from the batch answer, and then makes the find easy to understand:
 //!
 //! 1. [`search`] tries every order ([`exhaust`]) or, if there are too many, a seeded [`sample`].
 //! 2. [`shrink`] drops the input rows and the choices of order that the find can do without.
@@ -30,7 +30,7 @@ use std::task::{Context, Poll, Waker};
 use meter::Meter;
 pub use report::*;
 use search::{Goal, search};
-use subject::{Ending, Order, Subject};
+use subject::{Ending, Order, Subject, is_excuse};
 
 use crate::diagnostic::{Cause, Place, Result, causes};
 use crate::input::{Files, InputReader};
@@ -109,6 +109,10 @@ async fn investigate(subject: &Subject, budget: u64) -> Result<RaceReport> {
     let find = describe(small, &shrunk.order, subject.rows(), shrunk.is_minimal).await;
     report.cures = cure::cures(subject, small, &shrunk.order, findings.worst, budget).await;
     report.verdict = verdict(findings.worst, shrunk.is_race, &find, &report);
+    // Where the table is wrong, the ways in which it might rightly have differed are beside the point.
+    if report.verdict != Verdict::Explained {
+        report.caveats.retain(|caveat| !is_excuse(caveat) && *caveat != Caveat::EmptyAggregate);
+    }
     Ok(RaceReport { find: Some(find), ..report })
 }
 

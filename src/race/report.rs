@@ -11,7 +11,7 @@ use crate::sql::Caveat;
 pub struct RaceReport {
     pub verdict: Verdict,
     pub search: Coverage,
-    /// Why this job's table may rightly differ from the batch answer.
+    /// What is known to make this job's table differ from the batch answer.
     pub caveats: Vec<Caveat>,
     /// Absent when no order differs.
     pub find: Option<Find>,

@@ -188,7 +188,7 @@ impl Subject {
 }
 
 /// The other caveats name a fault, or a difference that is the same in every order.
-fn is_excuse(caveat: &Caveat) -> bool {
+pub(super) fn is_excuse(caveat: &Caveat) -> bool {
     use Caveat::*;
     matches!(caveat, ArrivalOrder | Rounding | StateExpiry | Watermark | UnmatchedRetraction)
 }

@@ -1,7 +1,8 @@
 //! Telling whether two orders have led to the same state.
 //!
-//! An operator is fingerprinted by its derived `Debug` text, so no field can be forgotten, now or when one is added. What
-//! cannot change a result is left out: message numbers, input row numbers and the order between different channels.
+//! An operator is fingerprinted by its derived `Debug` text, so no field can be forgotten, now or when one is added.
+//! What cannot change a result is left out: message numbers, input row numbers and the order between different
+//! channels.
 
 use std::any::Any;
 use std::fmt::{self, Write};

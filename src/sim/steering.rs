@@ -1,8 +1,8 @@
 //! Following the user's choices of order.
 //!
 //! Until the first choice is due, the agenda runs the job as it always does. From then on each move is picked from all
-//! that are open, which is slower and lets a channel be passed over. A held channel cannot stop a run: when nothing else
-//! can move, the oldest held message is read, and then the others get their turn again.
+//! that are open, which is slower and lets a channel be passed over. A held channel cannot stop a run: when nothing
+//! else can move, the oldest held message is read, and then the others get their turn again.
 
 use std::rc::Rc;
 

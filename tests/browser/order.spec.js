@@ -31,7 +31,7 @@ test("a channel is held and read by keyboard or pointer, and the link keeps the 
   await page.keyboard.press("Escape");
   expect(await step(page)).toBe(5);
   await seek(page, 6);
-  await expect(page.locator(".only-held")).toBeVisible();
+  await expect(page.locator("[data-badge='let through last']")).toHaveText("-U 1, a");
   await seek(page, "end");
   expect(await changelog(page)).toBe("+I[1, a]\n+U[1, b]\n-U[1, a]\n");
 
@@ -47,7 +47,7 @@ test("a channel is held and read by keyboard or pointer, and the link keeps the 
 
   await page.locator(".writers select").selectOption({ index: 0 });
   await expect(page.locator(".notice").first()).toContainText("choice 1 is left out");
-  await page.getByText("Order of rows: 2 choices").click();
+  await page.getByText("Channels: 2 choices").click();
   await press(page, button(page, "Clear all"));
   await expect(page.locator(".notice")).toHaveCount(0);
 });

@@ -78,7 +78,7 @@ pub(crate) fn RetractScreen(RetractScreenProps { session }: &RetractScreenProps)
                     if let Some(moment) = &moment {
                         <stage::Stage moment={moment.clone()} parallelism={draft.parallelism}
                             show_accumulators={session.show_accumulators}>
-                            <order::SearchButton session={session.clone()} moment={moment.clone()} />
+                            <order::SearchButton session={session.clone()} />
                         </stage::Stage>
                         <order::Finding session={session.clone()} moment={moment.clone()} />
                         <why::Why moment={moment.clone()} playing={session.playing} />

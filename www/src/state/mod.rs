@@ -26,7 +26,7 @@ use skewlab::player::protocol::Reply;
 pub(crate) use action::{Action, Effect};
 pub(crate) use address::{Learning, Options, address_of, address_of_beat, screen_for};
 pub(crate) use course::{Fetch, Listing, OWN_LESSON, Trouble};
-pub(crate) use race::RaceAction;
+pub(crate) use race::{RaceAction, Shown};
 pub(crate) use session::{Detail, Pace, Progress, Session, SessionAction};
 pub(crate) use share::{Offer, is_document};
 pub(crate) use skewlab::lesson::SinkForm;

@@ -21,16 +21,24 @@ pub(crate) struct Race {
     report: Option<(Shared<RaceReport>, Shared<Scenario>)>,
     /// The user's own draft, its example, and whether it was borrowed.
     aside: Option<(Shared<Scenario>, Option<&'static Example>, bool)>,
-    /// What was last put on the stage: the find, or the find with this cure.
-    staged: Option<(Shared<Scenario>, Option<usize>)>,
+    /// What was last put on the stage.
+    staged: Option<(Shared<Scenario>, Shown)>,
+}
+
+/// Which of a report's scenarios the draft is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shown {
+    Searched,
+    Find,
+    /// The find, with this one of the cures.
+    Cure(usize),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum RaceAction {
     Search,
     Stop,
-    /// Puts the find on the stage, with or without a cure.
-    Show(Option<usize>),
+    Show(Shown),
     /// Goes back to the user's own job, with a cure applied to it.
     Adopt(usize),
     Leave,
@@ -48,11 +56,16 @@ impl Race {
         self.aside.is_some()
     }
 
-    /// The report, unless the draft has been edited since. With it, whether the draft is its find and with which cure.
-    pub(crate) fn report_on(&self, draft: &Shared<Scenario>) -> Option<(&Shared<RaceReport>, Option<Option<usize>>)> {
+    /// The report, unless the draft has been edited since.
+    pub(crate) fn report_on(&self, draft: &Shared<Scenario>) -> Option<(&Shared<RaceReport>, Shown)> {
         let (report, searched) = self.report.as_ref()?;
-        let staged = self.staged.as_ref().filter(|(staged, _)| staged == draft).map(|(_, cure)| *cure);
-        (staged.is_some() || searched == draft).then_some((report, staged))
+        let staged = self.staged.as_ref().filter(|(staged, _)| staged == draft).map(|(_, shown)| *shown);
+        Some((report, staged.or((searched == draft).then_some(Shown::Searched))?))
+    }
+
+    /// False after a search from within a find.
+    pub(crate) fn is_about_own_job(&self) -> bool {
+        self.aside.as_ref().zip(self.report.as_ref()).is_none_or(|((own, ..), (_, searched))| own == searched)
     }
 }
 
@@ -67,7 +80,7 @@ impl Session {
                 self.race.ticket = None;
                 self.send(Command::Cancel, out);
             }
-            RaceAction::Show(cure) => _ = self.stage_find(cure, out),
+            RaceAction::Show(shown) => _ = self.stage_find(shown, out),
             RaceAction::Adopt(cure) => self.adopt(cure, out),
             RaceAction::Leave => {
                 self.leave_find();
@@ -87,7 +100,7 @@ impl Session {
             // The user may have typed meanwhile.
             Reply::Raced(report) if self.run.as_ref().is_some_and(|run| run.scenario == self.draft) => {
                 (self.race.report, self.race.staged) = (Some((Shared::new(*report), self.draft.clone())), None);
-                self.stage_find(None, out);
+                self.stage_find(Shown::Find, out);
             }
             Reply::Failed(error) => self.error = Some(error),
             _ => {}
@@ -95,18 +108,18 @@ impl Session {
     }
 
     /// A run that fails is never shown, so such a find is only described.
-    fn stage_find(&mut self, cure: Option<usize>, out: &mut Effects) -> Option<()> {
+    fn stage_find(&mut self, shown: Shown, out: &mut Effects) -> Option<()> {
         let report = self.race.report.as_ref()?.0.clone();
         let find = report.find.as_ref()?;
-        let scenario = match cure {
-            Some(cure) => &report.cures.get(cure)?.replay,
-            None => Some(&find.scenario).filter(|_| find.failure.is_none())?,
+        let scenario = match shown {
+            Shown::Cure(cure) => &report.cures.get(cure)?.replay,
+            _ => Some(&find.scenario).filter(|_| find.failure.is_none())?,
         };
         self.race.aside.get_or_insert_with(|| (self.draft.clone(), self.example, self.is_borrowed));
         (self.draft, self.detail) = (Shared::new(scenario.clone()), None);
-        (self.race.staged, self.playing) = (Some((self.draft.clone(), cure)), self.autoplay);
+        (self.race.staged, self.playing) = (Some((self.draft.clone(), shown)), self.autoplay);
         // Where nothing may move, it opens on the picture that tells most.
-        let overtaking = find.overtaking.as_ref().filter(|_| !self.autoplay && cure.is_none());
+        let overtaking = find.overtaking.as_ref().filter(|_| !self.autoplay && shown == Shown::Find);
         self.load_at(overtaking.map(|it| it.before).unwrap_or_default(), out);
         Some(())
     }
@@ -119,12 +132,9 @@ impl Session {
     }
 
     fn adopt(&mut self, cure: usize, out: &mut Effects) {
-        let Some((report, searched)) = self.race.report.take() else { return };
+        let Some((report, _)) = self.race.report.take() else { return };
         let Some(cure) = report.cures.get(cure) else { return };
-        // After a search from within a find, the cured job is that find and not the user's own.
-        if self.race.aside.as_ref().is_some_and(|(own, ..)| *own == searched) {
-            self.leave_find();
-        }
+        self.leave_find();
         self.play_next_from_start();
         self.edit(Pace::Now, |job| *job = cure.scenario.job.clone(), out);
     }

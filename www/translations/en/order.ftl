@@ -16,11 +16,11 @@ order-held-detail = From this step on, it is read only when nothing else can mov
 order-read = Read next
 order-mark-held = { $channel } is held
 order-mark-slow = { $channel } is slow
-order-only-held = Only held-back rows are left, so the oldest goes next.
+order-let-through = let through last
 order-summary = { $count ->
-    [0] Order of rows
-    [one] Order of rows: 1 choice
-   *[other] Order of rows: { $count } choices
+    [0] Channels
+    [one] Channels: 1 choice
+   *[other] Channels: { $count } choices
 }
 order-remove = Take back choice { $number }
 order-read-input = Read the next input row now
@@ -76,6 +76,7 @@ race-tried-sample = Of a sample of { $orders } orders, { $differing ->
 race-rows = It takes only { $rows } of your { $of } rows.
 race-step = step { $step }
 race-overtakes = At { $step }, { $passing } overtakes { $passed } on the way to { $receiver }.
+race-on-stage = The stage shows one.
 race-lacks = The table ends without { $rows }.
 race-keeps = The table ends with { $rows }, which should not be there.
 race-swaps = The table ends with { $wrong } in place of { $right }.

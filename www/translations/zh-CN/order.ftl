@@ -18,10 +18,10 @@ order-held-detail = 从这一步起，只有别处都动不了时才读取它
 order-read = 先读
 order-mark-held = { $channel } 已被拦住
 order-mark-slow = { $channel } 已被放慢
-order-only-held = 只剩被拦下的行了，最早的一行将被放行。
+order-let-through = 最后放行
 order-summary = { $count ->
-    [0] 行的顺序
-   *[other] 行的顺序：{ $count } 项选择
+    [0] 通道
+   *[other] 通道：{ $count } 项选择
 }
 order-remove = 撤销第 { $number } 项选择
 order-read-input = 现在就读下一行输入
@@ -74,6 +74,7 @@ race-tried-sample = 抽样的 { $orders } 种顺序{ $differing ->
 race-rows = 你的 { $of } 行输入中，只需 { $rows } 行就能重现。
 race-step = 第 { $step } 步
 race-overtakes = 在{ $step }，{ $passing } 在去往 { $receiver } 的途中超过了 { $passed }。
+race-on-stage = 图中就是其中一种。
 race-lacks = 最终表里少了 { $rows }。
 race-keeps = 最终表里多出了不该有的 { $rows }。
 race-swaps = 最终表里是 { $wrong }，而不是 { $right }。
@@ -91,6 +92,6 @@ race-cured-retractions = 每条撤回现在都会去掉它对应的行。
 race-cured-one = 每个算子只有一个子任务，没有第二条通道可供超车，但也无法再横向扩展。
 race-again = 已对你的整个作业重新搜索：
 race-adopt = 应用到我的作业
-race-uncured = 看未解决时
+race-uncured = 回看问题
 race-leave = 回到我的作业
 race-edited = 这是搜索结果的临时副本，你自己的查询和数据原样保留。

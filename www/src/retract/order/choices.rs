@@ -35,7 +35,7 @@ pub(in crate::retract) fn Choices(ChoicesProps { order, moment }: &ChoicesProps)
     html! {
         <details class="order-choices" data-part="order">
             <summary>{ t!(ui, "order-summary", count = order.len() as u64) }</summary>
-            <p class="footnote muted">{ t!(ui, "order-how") }{ " " }{ t!(ui, "order-rule") }</p>
+            <p class="footnote muted">{ t!(ui, "order-how") }{ t!(ui, "between-sentences") }{ t!(ui, "order-rule") }</p>
             <ol>{ for order.iter().enumerate().take(MOST_SHOWN).map(line) }</ol>
             if order.len() > MOST_SHOWN { <p class="footnote muted">{ "…" }</p> }
             <div class="row">

@@ -1,51 +1,49 @@
-//! "Find an order that breaks this": the button, the progress, the verdict and the cures.
+//! "Find an order that breaks this": the button, and the strip under the stage that follows the search.
 
-use skewlab::player::protocol::RowView;
-use skewlab::race::{Coverage, Find, RacePhase, RaceReport, Remedy, RowInChannel, Verdict, VerifiedCure};
+use skewlab::race::{RacePhase, Verdict};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::{Moment, act, rows};
-use crate::retract::result::caveat_name;
-use crate::state::{RaceAction, Session, SessionAction};
+use super::verdict::{cure_actions, cure_buttons, cured, verdict};
+use super::{Moment, act};
+use crate::state::{RaceAction, Session, Shown};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Icon, icon_button};
-use crate::words::Id;
-
-const SHOWN_ROWS: usize = 3;
 
 #[derive(PartialEq, Properties)]
-pub(in crate::retract) struct RaceProps {
+pub(in crate::retract) struct SearchButtonProps {
     pub(in crate::retract) session: Session,
-    pub(in crate::retract) moment: Moment,
 }
 
 /// While the find is on the stage, the ids of the row that overtakes and of the one that it passes.
 pub(in crate::retract) fn overtaking_in(session: &Session) -> Option<(u64, u64)> {
     let (report, staged) = session.race.report_on(&session.run.as_ref()?.scenario)?;
-    let overtaking = report.find.as_ref()?.overtaking.as_ref().filter(|_| staged == Some(None))?;
+    let overtaking = report.find.as_ref()?.overtaking.as_ref().filter(|_| staged == Shown::Find)?;
     Some((overtaking.passing.id, overtaking.passed.id))
 }
 
 #[component]
-pub(in crate::retract) fn SearchButton(RaceProps { session, moment }: &RaceProps) -> Html {
+pub(in crate::retract) fn SearchButton(SearchButtonProps { session }: &SearchButtonProps) -> Html {
     let ui = use_ui();
     let is_ready = session.progress.is_none() && session.run.as_ref().is_some_and(|run| run.scenario == session.draft);
     // A disabled button would drop the keyboard's focus.
     let onclick = (is_ready && !session.race.is_searching()).then(|| act(&ui, RaceAction::Search));
     html! {
-        <>
-            if moment.waits_for_brakes() { <span class="only-held" data-part="stage">{ t!(ui, "order-only-held") }</span> }
-            <button class="search" data-part="race" aria-disabled={onclick.is_none().to_string()} {onclick}
-                title={t!(ui, "race-search-detail")}>
-                { t!(ui, "race-search") }
-            </button>
-        </>
+        <button class="search" data-part="race" aria-disabled={onclick.is_none().to_string()} {onclick}
+            title={t!(ui, "race-search-detail")}>
+            { t!(ui, "race-search") }
+        </button>
     }
 }
 
+#[derive(PartialEq, Properties)]
+pub(in crate::retract) struct FindingProps {
+    pub(in crate::retract) session: Session,
+    pub(in crate::retract) moment: Moment,
+}
+
 #[component]
-pub(in crate::retract) fn Finding(RaceProps { session, moment }: &RaceProps) -> Html {
+pub(in crate::retract) fn Finding(FindingProps { session, moment }: &FindingProps) -> Html {
     let ui = use_ui();
     let race = &session.race;
     let shown = race.report_on(&session.draft);
@@ -56,12 +54,12 @@ pub(in crate::retract) fn Finding(RaceProps { session, moment }: &RaceProps) -> 
     };
     let (tone, story, actions) = match shown {
         _ if race.is_searching() => ("searching", Html::default(), progress(&ui, race.progress)),
-        Some((report, Some(Some(cure)))) => {
-            ("good", cured(&ui, &report.cures[cure]), html! { <>{ cure_actions(&ui, report, cure) }{ leave }</> })
+        Some((report, Shown::Cure(cure))) => {
+            let actions = cure_actions(&ui, report, cure, race.is_about_own_job());
+            ("good", cured(&ui, &report.cures[cure]), html! { <>{ actions }{ leave }</> })
         }
         Some((report, _)) => {
-            let story = verdict(&ui, moment, report, moment.overtaking.is_some());
-            (tone(report.verdict), story, html! { <>{ cure_buttons(&ui, report) }{ leave }</> })
+            (tone(report.verdict), verdict(&ui, moment, report), html! { <>{ cure_buttons(&ui, report) }{ leave }</> })
         }
         None if race.is_replaying() => ("plain", html! { <p>{ t!(ui, "race-edited") }</p> }, leave),
         None => ("absent", Html::default(), Html::default()),
@@ -111,122 +109,6 @@ fn progress(ui: &Ui, (phase, fraction): (RacePhase, f32)) -> Html {
         <>
             <span>{ &name }</span><progress aria-label={name} value={fraction.to_string()} />
             <button onclick={act(ui, RaceAction::Stop)}>{ t!(ui, "cancel") }</button>
-        </>
-    }
-}
-
-/// `is_staged` says whether `moment` is of the find.
-fn verdict(ui: &Ui, moment: &Moment, report: &RaceReport, is_staged: bool) -> Html {
-    let heading = match (report.verdict, report.search.exhaustive) {
-        (Verdict::NoneFound, true) => Id("race-none"),
-        (Verdict::NoneFound, false) => Id("race-none-sampled"),
-        (Verdict::Race, _) => Id("race-found"),
-        (Verdict::AlwaysWrong, _) => Id("race-always"),
-        (Verdict::Explained, _) => Id("race-explained"),
-    };
-    let caveats = report.caveats.iter().filter(|_| report.find.is_some() && report.verdict != Verdict::Race);
-    html! {
-        <>
-            <p>
-                <strong>{ t!(ui, heading) }</strong>{ " " }{ coverage(ui, report.search) }
-                for caveat in caveats { { " " }{ t!(ui, caveat_name(*caveat)) } }
-                if let Some(find) = report.find.as_ref().filter(|find| find.rows < find.of_rows) {
-                    { " " }{ t!(ui, "race-rows", rows = find.rows, of = find.of_rows) }
-                }
-            </p>
-            if let Some(find) = &report.find { <p>{ story(ui, Some(moment).filter(|_| is_staged), find) }</p> }
-        </>
-    }
-}
-
-fn coverage(ui: &Ui, Coverage { exhaustive, orders, differing, .. }: Coverage) -> String {
-    // Beyond this a count is no longer exact in the page's numbers.
-    match (exhaustive, orders < 1 << 53) {
-        (true, true) => t!(ui, "race-tried-all", orders = orders, differing = differing),
-        (true, false) => t!(ui, "race-tried-countless", differing = differing),
-        (false, _) => t!(ui, "race-tried-sample", orders = orders, differing = differing),
-    }
-}
-
-/// What overtakes what, and what is then wrong with the table.
-fn story(ui: &Ui, moment: Option<&Moment>, find: &Find) -> Html {
-    let row = |it: &RowInChannel| {
-        let row = RowView { kind: it.kind, cells: it.cells.clone() };
-        rows::row(
-            &moment.map_or(row.clone(), |moment| moment.familiar(moment.sender(it.channel.exchange as usize), &row)),
-        )
-    };
-    let listed = |all: &[Vec<String>]| {
-        let shown =
-            all.iter().take(SHOWN_ROWS).map(|cells| html! { <code>{ format!("[{}]", cells.join(", ")) }</code> });
-        rows::joined(shown.chain((all.len() > SHOWN_ROWS).then(|| Html::from("…"))), " ")
-    };
-    let outcome = match (&find.failure, &find.missing[..], &find.extra[..]) {
-        (Some(failure), ..) => rich!(ui, "race-fails", cause = ui.cause(failure)),
-        (_, missing, []) => rich!(ui, "race-lacks", rows = listed(missing)),
-        (_, [], extra) => rich!(ui, "race-keeps", rows = listed(extra)),
-        (_, missing, extra) => rich!(ui, "race-swaps", wrong = listed(extra), right = listed(missing)),
-    };
-    let Some(overtaking) = &find.overtaking else { return outcome };
-    let (number, step) = (overtaking.step, t!(ui, "race-step", step = overtaking.step));
-    let step = match moment {
-        Some(_) => {
-            html! { <button class="link" onclick={ui.on(move |_| SessionAction::Visit(number - 1))}>{ step }</button> }
-        }
-        None => Html::from(step),
-    };
-    let (passing, passed, receiver) = (row(&overtaking.passing), row(&overtaking.passed), &overtaking.passing.receiver);
-    let overtakes = rich!(ui, "race-overtakes", step = step, passing = passing, passed = passed, receiver = receiver);
-    html! { <>{ overtakes }{ t!(ui, "between-sentences") }{ outcome }</> }
-}
-
-fn cure_name(cure: Remedy) -> Id {
-    match cure {
-        Remedy::HashByKey => Id("race-cure-hash"),
-        Remedy::Materializer => Id("race-cure-materializer"),
-        Remedy::Retractions => Id("race-cure-retractions"),
-        Remedy::ParallelismOne => Id("race-cure-one"),
-    }
-}
-
-fn cure_buttons(ui: &Ui, report: &RaceReport) -> Html {
-    let is_fault = matches!(report.verdict, Verdict::Race | Verdict::AlwaysWrong);
-    html! {
-        <>
-            if !report.cures.is_empty() { <span class="muted">{ t!(ui, "race-cures") }</span> }
-            else if is_fault { <span class="muted">{ t!(ui, "race-no-cure") }</span> }
-            for (place, cure) in report.cures.iter().enumerate() {
-                <button class={(place == 0 && is_fault).then_some("primary")} onclick={act(ui, RaceAction::Show(Some(place)))}>
-                    { t!(ui, cure_name(cure.cure)) }
-                </button>
-            }
-        </>
-    }
-}
-
-fn cured(ui: &Ui, cure: &VerifiedCure) -> Html {
-    let how = match cure.cure {
-        Remedy::HashByKey => Id("race-cured-hash"),
-        Remedy::Materializer => Id("race-cured-materializer"),
-        Remedy::Retractions => Id("race-cured-retractions"),
-        Remedy::ParallelismOne => Id("race-cured-one"),
-    };
-    html! {
-        <p>
-            <strong>{ t!(ui, "race-cured") }</strong>{ " " }{ t!(ui, how) }{ " " }{ t!(ui, "race-again") }{ " " }
-            { coverage(ui, cure.search) }
-        </p>
-    }
-}
-
-fn cure_actions(ui: &Ui, report: &RaceReport, cure: usize) -> Html {
-    html! {
-        <>
-            <code class="sql">{ report.cures[cure].sql.join("\n") }</code>
-            <button class="primary" onclick={act(ui, RaceAction::Adopt(cure))}>{ t!(ui, "race-adopt") }</button>
-            if report.find.as_ref().is_some_and(|find| find.failure.is_none()) {
-                <button onclick={act(ui, RaceAction::Show(None))}>{ t!(ui, "race-uncured") }</button>
-            }
         </>
     }
 }

@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::{Moment, channel_of, controls};
+use super::{Moment, controls};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Icon, curve, icon_button, point_on_curve};
 
@@ -151,13 +151,4 @@ fn Card(CardProps { moment, channel, style, close }: &CardProps) -> Html {
 
 fn is_in_card(element: &Element) -> bool {
     element.closest(".channel-card").is_ok_and(|card| card.is_some())
-}
-
-impl Moment {
-    /// Whether the next step has to read a channel that is held or slow, as no other row is left to move.
-    pub(in crate::retract) fn waits_for_brakes(&self) -> bool {
-        let all_read = self.now.inputs.iter().zip(&self.plan.inputs).all(|(now, table)| now.read == table.rows);
-        let flights = &self.frame.flights;
-        all_read && !flights.is_empty() && flights.iter().all(|flight| self.brake(channel_of(flight)).is_some())
-    }
 }

@@ -3,6 +3,7 @@
 mod choices;
 mod finding;
 mod gates;
+mod verdict;
 
 use skewlab::player::protocol::Flight;
 use skewlab::scenario::{Channel, Steer};
@@ -46,10 +47,20 @@ impl Moment {
         (0..).zip(&view.reach).flat_map(from).collect()
     }
 
-    /// The words on the two flights of an overtaking.
+    /// The row that is let through next because no row is left that is not held back.
+    fn last_resort(&self) -> Option<&Flight> {
+        let all_read = self.now.inputs.iter().zip(&self.plan.inputs).all(|(now, table)| now.read == table.rows);
+        let is_held = |flight: &Flight| matches!(self.brake(channel_of(flight)), Some(Steer::Hold(_)));
+        let flights = &self.frame.flights;
+        flights.iter().min_by_key(|flight| flight.id).filter(|_| all_read && flights.iter().all(is_held))
+    }
+
+    /// The words on that row, and on the two of an overtaking. The first for a flight counts.
     pub(super) fn badges(&self, ui: &Ui) -> Vec<(u64, String)> {
-        let both = |(passing, passed)| vec![(passing, t!(ui, "order-overtakes")), (passed, t!(ui, "order-overtaken"))];
-        self.overtaking.map(both).unwrap_or_default()
+        let both = |(passing, passed)| [(passing, Id("order-overtakes")), (passed, Id("order-overtaken"))];
+        let let_through = self.last_resort().map(|flight| (flight.id, Id("order-let-through")));
+        let badges = let_through.into_iter().chain(self.overtaking.into_iter().flat_map(both));
+        badges.map(|(flight, word)| (flight, t!(ui, word))).collect()
     }
 
     /// `Join 0 → Sink 1`
@@ -100,7 +111,8 @@ pub(super) fn channel_list(ui: &Ui, moment: &Moment, operator: u32) -> Html {
     html! {
         <section class="channel-list" data-part="order">
             <h3>{ t!(ui, "order-channels") }</h3>
-            <p class="muted">{ t!(ui, "order-rule") }if is_abridged { { " " }{ t!(ui, "order-abridged") } }</p>
+            <p class="muted">{ t!(ui, "order-rule") }</p>
+            if is_abridged { <p class="muted">{ t!(ui, "order-abridged") }</p> }
             <ul>
                 for channel in channels.into_iter().take(MOST_LISTED) {
                     <li key={format!("{}-{}", channel.from, channel.to)}>
