@@ -56,8 +56,8 @@ impl fmt::Display for Coverage {
                 return write!(f, "every order in {steps}: they come to the same, and {all} the batch answer");
             }
             (true, u64::MAX) => write!(f, "every order (more than 10^19, through {states} with a choice)")?,
-            (true, _) => write!(f, "all {orders} orders ({states} with a choice)")?,
-            (false, _) => write!(f, "a sample of {orders} orders")?,
+            (true, _) => write!(f, "all {orders} orderings ({states} with a choice)")?,
+            (false, _) => write!(f, "a sample of {orders} orderings")?,
         }
         let differ = match differing {
             0 => "none differs".into(),

@@ -62,7 +62,7 @@ test("one click finds the race and one cures it, and the user's own job is kept"
   await expect(rows).toHaveCount(6);
 
   await search(page);
-  await expect(finding(page)).toContainText(/A race\. Of all [\d,]+ orders.*only 5 of your 6 rows/);
+  await expect(finding(page)).toContainText(/A race\. Of all [\d,]+ orderings.*only 5 of your 6 rows/);
   await expect(finding(page)).toContainText("+U[1, cake] overtakes -U[1, tea] on the way to Join. The table ends without [1, 5].");
   await expect(page.locator("[data-badge=overtakes]")).toHaveText("+U 1, cake");
   await expect(page.locator("[data-badge='sent first']")).toHaveText("-U 1, tea");

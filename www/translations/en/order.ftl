@@ -54,21 +54,21 @@ race-found = A race.
 race-always = Wrong, but not a race.
 race-explained = Not a race: this query may rightly differ from its batch answer.
 race-tried-all = { $orders ->
-    [one] Every order comes to the same, and { $differing ->
-        [0] gives
-       *[other] differs from
+    [one] All orderings come to the same, and { $differing ->
+        [0] give
+       *[other] differ from
     } the batch answer.
-   *[other] Of all { $orders } orders, { $differing ->
+   *[other] Of all { $orders } orderings, { $differing ->
         [0] none differs from
         [one] 1 differs from
        *[other] { $differing } differ from
     } the batch answer.
 }
-race-tried-countless = Every order was tried, too many to count, and { $differing ->
+race-tried-countless = Every ordering was tried, too many to count, and { $differing ->
     [0] none differs from
    *[other] some differ from
 } the batch answer.
-race-tried-sample = Of a sample of { $orders } orders, { $differing ->
+race-tried-sample = Of a sample of { $orders } orderings, { $differing ->
     [0] none differs from
     [one] 1 differs from
    *[other] { $differing } differ from
