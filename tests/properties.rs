@@ -3,7 +3,7 @@
 #[path = "common/page.rs"]
 mod page;
 #[path = "common/sql.rs"]
-mod sql;
+pub mod sql;
 
 use page::*;
 use proptest::prelude::*;
