@@ -143,6 +143,7 @@ test("a clicker drives the presenter view through a prediction and a goal", asyn
   await expect(page.locator(".goal.met")).toBeVisible();
   await page.keyboard.press("PageDown");
   await atBeat(page, 3);
+  await expect(button(page, "Finish")).toBeFocused();
   await page.keyboard.press("PageUp");
   await page.keyboard.press("ArrowLeft");
   await atBeat(page, 1);

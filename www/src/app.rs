@@ -114,7 +114,7 @@ impl App {
                 self.typing[screen as usize] = Some(Timeout::new(TYPING_PAUSE_MS, paused));
             }
             Effect::SetAddress(fragment) => browser::set_fragment(&fragment),
-            Effect::PushAddress(fragment) => drop(window().location().set_hash(&fragment)),
+            Effect::PushAddress(fragment) => browser::push_fragment(&fragment),
             Effect::Remember(name, value) => {
                 // Only the loss of work is worth a banner.
                 if !self.state.options.embed && !browser::remember(&name, &value) && name.starts_with("work.") {

@@ -79,6 +79,13 @@ pub(crate) fn set_fragment(text: &str) {
     }
 }
 
+/// The same, with one. Setting the hash would echo back as a navigation, perhaps after the reader's next move.
+pub(crate) fn push_fragment(text: &str) {
+    if let (Ok(history), true) = (window().history(), fragment() != text) {
+        history.push_state_with_url(&JsValue::NULL, "", Some(&format!("#{text}"))).ok();
+    }
+}
+
 /// This page's address with another query and fragment.
 pub(crate) fn address_with(query: &str, fragment: &str) -> String {
     let address = window().location().href().unwrap_or_default();
