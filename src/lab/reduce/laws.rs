@@ -38,11 +38,12 @@ impl Functions {
         let combine = |a: &Value, b: &Value| self.combiner.apply(a, b).ok();
         let accumulate = |a: &Value, b: &Value| self.accumulator.apply(a, b).ok();
         let identity = self.identity.as_ref();
+        // The first triple tried is then three neighbours, which is easier to read than one value three times.
+        let from = |place| results.iter().cycle().skip(place).take(results.len());
         let broken_by = results.iter().find_map(|x| match law {
             Law::Identity => differ(&[identity?, x], combine(identity?, x)?, x.clone()),
-            Law::Associative => results
-                .iter()
-                .flat_map(|y| results.iter().map(move |z| (y, z)))
+            Law::Associative => from(1)
+                .flat_map(|y| from(2).map(move |z| (y, z)))
                 .find_map(|(y, z)| differ(&[x, y, z], combine(&combine(x, y)?, z)?, combine(x, &combine(y, z)?)?)),
             Law::Compatible => {
                 values.iter().find_map(|y| differ(&[x, y], combine(x, &accumulate(identity?, y)?)?, accumulate(x, y)?))

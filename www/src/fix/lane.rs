@@ -148,7 +148,7 @@ fn subtask(ui: &Ui, index: u32, load: &SubtaskLoad, is_dense: bool) -> Html {
             <span class="doing" aria-hidden="true">
                 <i class="sign" />
                 if !is_dense {
-                    <span class="muted">{ index }</span><span class="clip">{ t!(ui, name) }</span>
+                    <span class="muted">{ "#" }{ index }</span><span class="clip">{ t!(ui, name) }</span>
                     <span class="part">{ whole(part) }</span>
                 }
             </span>

@@ -46,11 +46,12 @@ fn per_key_group(ui: &Ui, loads: &PartitionOverview) -> Series {
         let top = &group.top_key;
         let heading = t!(ui, "tip-key-group", group = group.key_group.to_string(), subtask = group.subtask);
         let keys = t!(ui, "tip-keys", count = group.distinct_keys, key = key_name(&top.label));
+        let others = if group.distinct_keys > 1 { format!(" +{}", group.distinct_keys - 1) } else { String::new() };
         Bar {
             slot: group.key_group,
             value: group.records,
             colour: key_colour(top.rank),
-            caption: (top.rank < 6).then(|| key_name(&top.label).to_owned()),
+            caption: (top.rank < 6).then(|| key_name(&top.label).to_owned() + &others),
             tip: vec![heading, records(ui, group.records, loads.records), keys],
         }
     };

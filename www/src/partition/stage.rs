@@ -12,6 +12,8 @@ use crate::words::{Id, numbers};
 
 /// More subtasks than this in a column would be too thin to see. The charts still count them all.
 const MOST_LANES: u32 = 128;
+/// From here on a total leaves no room for a word beside it.
+const WIDE_TOTAL: u64 = 1_000_000;
 
 #[component]
 pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
@@ -168,7 +170,11 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, index, received }
                     <span class="name">{ t!(ui, "subtask", index = index) }</span>
                     if let Some((first, last)) = load.key_groups {
                         <span class="second muted">
-                            { t!(ui, "groups", first = first.to_string(), last = last.to_string()) }
+                            if first == last {
+                                { t!(ui, "one-group", group = first.to_string()) }
+                            } else {
+                                { t!(ui, "groups", first = first.to_string(), last = last.to_string()) }
+                            }
                         </span>
                     }
                 </span>
@@ -185,6 +191,7 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, index, received }
                 }
                 <span class="tally" data-part="loads">
                     if is_hot { <span class="spoken">{ t!(ui, "busiest") }</span> }
+                    if most < WIDE_TOTAL { <span class="in-all muted">{ t!(ui, "in-all") }{ " " }</span> }
                     <span class="total">{ numbers::count(load.records) }</span>
                     if load.records > 0 { <span class="second muted">{ t!(ui, "arrived", count = *received) }</span> }
                 </span>

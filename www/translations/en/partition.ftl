@@ -19,6 +19,8 @@ rule-custom = Your SQL expression gives the subtask. It may use key, the key's c
 sent = { $count } sent
 arrived = { $count } arrived
 groups = groups { $first }–{ $last }
+one-group = group { $group }
+in-all = total
 idle = idle
 key-records = { $key }: { $count ->
         [one] { $count } record

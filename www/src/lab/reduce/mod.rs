@@ -162,7 +162,7 @@ fn why(ui: &Ui, job: &ReduceJob, now: &ReduceFrame, step: u32) -> String {
     match &now.comparison {
         Some(end) if now.parts.len() > 1 => {
             let verdict = if end.agrees { Id("lab-why-agrees") } else { Id("lab-why-differs") };
-            format!("{what} {}", t!(ui, verdict, sequential = &end.sequential))
+            t!(ui, verdict, what = what, sequential = &end.sequential)
         }
         _ => what,
     }

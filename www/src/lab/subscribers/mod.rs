@@ -33,6 +33,7 @@ pub(super) fn settings(ui: &Ui, job: &SubscribersJob) -> Html {
                     <h2>{ t!(ui, "lab-sharing") }</h2>
                     { menu(t!(ui, "lab-sharing"), sharings, |it| *it == job.sharing, set_sharing) }
                     if job.sharing == Sharing::Replay {
+                        <span class="muted">{ t!(ui, "lab-history-short") }</span>
                         <Stepper label={t!(ui, "lab-history")} value={job.history}
                             on_change={ui.edit(|job: &mut SubscribersJob, to| job.history = to)} />
                     }
