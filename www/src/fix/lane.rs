@@ -25,12 +25,10 @@ pub(super) fn Lane(moment: &Moment) -> Html {
     html! {
         <>
             <div class="heading"><Picker study={study.clone()} lane={*lane} />{ progress(&ui, moment, frame) }</div>
-            <div class="stages">
-                <>{ for stages }</>
-                if is_over && outcome.verdict != Verdict::Correct {
-                    <p class="went-wrong">{ wording::verdict(&ui, &outcome.verdict) }</p>
-                }
-            </div>
+            <div class="stages">{ for stages }</div>
+            if is_over && outcome.verdict != Verdict::Correct {
+                <p class="went-wrong">{ wording::verdict(&ui, &outcome.verdict) }</p>
+            }
             <div class="lane-charts" data-part="lane-charts">
                 for measure in [Measure::Throughput, Measure::Load] { <TimeChart moment={moment.clone()} {measure} /> }
             </div>
@@ -72,6 +70,9 @@ fn standing(ui: &Ui, study: &Study, now: &SkewFrame, lane: usize) -> (&'static s
     match frame.lag {
         _ if frame.failed => ("bad", t!(ui, "fix-failed")),
         _ if frame.finished => ("good", t!(ui, "fix-finished", time = duration(study.outcome_in(lane).finish_us))),
+        _ if !study.job.source.endless && done >= study.overview.advice.simulated_records => {
+            ("muted", t!(ui, "fix-draining", time = time))
+        }
         Some(lag) => ("muted", t!(ui, "fix-lag", time = time, done = done, lag = lag)),
         None => ("muted", t!(ui, "fix-done", time = time, done = done)),
     }
@@ -89,11 +90,13 @@ pub(super) fn spoken(ui: &Ui, study: &Study, now: &SkewFrame) -> String {
 fn progress(ui: &Ui, Moment { study, now, lane }: &Moment, frame: &LaneFrame) -> Html {
     let (all, done) = (study.overview.advice.simulated_records, frame.records_done);
     let (class, text) = standing(ui, study, now, *lane);
+    // A first stage can take every record long before the later ones are through with them.
+    let part = share(done, all).min(share(now.now_us, study.outcome_in(*lane).finish_us)).min(1.0);
     html! {
         <>
             <span class={classes!("lane-state", class)}>{ text }</span>
             <progress class={study.job.source.endless.then_some("endless")} aria-label={t!(ui, "fix-progress")}
-                value={share(done, all).min(1.0).to_string()} />
+                value={part.to_string()} />
         </>
     }
 }

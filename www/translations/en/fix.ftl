@@ -75,6 +75,7 @@ fix-second-lane = Cure in the second lane
 fix-marked-wrong = Wrong: { $cure }
 fix-progress = Records done
 fix-done = { $time } · { $done } done
+fix-draining = { $time } · all read, still merging
 fix-lag = { $time } · { $done } done · lag { $lag }
 fix-finished = Finished in { $time }
 fix-failed = Failed

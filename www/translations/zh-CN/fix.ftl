@@ -66,6 +66,7 @@ fix-second-lane = 第二条赛道的方案
 fix-marked-wrong = 错误做法：{ $cure }
 fix-progress = 已处理的记录
 fix-done = { $time } · 已处理 { $done }
+fix-draining = { $time } · 已读完，仍在合并
 fix-lag = { $time } · 已处理 { $done } · 积压 { $lag }
 fix-finished = 已完成，用时 { $time }
 fix-failed = 已失败
