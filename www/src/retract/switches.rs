@@ -49,6 +49,9 @@ pub(super) fn Switches(SwitchesProps { draft, moment }: &SwitchesProps) -> Html 
                 </label>
                 <p class="footnote muted">{ t!(ui, "timing-detail") }</p>
             </details>
+            if !draft.interleave.is_empty() || !draft.order.is_empty() {
+                <p class="footnote muted" data-part="timing">{ t!(ui, "arrival-on-flink") }</p>
+            }
             for (part, note) in beyond_a_script(&ui, draft) {
                 <p class="footnote not-on-flink" data-part={part}>{ note }</p>
             }
@@ -61,7 +64,6 @@ fn beyond_a_script(ui: &Ui, job: &SqlJob) -> impl Iterator<Item = (&'static str,
     let notes = [
         job.drop_retractions.then(|| ("send-retractions", t!(ui, "not-on-flink-retractions"))),
         (job.row_gap_ms > 0).then(|| ("timing", t!(ui, "not-on-flink-gap", gap = job.row_gap_ms))),
-        (!job.interleave.is_empty() || !job.order.is_empty()).then(|| ("timing", t!(ui, "arrival-on-flink"))),
         job.writers.is_some().then(|| ("writing", t!(ui, "not-on-flink-writers"))),
         job.sink_ignores_before.then(|| ("writing", t!(ui, "not-on-flink-ignoring"))),
     ];

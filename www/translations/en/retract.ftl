@@ -45,7 +45,7 @@ arrival = Order of arrival
 arrival-turns = Tables take turns
 arrival-first = { $table } first
 arrival-own = As arranged below
-arrival-on-flink = On Flink, timing decides the order of arrival, so an exported script may give another changelog.
+arrival-on-flink = An exported script leaves the order to timing.
 arrival-swap = Let { $second } arrive before { $first }
 
 send-retractions = Send retractions

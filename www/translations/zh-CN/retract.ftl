@@ -39,7 +39,7 @@ arrival = 到达顺序
 arrival-turns = 各表轮流
 arrival-first = { $table } 先到
 arrival-own = 按下面的排列
-arrival-on-flink = 在 Flink 上，到达顺序取决于实际时序，导出的脚本可能得到不同的 changelog。
+arrival-on-flink = 导出的脚本无法指定到达顺序。
 arrival-swap = 让 { $second } 先于 { $first } 到达
 
 send-retractions = 发送撤回消息
