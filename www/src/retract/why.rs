@@ -70,6 +70,8 @@ pub(super) fn whereabouts(ui: &Ui, moment: &Moment, step: &StepView) -> Html {
     let operator = &moment.operator(first.map_or(moment.plan.stages[step.stage as usize].main, |it| it.operator)).kind;
     let place = t!(ui, "where", operator = operator, subtask = step.subtask);
     let receipt = step.events.iter().find(|event| event.input.is_some()).filter(|it| it.sender.is_some());
+    // A row that a watermark releases arrived earlier.
+    let receipt = receipt.filter(|event| event.reason != Reason::Released);
     match receipt.and_then(|event| moment.subject(event)) {
         Some(input) => rich!(ui, "where-receives", place = place, input = rows::row(&input)),
         None => place.into(),
