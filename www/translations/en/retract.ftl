@@ -115,7 +115,7 @@ edge-batch-mode = In batch mode each result is sent once, at the end.
 edge-switched-off = Retractions are switched off.
 
 changelog = Changelog
-changelog-empty = The sink has received nothing yet.
+changelog-empty = Nothing has left the job yet.
 changelog-hint = Click a row to see what made it.
 changelog-tail = The last { $shown } of { $count } rows.
 column-kind = kind

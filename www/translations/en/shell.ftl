@@ -70,5 +70,5 @@ source = Source
 subtask = subtask { $index }
 parallelism = Parallelism
 column-subtask = subtask
-waiting-for-room = waiting for room
+waiting-for-room = blocked
 first-subtasks = The first { $count } subtasks are drawn.

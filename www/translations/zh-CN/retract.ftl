@@ -106,7 +106,7 @@ edge-batch-mode = 批模式下，每个结果只在最后发出一次。
 edge-switched-off = 撤回已被关闭。
 
 changelog = Changelog
-changelog-empty = Sink 还没有收到任何数据。
+changelog-empty = 作业还没有输出任何数据。
 changelog-hint = 点击任意一行，查看它的来历。
 changelog-tail = 共 { $count } 行，显示最后 { $shown } 行。
 column-kind = 类型

@@ -70,5 +70,5 @@ source = 数据源
 subtask = 子任务 { $index }
 parallelism = 并行度
 column-subtask = 子任务
-waiting-for-room = 被反压，等待中
+waiting-for-room = 被反压
 first-subtasks = 只画出了前 { $count } 个子任务。
