@@ -65,6 +65,10 @@ test("a lesson hides, plays, asks and judges, and Back and a reload keep the pla
   await expect(page.locator(".position")).toHaveText([/step 21 /, /step 21 /]);
 
   await button(page, "Next").click();
+  await atBeat(page, 2);
+  await page.keyboard.press("Home");
+  await settled(page);
+  expect(await step(page), "a beat without play controls stands still").toBe(20);
   await setNumber(page, "Parallelism", 3);
   await expect(page.locator(".goal:not(.met)")).toContainText("Idle: 2.");
   await button(page, "Hint").click();

@@ -70,11 +70,12 @@ fn for_presenter(event: &KeyboardEvent) -> Option<Action> {
     }
 }
 
-/// Where no run shows, Space, Home and End are left to scroll the page.
+/// Keys move a run only while its controls show, or there would be no way back. Elsewhere they scroll the page.
 fn for_run(event: &KeyboardEvent) -> Option<Action> {
     let pressed = event.key();
     let shortcut = SHORTCUTS.iter().find(|it| it.keys.iter().any(|key| key.eq_ignore_ascii_case(&pressed)))?;
-    let applies = pressed == "?" || document().query_selector(".screen").is_ok_and(|screen| screen.is_some());
+    let transport = document().query_selector(".transport").ok().flatten();
+    let applies = matches!(pressed.as_str(), "?" | "Escape") || transport.is_some_and(|it| it.client_width() > 0);
     (applies && !is_taken(event)).then(shortcut.action)
 }
 
