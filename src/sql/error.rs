@@ -38,6 +38,8 @@ causes! {
         MixedValues { first: String, second: String },
         #[error("ROW_NUMBER needs an ORDER BY")]
         RowNumberWithoutOrder,
+        #[error("this ORDER BY has the same value in every row, which Flink refuses")]
+        ConstantOrder,
         #[error("ROW_NUMBER needs a filter with a constant last rank, such as WHERE rn <= 3, and no other condition on it")]
         RowNumberWithoutLimit,
         #[error("no rank meets this condition; ranks count from 1")]

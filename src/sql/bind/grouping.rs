@@ -70,7 +70,7 @@ impl<'a> Grouping<'a> {
         let order = vec![OrderTerm { expression: time.clone(), descending: true, nulls_first: None }];
         let window =
             Window { partition: keys.iter().map(|(key, _)| key.clone()).collect(), order, spans: self.spans.clone() };
-        let numbered = window.number(input);
+        let numbered = window.number(input)?;
         let one = Expr::literal(Value::Int(1), DataType::Int);
         let is_first = Expr::call("=", vec![numbered.column(numbered.columns.len() - 1), one], span)?;
         let values = self.calls.iter().filter_map(|call| call.argument).map(|(column, _)| &self.inputs[column]);

@@ -34,7 +34,14 @@ pub(super) struct Window {
 
 impl Window {
     /// The input's columns, and then the row number.
-    pub(super) fn number(self, input: Relation) -> Relation {
+    pub(super) fn number(mut self, input: Relation) -> Result<Relation> {
+        let known = input.known();
+        let varies = |value: &Expr| known.with_constants(value).as_literal().is_none();
+        self.partition.retain(varies);
+        self.order.retain(|term| varies(&term.expression));
+        if self.order.is_empty() {
+            return Err(QueryError::ConstantOrder.at(self.spans.first().copied().unwrap_or_default()));
+        }
         let (names, own) = (input.names(), input.all_columns());
         let mut columns = own.clone();
         // Flink holds the partition columns as a set, so the key is in the table's order and not the query's.
@@ -57,7 +64,7 @@ impl Window {
         let columns = input.columns.iter().cloned().chain([Column::new("ROW_NUMBER()", DataType::BigInt)]).collect();
         let numbered = input.then(node, columns, self.spans);
         let number = numbered.all_columns().pop();
-        numbered.project(own.into_iter().chain(number).collect())
+        Ok(numbered.project(own.into_iter().chain(number).collect()))
     }
 }
 

@@ -77,7 +77,7 @@ impl Catalog<'_> {
             Some(having) => groups.filter(having, spans),
             None => groups,
         };
-        Ok(output.of(groups, Vec::new()))
+        output.of(groups, Vec::new())
     }
 }
 
@@ -93,7 +93,7 @@ fn ungrouped(select: &ast::Select, input: Relation, names: &mut Names) -> Result
         }
         _ => false,
     };
-    Ok(output.of(input, select.projection.iter().filter(is_computed).map(span_of).collect()))
+    output.of(input, select.projection.iter().filter(is_computed).map(span_of).collect())
 }
 
 /// What follows WHERE and HAVING: a row number, QUALIFY, and the SELECT list.
@@ -112,7 +112,7 @@ impl Output {
         Ok(Self { qualify: qualify.transpose()?, window: windowing.window, list })
     }
 
-    fn of(self, mut rows: Relation, spans: Vec<Span>) -> Relation {
+    fn of(self, mut rows: Relation, spans: Vec<Span>) -> Result<Relation> {
         let number = rows.columns.len();
         let placed = |value: Expr| {
             value.substitute(&|column, data_type| {
@@ -120,12 +120,12 @@ impl Output {
             })
         };
         if let Some(window) = self.window {
-            rows = window.number(rows);
+            rows = window.number(rows)?;
         }
         if let Some((condition, span)) = self.qualify {
             rows = rows.filter(placed(condition), vec![span]);
         }
-        rows.calc(None, self.list.into_iter().map(|(value, name)| (placed(value), name)).collect(), spans)
+        Ok(rows.calc(None, self.list.into_iter().map(|(value, name)| (placed(value), name)).collect(), spans))
     }
 }
 

@@ -3,7 +3,7 @@
 //! AVG and SUM both follow from a sum and a count, and the MAX of a key is that key. The rule rewrites all of an
 //! aggregate's calls or none, and Flink's cost model takes the result only if it has fewer calls.
 
-use super::aggregates::as_columns_of;
+use super::aggregates::{as_columns_of, remove_aggregate};
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
@@ -35,7 +35,8 @@ pub(super) fn reduce_functions(mut relation: Relation) -> Result<Relation> {
         return Ok(relation);
     }
     let projections = as_columns_of(&relation, values)?;
-    Ok(relation.inputs.remove(0).aggregate(key, fewer, split, relation.spans).project(projections))
+    // What is left may be so little that a unique key makes it needless.
+    Ok(remove_aggregate(relation.inputs.remove(0).aggregate(key, fewer, split, relation.spans))?.project(projections))
 }
 
 impl Reduction<'_> {

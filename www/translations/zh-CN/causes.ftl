@@ -61,6 +61,7 @@ cause-not-a-condition = 条件必须是 BOOLEAN，而这里是 { $data_type }
 cause-mixed-values = VALUES 的这一列混用了 { $first } 和 { $second }
 cause-row-number-without-order = ROW_NUMBER 需要 ORDER BY
 cause-row-number-without-limit = ROW_NUMBER 需要一个以常量为名次上限的过滤条件（如 WHERE rn <= 3），且不能对名次附加其他条件
+cause-constant-order = 这个 ORDER BY 在每一行的值都相同，Flink 会拒绝
 cause-no-such-rank = 没有名次满足这个条件；名次从 1 开始
 cause-rank-by-wall-clock = 按 PROCTIME() 排名要求输入只有追加，且 DESC 只能保留一行；请改为按某一列排序
 cause-join-without-condition = 这个 JOIN 需要 ON 或 USING
