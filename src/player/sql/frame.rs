@@ -96,7 +96,7 @@ fn subtask(task: &Task, main: usize, events: &[Event], now_ms: u64) -> SubtaskVi
         watermark: task
             .watermark
             .filter(|&time| time > now_ms.cast_signed())
-            .map(|time| Timestamp::from_millis(time).to_sql(3)),
+            .map(|time| Timestamp::from_millis(time).to_sql(0)),
         backpressured: task.is_backpressured(),
     }
 }

@@ -242,7 +242,7 @@ impl Plot {
         for (bar, caption) in bars {
             let mut text: String = caption.chars().take(LONGEST).collect();
             text.extend(caption.chars().nth(LONGEST).map(|_| '…'));
-            let half: f64 = text.chars().map(|it| if it.is_ascii() { 3.6 } else { 6.0 }).sum();
+            let half: f64 = text.chars().map(|it| if it.is_ascii() { 4.0 } else { 6.5 }).sum();
             let (x, y) =
                 (self.middle(bar.slot).min(self.x.end - half).max(self.x.start + half), self.bounds(bar).1.start - 5.0);
             if placed.iter().all(|other| (other.0 - x).abs() > other.2 + half || (other.1 - y).abs() > 12.0) {

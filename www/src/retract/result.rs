@@ -33,7 +33,7 @@ pub(super) fn ResultPanel(ResultPanelProps { moment, form }: &ResultPanelProps) 
     html! {
         <>
             <div class="heading">
-                <h2>{ t!(ui, "result") }</h2>
+                <h2>{ if form == SinkForm::Topic { t!(ui, "result-topic") } else { t!(ui, "result") } }</h2>
                 <span class="setting" data-part="sink-form">
                     { segments(t!(ui, "sink-form"), choices, form, ui.on(SessionAction::ShowSink)) }
                 </span>

@@ -36,9 +36,9 @@ pub(super) fn Subtask(SubtaskProps { moment, stage, index, show_accumulators }: 
         input.map(|input| t!(ui, "rows-read", read = view.rows, count = moment.plan.inputs[input as usize].rows)),
         (input.is_none() && !has_state).then(|| t!(ui, "row-count", count = view.rows)),
         (view.buffered > 0).then(|| t!(ui, "buffered", count = view.buffered)),
-        view.watermark.as_ref().filter(|_| input.is_none()).map(|time| t!(ui, "watermark", time = time)),
         view.backpressured.then(|| t!(ui, "waiting-for-room")),
     ];
+    let watermark = view.watermark.as_ref().filter(|_| input.is_none()).map(|time| t!(ui, "watermark", time = time));
     let hidden = view.keys.saturating_sub(view.state.len() as u64);
     html! {
         <li>
@@ -49,6 +49,7 @@ pub(super) fn Subtask(SubtaskProps { moment, stage, index, show_accumulators }: 
                     else if has_state { <span class="muted">{ t!(ui, "state-empty") }</span> }
                 </div>
                 for note in notes.into_iter().flatten() { <p class="note muted clip" title={note.clone()}>{ note }</p> }
+                if let Some(note) = watermark { <p class="note watermark clip" title={note.clone()}>{ note }</p> }
                 // It can scroll, so the keyboard has to reach it.
                 <div class="state pane mono" ref={pane} tabindex={(!entries.is_empty()).then_some("0")}>
                     <>{ for entries.into_iter().map(draw) }</>

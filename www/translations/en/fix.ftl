@@ -49,7 +49,10 @@ fix-few-keys-is = { $keys ->
        *[other] { $idle } subtasks get
     } nothing.
 fix-collision = Collision.
-fix-collision-is = { $keys } keys, led by { $first } and { $second }, meet on subtask { $subtask } and make up { $share } of the records.
+fix-collision-is = { $keys ->
+        [2] { $first } and { $second }
+       *[other] { $keys } keys, led by { $first } and { $second },
+    } meet on subtask { $subtask } and make up { $share } of the records.
 fix-key-groups = Uneven key groups.
 fix-key-groups-is = { $subtasks ->
         [one] One subtask owns { $most }

@@ -64,7 +64,7 @@ timing-detail = Timing is a model. State TTL and mini-batch latency run on this 
 
 job = Job
 parallelism-in-script = The script sets parallelism.default.
-clock = clock { $seconds } s
+clock = processing time { $seconds } s
 show-accumulators = Show accumulators
 per-key = { $detail } per { $key }
 rows-read = { $read } of { $count } read
@@ -141,6 +141,7 @@ lineage-partial = Only the most recent rows and changes are listed.
 step-number = step { $step }
 
 result = Result
+result-topic = Kafka topic
 result-head = The first { $shown } of { $count } rows.
 stream-says = stream: { $columns }
 batch-says = batch of { $count ->

@@ -43,7 +43,10 @@ fix-hot-key-is = { $key } 占全部记录的 { $share }，是一个子任务应�
 fix-few-keys = 键太少。
 fix-few-keys-is = 只有 { $keys } 个键，{ $idle } 个子任务分不到记录。
 fix-collision = 键扎堆。
-fix-collision-is = 以 { $first } 和 { $second } 为首的 { $keys } 个键都落在子任务 { $subtask } 上，占全部记录的 { $share }。
+fix-collision-is = { $keys ->
+        [2] { $first } 和 { $second } 这两个键
+       *[other] 以 { $first } 和 { $second } 为首的 { $keys } 个键
+    }都落在子任务 { $subtask } 上，占全部记录的 { $share }。
 fix-key-groups = 键组不均。
 fix-key-groups-is = { $subtasks } 个子任务各负责 { $most } 个键组，其余的各负责 { $fewest } 个。
 fix-partitions = 数据源不均。

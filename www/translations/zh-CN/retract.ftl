@@ -58,7 +58,7 @@ timing-detail = 时序只是模型。状态 TTL 和 mini-batch 的等待时间�
 
 job = 作业
 parallelism-in-script = 脚本已设置 parallelism.default。
-clock = 时钟 { $seconds } 秒
+clock = 处理时间 { $seconds } 秒
 show-accumulators = 显示累加器
 per-key = 按 { $key }：{ $detail }
 rows-read = 已读 { $read } / { $count }
@@ -129,6 +129,7 @@ lineage-partial = 只列出了最近的输入行和状态变化。
 step-number = 第 { $step } 步
 
 result = 结果
+result-topic = Kafka topic
 result-head = 共 { $count } 行，显示前 { $shown } 行。
 stream-says = 流：{ $columns }
 batch-says = 对前 { $count } 行批计算
