@@ -9,7 +9,7 @@ use crate::browser::value_of;
 use crate::glossary::term;
 use crate::shared::Shared;
 use crate::ui::use_ui;
-use crate::widgets::{Stepper, menu};
+use crate::widgets::{Stepper, menu, partitioners};
 use crate::words::Id;
 
 /// It suits a key of any type.
@@ -26,16 +26,7 @@ pub(super) struct SettingsProps {
 pub(super) fn Settings(SettingsProps { draft, key_groups }: &SettingsProps) -> Html {
     let ui = use_ui();
     let key = draft.key.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(", ");
-    let partitioners = [
-        (Partitioner::KeyBy, format!("keyBy({key})")),
-        (Partitioner::Forward, "forward()".to_owned()),
-        (Partitioner::Rebalance, "rebalance()".to_owned()),
-        (Partitioner::Rescale, "rescale()".to_owned()),
-        (Partitioner::Shuffle, "shuffle()".to_owned()),
-        (Partitioner::Broadcast, "broadcast()".to_owned()),
-        (Partitioner::Global, "global()".to_owned()),
-        (Partitioner::Custom(FIRST_EXPRESSION.to_owned()), "partitionCustom(…)".to_owned()),
-    ];
+    let partitioners = partitioners(format!("keyBy({key})"), FIRST_EXPRESSION);
     let is_chosen = |it: &Partitioner| discriminant(it) == discriminant(&draft.partitioner);
     let chosen = partitioners.iter().find(|(it, _)| is_chosen(it)).map(|(_, name)| name.clone());
     let retype = ui.type_in(|job: &mut PartitionJob, event: InputEvent| {

@@ -10,7 +10,7 @@ use super::rows::joined;
 use crate::browser::value_of;
 use crate::shared::Shared;
 use crate::ui::{Ui, use_ui};
-use crate::widgets::{Stepper, menu, switch};
+use crate::widgets::{Stepper, menu, partitioners, switch};
 use crate::words::Id;
 
 const FIRST_WRITERS: u32 = 3;
@@ -87,16 +87,7 @@ pub(super) fn keys(ui: &Ui, moment: &Moment) -> Html {
 }
 
 fn writers(ui: &Ui, draft: &SqlJob) -> Html {
-    let named = [
-        (Partitioner::KeyBy, t!(ui, "writers-by-key")),
-        (Partitioner::Forward, "forward()".to_owned()),
-        (Partitioner::Rebalance, "rebalance()".to_owned()),
-        (Partitioner::Rescale, "rescale()".to_owned()),
-        (Partitioner::Shuffle, "shuffle()".to_owned()),
-        (Partitioner::Broadcast, "broadcast()".to_owned()),
-        (Partitioner::Global, "global()".to_owned()),
-        (Partitioner::Custom("n - 1".to_owned()), "partitionCustom(…)".to_owned()),
-    ];
+    let named = partitioners(t!(ui, "writers-by-key"), "n - 1");
     let choices = [(None, t!(ui, "writers-planned"))].into_iter().chain(named.map(|(it, name)| (Some(it), name)));
     let chosen = draft.writers.as_ref().map(|writers| &writers.partitioner);
     let is_chosen = |it: &Option<Partitioner>| it.as_ref().map(discriminant) == chosen.map(discriminant);
