@@ -5,7 +5,8 @@
 use std::ops::Index;
 
 use super::relation::{Node, Relation};
-use crate::data::Value;
+use crate::data::{DataType, Value};
+use crate::diagnostic::Span;
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 
@@ -16,7 +17,14 @@ pub(super) struct Facts {
     pub constant: Option<Expr>,
     /// Whether its type is NOT NULL.
     pub never_null: bool,
-    pub never_negative: bool,
+    pub sign: Option<Sign>,
+}
+
+/// The side of 0 that a number keeps to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sign {
+    NeverNegative,
+    NeverPositive,
 }
 
 /// The facts of each of a relation's columns.
@@ -60,6 +68,18 @@ impl Relation {
         Known(facts)
     }
 
+    /// The sign of each value that a SUM of these rows adds up.
+    pub(super) fn sign_of_terms(&self, call: &AggregateCall) -> Option<Sign> {
+        let (column, _) = call.argument.filter(|_| matches!(call.function, Function::Sum | Function::SumOrZero))?;
+        let by_filter = match (&self.node, call.filter) {
+            (Node::Calc { projections, .. }, Some(filter)) => {
+                sign_by(&projections[filter].conjuncts(), &projections[column])
+            }
+            _ => None,
+        };
+        by_filter.or_else(|| self.known()[column].sign)
+    }
+
     /// What an expression over these rows always gives, by the projection that makes them.
     pub(super) fn known_value(&self, value: &Expr) -> Option<Value> {
         let Node::Calc { projections, .. } = &self.node else { return None };
@@ -92,23 +112,11 @@ impl Known {
         value.is_never_null(&|column| self[column].never_null)
     }
 
-    /// Whether a call is a count, or a sum of values that are never negative.
-    pub(super) fn only_adds(&self, call: &AggregateCall) -> bool {
-        match (&call.function, call.argument) {
-            (Function::Sum | Function::SumOrZero, Some((column, _))) => self[column].never_negative,
-            (function, _) => *function == Function::Count,
-        }
-    }
-
     fn of_value(&self, value: &Expr, conditions: &[Expr]) -> Facts {
-        let is_bound = |condition: &Expr| {
-            matches!(condition.as_call(), Some((">" | ">=" | "=", [tested, bound]))
-                if tested == value && value.as_column().is_some() && self.never_negative(bound))
-        };
         Facts {
             constant: Some(self.with_constants(value)).filter(|value| value.as_literal().is_some()),
             never_null: self.never_gives_null(value),
-            never_negative: conditions.iter().any(is_bound) || self.never_negative(value),
+            sign: sign_by(conditions, value).or_else(|| self.sign(value)),
         }
     }
 
@@ -117,18 +125,50 @@ impl Known {
         let has_a_value =
             is_grouped && call.filter.is_none() && call.argument.is_some_and(|(it, _)| self[it].never_null);
         let never_null = matches!(call.function, Function::Count | Function::SumOrZero) || has_a_value;
-        Facts { constant: None, never_null, never_negative: self.only_adds(call) }
+        let sign = match (&call.function, call.argument) {
+            (Function::Count, _) => Some(Sign::NeverNegative),
+            (Function::Sum | Function::SumOrZero, Some((column, _))) => self[column].sign,
+            _ => None,
+        };
+        Facts { constant: None, never_null, sign }
     }
 
-    fn never_negative(&self, value: &Expr) -> bool {
+    fn sign(&self, value: &Expr) -> Option<Sign> {
+        let never_negative = |result: &Expr| self.sign(result) == Some(Sign::NeverNegative);
         match (value.as_column(), value.as_call()) {
-            (Some(column), _) => self[column].never_negative,
+            (Some(column), _) => self[column].sign,
             (_, Some(("CASE", parts))) => {
-                parts.iter().skip(1).step_by(2).chain(parts.last()).all(|result| self.never_negative(result))
+                parts.iter().skip(1).step_by(2).chain(parts.last()).all(never_negative).then_some(Sign::NeverNegative)
             }
-            _ => matches!(value.as_constant(), Some(Value::Int(0..) | Value::Null)),
+            _ => {
+                (value.as_constant() == Some(&Value::Null) || against_zero(value, ">=")).then_some(Sign::NeverNegative)
+            }
         }
     }
+}
+
+/// The sign that conditions give a column. Flink looks at an upper bound only if there is no lower one.
+fn sign_by(conditions: &[Expr], column: &Expr) -> Option<Sign> {
+    let bounds = |comparisons: [&str; 3]| -> Vec<_> {
+        let bound = |condition: &Expr| match condition.as_call()? {
+            (name, [tested, bound]) if comparisons.contains(&name) && tested == column => Some(bound.clone()),
+            _ => None,
+        };
+        conditions.iter().filter_map(bound).collect()
+    };
+    column.as_column()?;
+    let (lower, upper) = (bounds([">", ">=", "="]), bounds(["<", "<=", "="]));
+    if lower.is_empty() {
+        return upper.iter().any(|bound| against_zero(bound, "<=")).then_some(Sign::NeverPositive);
+    }
+    lower.iter().any(|bound| against_zero(bound, ">=")).then_some(Sign::NeverNegative)
+}
+
+/// Whether a value is a constant number that passes this comparison with 0.
+fn against_zero(value: &Expr, comparison: &str) -> bool {
+    let zero = Expr::literal(Value::Int(0), DataType::Int);
+    let verdict = || Expr::call(comparison, vec![value.clone(), zero], Span::default()).ok()?.as_constant().cloned();
+    value.data_type().is_numeric() && value.as_constant().is_some() && verdict().is_some_and(|it| it.is_true())
 }
 
 /// For each call that only repeats a key column, as its MAX does, that column's place in the key. Flink's rule for this

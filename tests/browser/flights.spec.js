@@ -53,7 +53,7 @@ test("its rows give Flink's changelog, and the page answers meanwhile", async ({
   expect(answeredWhileBusy).toEqual(["dark", true]);
   await settled(page, PATIENCE);
   expect(await progressSteps(page)).toBeGreaterThan(2);
-  await expect(page.locator(".input")).toContainText("flights.csv, 336,776 rows");
+  await expect(page.getByRole("region", { name: "Input: flights" })).toContainText("flights.csv, 336,776 rows");
 
   await seek(page, "end", PATIENCE);
   const table = Object.entries(expected.final_table).map(([airport, planes]) => [airport, String(planes)]);

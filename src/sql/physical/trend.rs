@@ -10,7 +10,7 @@
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 use crate::operator::{Keep, SortKey};
-use crate::sql::facts::Known;
+use crate::sql::facts::Sign;
 use crate::sql::relation::{Node, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,8 +59,8 @@ impl Reasoning {
         match &relation.node {
             Node::Aggregate { key, calls, .. } => {
                 let keys = key.iter().map(|&column| Some(input[column]).filter(|trend| *trend == Trend::Fixed));
-                let known = relation.input().known();
-                keys.chain(calls.iter().map(|call| Some(self.of_call(call, &known, &input)))).collect()
+
+                keys.chain(calls.iter().map(|call| Some(self.of_call(call, relation.input(), &input)))).collect()
             }
             Node::Normalize { key } => only_fixed(key),
             Node::Join(join) => {
@@ -99,11 +99,10 @@ impl Reasoning {
         }
     }
 
-    fn of_call(self, call: &AggregateCall, known: &Known, input: &[Trend]) -> Trend {
-        let own = match call.function {
-            Function::Min => Trend::Falling,
-            Function::Max => Trend::Rising,
-            _ if known.only_adds(call) => Trend::Rising,
+    fn of_call(self, call: &AggregateCall, rows: &Relation, input: &[Trend]) -> Trend {
+        let own = match (&call.function, rows.sign_of_terms(call)) {
+            (Function::Min, _) | (_, Some(Sign::NeverPositive)) => Trend::Falling,
+            (Function::Max | Function::Count, _) | (_, Some(Sign::NeverNegative)) => Trend::Rising,
             _ => Trend::Any,
         };
         let argument = call.argument.map_or(Trend::Fixed, |(column, _)| input[column]);

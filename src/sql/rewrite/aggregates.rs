@@ -63,6 +63,29 @@ pub(super) fn remove_aggregate(mut relation: Relation) -> Result<Relation> {
     Ok(relation.inputs.remove(0).project(projections))
 }
 
+/// DISTINCT over a union makes a DISTINCT on either side of it needless. Mirrors `AggregateUnionAggregateRule`.
+pub(super) fn remove_distinct_under_union(mut relation: Relation) -> Relation {
+    if !matches!(&relation.node, Node::Aggregate { calls, .. } if calls.is_empty()) {
+        return relation;
+    }
+    let union = past_identity(&mut relation.inputs[0]);
+    for side in union.inputs.iter_mut().filter(|_| matches!(union.node, Node::Union)).map(past_identity) {
+        if let Node::Aggregate { key, calls, .. } = &side.node
+            && calls.is_empty()
+        {
+            let columns = key.iter().map(|&column| side.input().column(column)).zip(side.names()).collect();
+            *side = side.inputs.remove(0).project(columns);
+        }
+    }
+    relation
+}
+
+/// What lies beneath a projection that changes nothing.
+fn past_identity(relation: &mut Relation) -> &mut Relation {
+    let changes_nothing = matches!(&relation.node, Node::Calc { filter: None, projections } if relation.input().is_handed_on_by(projections));
+    if changes_nothing { &mut relation.inputs[0] } else { relation }
+}
+
 /// Where a projection does nothing useful, Flink aggregates without it and reorders the result instead. The key is then
 /// hashed in the input's order and not the query's. Mirrors `AggregateProjectMergeRule`, as far as it is cheaper.
 pub(super) fn merge_reordering(mut relation: Relation) -> Result<Relation> {

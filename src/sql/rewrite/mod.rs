@@ -29,7 +29,9 @@ pub(super) fn simplify(relation: Relation, notices: &mut Vec<Diagnostic>) -> Res
         notices.extend(empty::notice(&reduced));
         top_n::limit_row_number(empty::prune_empty(reduced))
     })?;
-    let relation = bottom_up(relation, &mut |it| aggregates::reduce_aggregate(joins::remove_join_under_distinct(it)))?;
+    let relation = bottom_up(relation, &mut |it| {
+        aggregates::reduce_aggregate(aggregates::remove_distinct_under_union(joins::remove_join_under_distinct(it)))
+    })?;
     // Pruning first can leave an aggregate with nothing to do, and removing that can free more columns.
     let relation = bottom_up(Pruning::Early.prune(relation), &mut |it| {
         let it = aggregates::remove_aggregate(it)?;

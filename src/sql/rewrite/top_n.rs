@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use super::logic::accepted_orders;
+use super::logic::{Cases, accepted_orders};
 use crate::data::Value;
 use crate::diagnostic::{Cause, Result};
 use crate::expr::Expr;
@@ -16,8 +16,12 @@ pub(super) fn limit_row_number(mut relation: Relation) -> Result<Relation> {
     let Node::RowNumber { key, keep } = relation.input().node.clone() else { return Ok(relation) };
     let number = relation.input().columns.len() - 1;
     let (mut first, mut last, mut others) = (1, i64::MAX, Vec::new());
-    for condition in filter.conjuncts() {
-        match bounds(&condition, number) {
+    let conditions = filter.conjuncts();
+    let only =
+        Cases::of(&conditions, &relation.input().known()).and_then(|it| it.given(&conditions).only_value(number));
+    for condition in conditions {
+        let only = only.as_ref().and_then(Value::as_i64).filter(|_| condition.columns() == [number]);
+        match only.map(|rank| (rank, rank)).or_else(|| bounds(&condition, number)) {
             Some((low, high)) => (first, last) = (first.max(low), last.min(high)),
             None => others.push(condition),
         }
