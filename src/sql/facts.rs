@@ -149,19 +149,20 @@ impl Known {
 
 /// The sign that conditions give a column. Flink looks at an upper bound only if there is no lower one.
 fn sign_by(conditions: &[Expr], column: &Expr) -> Option<Sign> {
-    let bounds = |comparisons: [&str; 3]| -> Vec<_> {
-        let bound = |condition: &Expr| match condition.as_call()? {
-            (name, [tested, bound]) if comparisons.contains(&name) && tested == column => Some(bound.clone()),
-            _ => None,
-        };
-        conditions.iter().filter_map(bound).collect()
-    };
     column.as_column()?;
-    let (lower, upper) = (bounds([">", ">=", "="]), bounds(["<", "<=", "="]));
-    if lower.is_empty() {
-        return upper.iter().any(|bound| against_zero(bound, "<=")).then_some(Sign::NeverPositive);
+    let (mut lower, mut upper) = (Vec::new(), Vec::new());
+    for (name, operands) in conditions.iter().filter_map(Expr::as_call) {
+        match (name, operands) {
+            ("=" | "IN" | ">" | ">=", [tested, values @ ..]) if tested == column => lower.push(values),
+            ("<" | "<=", [_, tested]) if tested == column => lower.push(&operands[..1]),
+            ("<" | "<=", [tested, _]) if tested == column => upper.push(&operands[1..]),
+            (">" | ">=", [_, tested]) if tested == column => upper.push(&operands[..1]),
+            _ => {}
+        }
     }
-    lower.iter().any(|bound| against_zero(bound, ">=")).then_some(Sign::NeverNegative)
+    let (bounds, comparison, sign) =
+        if lower.is_empty() { (upper, "<=", Sign::NeverPositive) } else { (lower, ">=", Sign::NeverNegative) };
+    bounds.iter().any(|values| values.iter().all(|value| against_zero(value, comparison))).then_some(sign)
 }
 
 /// Whether a value is a constant number that passes this comparison with 0.

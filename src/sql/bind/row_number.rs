@@ -46,7 +46,8 @@ impl Window {
         let mut columns = own.clone();
         // Flink holds the partition columns as a set, so the key is in the table's order and not the query's.
         let mut key: Vec<_> = self.partition.into_iter().map(|part| intern(&mut columns, part, &names)).collect();
-        key.sort_unstable();
+        // A column that a filter has made a constant is computed, and so comes last.
+        key.sort_by_cached_key(|&column| (input.known_value(&columns[column].0).is_some(), column));
         key.dedup();
         let sort_key = |term: OrderTerm| SortKey {
             column: intern(&mut columns, term.expression, &names),
@@ -59,7 +60,7 @@ impl Window {
         let mut seen = BTreeSet::new();
         terms.retain(|term| seen.insert(term.column));
 
-        let input = with_hidden_columns(input.project(columns));
+        let input = input.project(columns);
         let node = Node::RowNumber { key, keep: keep(terms, &input.columns) };
         let columns = input.columns.iter().cloned().chain([Column::new("ROW_NUMBER()", DataType::BigInt)]).collect();
         let numbered = input.then(node, columns, self.spans);
@@ -69,7 +70,7 @@ impl Window {
 }
 
 /// Flink numbers the rows beneath a projection that only picks columns, and so carries along those that it left out.
-fn with_hidden_columns(mut input: Relation) -> Relation {
+pub(super) fn with_hidden_columns(mut input: Relation) -> Relation {
     if let Node::Calc { projections, .. } = &mut input.node
         && projections.iter().all(|value| value.as_column().is_some())
     {

@@ -4,7 +4,7 @@ use sqlparser::ast;
 
 use super::grouping::Grouping;
 use super::names::{Names, condition};
-use super::row_number::{ROW_NUMBER, Window, Windowing};
+use super::row_number::{ROW_NUMBER, Window, Windowing, with_hidden_columns};
 use super::{Catalog, refuse_clauses};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
@@ -81,11 +81,13 @@ impl Catalog<'_> {
     }
 }
 
-fn ungrouped(select: &ast::Select, input: Relation, names: &mut Names) -> Result<Relation> {
+fn ungrouped(select: &ast::Select, mut input: Relation, names: &mut Names) -> Result<Relation> {
     let mut output = Output::bind(select, names)?;
     if output.window.is_none() {
         let known = input.known();
         output.list.iter_mut().for_each(|(value, _)| *value = known.with_constants(value));
+    } else if select.selection.is_none() {
+        input = with_hidden_columns(input);
     }
     let is_computed = |item: &&ast::SelectItem| match item {
         ast::SelectItem::UnnamedExpr(expr) | ast::SelectItem::ExprWithAlias { expr, .. } => {
