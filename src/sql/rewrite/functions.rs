@@ -1,9 +1,12 @@
 //! Computing several aggregates from fewer. Mirrors `AggregateReduceFunctionsRule`.
 //!
 //! AVG and SUM both follow from a sum and a count, and the MAX of a key is that key. The rule rewrites all of an
-//! aggregate's calls or none, and Flink's cost model takes the result only if it has fewer calls.
+//! aggregate's calls or none, and Flink's cost model takes the result only if it has fewer calls, or lets a filter run
+//! earlier.
 
 use super::aggregates::{as_columns_of, remove_aggregate};
+use super::filters::push_filters;
+use super::merge_calcs;
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
@@ -21,6 +24,24 @@ struct Reduction<'a> {
 }
 
 pub(super) fn reduce_functions(mut relation: Relation) -> Result<Relation> {
+    if !has_condition_on_repeated_key(&relation) {
+        return reduce(relation, false);
+    }
+    let aggregate = reduce(relation.inputs.remove(0), true)?;
+    relation.inputs.push(aggregate);
+    push_filters(merge_calcs(relation))
+}
+
+/// Whether a HAVING tests something like the MAX of a key. As a test of the key it could run before the aggregate.
+fn has_condition_on_repeated_key(relation: &Relation) -> bool {
+    let Node::Calc { filter: Some(filter), .. } = &relation.node else { return false };
+    let Node::Aggregate { key, calls, .. } = &relation.input().node else { return false };
+    let repeats = repeated_keys(key, calls).unwrap_or_default();
+    let is_on_key = |column: usize| column < key.len() || repeats.get(column - key.len()).is_some_and(Option::is_some);
+    !repeats.is_empty() && filter.conjuncts().iter().any(|condition| condition.columns().into_iter().all(is_on_key))
+}
+
+fn reduce(mut relation: Relation, at_any_cost: bool) -> Result<Relation> {
     let Node::Aggregate { key, calls, split } = relation.node.clone() else { return Ok(relation) };
     let Some(repeats) = repeated_keys(&key, &calls) else { return Ok(relation) };
     let input = relation.input();
@@ -31,7 +52,7 @@ pub(super) fn reduce_functions(mut relation: Relation) -> Result<Relation> {
     };
     let values = keys.chain(calls.iter().zip(repeats).map(value)).collect::<Result<_>>()?;
     let fewer = reduction.calls;
-    if fewer.len() >= calls.len() {
+    if fewer.len() >= calls.len() && !at_any_cost {
         return Ok(relation);
     }
     let projections = as_columns_of(&relation, values)?;
