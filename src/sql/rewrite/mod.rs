@@ -1,6 +1,6 @@
 //! The rewrites of Flink's planner that change a changelog, and so have to be mirrored.
 //!
-//! A rewrite never changes the final table. It can change the way there: an aggregate that nobody reads would still
+//! A rewrite keeps a query's meaning, but can change the way to its result: an aggregate that nobody reads would still
 //! cause updates, and a GROUP BY on a unique key would turn every update into a delete and an insert.
 
 mod aggregates;
