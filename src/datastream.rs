@@ -13,7 +13,7 @@ use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 use crate::expr::Expr;
 use crate::input::{Files, InputError, InputNotice, KeyFile, KeyReader, KeyTable, open};
 use crate::operator::{Change, Count, Scan};
-use crate::partition::{KeyGroups, KeySelector, PartitionError, Partitioning, check_parallelism};
+use crate::partition::{KeyGroups, KeySelector, MAX_KEY_GROUPS, PartitionError, Partitioning, check_parallelism};
 use crate::scenario::{Api, KeyColumn, Keys, PartitionJob, Partitioner, Schedule};
 use crate::sim::{Exchange, Feed, Job, MAX_PARALLELISM, Timing, Vertex};
 use crate::sql::scalar::custom_partitioner;
@@ -105,8 +105,18 @@ pub(crate) struct Flow {
 
 impl Flow {
     pub(crate) fn new(scenario: &PartitionJob, seed: u32, table: Rc<KeyTable>) -> Result<Self> {
+        Self::up_to(MAX_PARALLELISM, scenario, seed, table)
+    }
+
+    /// Keys can be placed on as many subtasks as Flink allows, even where that is too many to simulate.
+    pub(crate) fn for_analysis(scenario: &PartitionJob, seed: u32, table: Rc<KeyTable>) -> Result<Self> {
+        let most = if scenario.partitioner == Partitioner::KeyBy { MAX_KEY_GROUPS } else { MAX_PARALLELISM };
+        Self::up_to(most, scenario, seed, table)
+    }
+
+    fn up_to(most_receivers: u32, scenario: &PartitionJob, seed: u32, table: Rc<KeyTable>) -> Result<Self> {
         let senders = check_parallelism(scenario.source_parallelism, MAX_PARALLELISM, "source_parallelism")?;
-        let receivers = check_parallelism(scenario.parallelism, MAX_PARALLELISM, "parallelism")?;
+        let receivers = check_parallelism(scenario.parallelism, most_receivers, "parallelism")?;
         let key_groups = KeyGroups::new(receivers, scenario.max_parallelism)?;
         let partitioning = match &scenario.partitioner {
             Partitioner::KeyBy => Partitioning::KeyBy(key_selector(scenario.api, &table)?, key_groups),
@@ -121,7 +131,9 @@ impl Flow {
 
         let is_broadcast = matches!(partitioning, Partitioning::Broadcast);
         let mut ranks = table.order.clone().unwrap_or_else(|| shuffled(&table, seed));
-        if is_broadcast {
+        if receivers > MAX_PARALLELISM {
+            ranks = Vec::new();
+        } else if is_broadcast {
             ranks.truncate(MAX_BROADCAST_COPIES / receivers as usize);
         }
         let records = Rc::new(Records { table, ranks });
@@ -159,6 +171,10 @@ impl Flow {
 
     pub(crate) fn receivers(&self) -> u32 {
         self.job.vertices[1].parallelism
+    }
+
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.receivers() <= MAX_PARALLELISM
     }
 
     /// How many subtasks get each record.

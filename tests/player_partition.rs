@@ -136,7 +136,7 @@ fn bad_settings_name_their_place_and_cause() {
             "partitioner: the expression gives 7 for the key 7, but subtasks go from 0 to 2",
         ),
         (list("7", Partitioner::Custom("1 + nope".into())), "line 1, column 5: there is no column nope"),
-        (PartitionJob { parallelism: 0, ..list("1", Partitioner::KeyBy) }, "parallelism: it must be from 1 to 1024"),
+        (PartitionJob { parallelism: 0, ..list("1", Partitioner::KeyBy) }, "parallelism: it must be from 1 to 32768"),
         (
             PartitionJob { max_parallelism: Some(2), ..list("1", Partitioner::KeyBy) },
             "max_parallelism: parallelism 3 needs",

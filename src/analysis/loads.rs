@@ -34,9 +34,10 @@ impl Loads {
         let target = |(key, _): &(crate::data::Row, u64)| flow.partitioning().fixed_target(key, flow.receivers());
         let targets: Option<Vec<_>> = table.keys.iter().map(target).collect::<Result<Vec<_>>>()?.into_iter().collect();
 
-        let mut channels = vec![vec![0; flow.receivers() as usize]; flow.senders() as usize];
+        let senders = if flow.is_simulated() { flow.senders() } else { 0 };
+        let mut channels = vec![vec![0; flow.receivers() as usize]; senders as usize];
         let mut followed = vec![[0; FOLLOWED_KEYS]; flow.receivers() as usize];
-        let mut selectors: Vec<_> = (0..flow.senders()).map(|sender| flow.job.selector(0, Subtask(sender))).collect();
+        let mut selectors: Vec<_> = (0..senders).map(|sender| flow.job.selector(0, Subtask(sender))).collect();
         for (&rank, sender) in ranks.iter().zip((0..selectors.len()).cycle()) {
             let reached = match &targets {
                 Some(targets) => targets[rank as usize].0..targets[rank as usize].0 + 1,

@@ -18,6 +18,8 @@ pub(super) struct Stepped {
 
 pub(super) enum Shown {
     Partition(Box<PartitionRun>, Stepped),
+    /// Keys on more subtasks than a simulation can have.
+    Placed(Box<PartitionRun>),
     Sql(Box<SqlRun>, Stepped),
     Skew(Box<SkewRun>),
     Lab(Box<LabRun>),
@@ -27,6 +29,7 @@ impl Shown {
     pub(super) fn overview(&self) -> Overview {
         match self {
             Self::Partition(run, stepped) => run.overview(stepped.steps),
+            Self::Placed(run) => run.overview(0),
             Self::Sql(run, stepped) => run.overview(stepped.steps),
             Self::Skew(run) => run.overview(),
             Self::Lab(run) => run.overview(),
@@ -37,6 +40,7 @@ impl Shown {
     pub(super) fn find(&mut self, at: Bookmark) -> Result<u64> {
         match self {
             Self::Partition(_, stepped) | Self::Sql(_, stepped) => stepped.timeline.find(at),
+            Self::Placed(_) => Ok(0),
             Self::Skew(run) => Ok(at.offset.min(run.steps())),
             Self::Lab(run) => Ok(at.offset.min(run.steps())),
         }
@@ -47,6 +51,10 @@ impl Shown {
             Self::Partition(run, stepped) => {
                 let job = run.frame(&mut stepped.timeline, step.min(stepped.steps), focus)?;
                 stepped.frame(JobFrame::Partition(job), |input| run.rank_of(input))
+            }
+            Self::Placed(run) => {
+                let job = JobFrame::Partition(run.still(focus)?);
+                Frame { step: 0, bookmark: Bookmark::default(), flights: Vec::new(), in_flight: 0, job }
             }
             Self::Sql(run, stepped) => {
                 let job = run.frame(&mut stepped.timeline, step.min(stepped.steps), focus)?;

@@ -33,8 +33,11 @@ pub(super) struct PartitionRun {
 
 impl PartitionRun {
     pub(super) fn prepare(scenario: PartitionJob, seed: u32, table: Rc<KeyTable>) -> Result<Shown> {
-        let flow = Flow::new(&scenario, seed, table)?;
+        let flow = Flow::for_analysis(&scenario, seed, table)?;
         let loads = Loads::of(&flow)?;
+        if !flow.is_simulated() {
+            return Ok(Shown::Placed(Box::new(Self { scenario, flow, loads })));
+        }
         // Each record is sent in one step, and each copy of it is received in another.
         let steps = flow.records.ranks.len() as u64 * (1 + flow.copies());
         let timeline = Timeline::new(flow.job.clone());
@@ -53,11 +56,12 @@ impl PartitionRun {
         let overview = PartitionOverview {
             records: table.records(),
             animated: self.flow.records.ranks.len() as u64,
+            simulated: self.flow.is_simulated(),
             exact: self.loads.exact,
             distinct_keys: table.keys.len() as u64,
             senders: self.flow.senders(),
             max_parallelism: self.flow.key_groups.max_parallelism(),
-            channels: self.channels(),
+            channels: if self.flow.is_simulated() { self.channels() } else { Vec::new() },
             receivers: (0..self.flow.receivers()).map(|subtask| self.receiver(Subtask(subtask))).collect(),
             key_groups: self.key_groups(),
             keys: (0..LISTED_KEYS).zip(&table.keys).map(key_row).collect(),
@@ -78,8 +82,14 @@ impl PartitionRun {
             senders: timeline.current().tasks_of(0).iter().map(sender).collect(),
             receivers: timeline.current().tasks_of(1).iter().map(receiver).collect(),
             last: self.handled(timeline),
-            route: focus.selection.as_ref().map(|selection| self.route(selection)).transpose()?.flatten(),
+            ..self.still(focus)?
         })
+    }
+
+    /// The part of a frame that needs no simulation.
+    pub(super) fn still(&self, focus: &Focus) -> Result<PartitionFrame> {
+        let route = focus.selection.as_ref().map(|selection| self.route(selection)).transpose()?.flatten();
+        Ok(PartitionFrame { senders: Vec::new(), receivers: Vec::new(), last: None, route })
     }
 
     fn handled(&self, timeline: &Timeline) -> Option<Handled> {

@@ -3,6 +3,7 @@
 //! The page and its worker are built together, so these types are not a stable interface. They carry facts and never
 //! prose: the page does the wording. Values cross as the text that Flink prints.
 
+mod groups;
 mod lab;
 mod partition;
 mod skew;
@@ -10,6 +11,7 @@ mod sql;
 
 use serde::{Deserialize, Serialize};
 
+pub use groups::SubtaskGroups;
 pub use lab::*;
 pub use partition::*;
 pub use skew::*;

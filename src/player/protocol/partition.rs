@@ -11,6 +11,8 @@ pub struct PartitionOverview {
     pub records: u64,
     /// How many records the animation plays: fewer than `records` when counts are animated to scale.
     pub animated: u64,
+    /// With more receivers than a simulation can have, the keys are only placed, and the run has no steps.
+    pub simulated: bool,
     /// Whether the loads count every record. They are scaled up from the animated ones when counts are animated to
     /// scale and the key does not choose the channel.
     pub exact: bool,

@@ -31,7 +31,7 @@ pub struct SkewFrame {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LaneFrame {
-    /// For each stage of [`Outcome::stages`], its first 256 subtasks. Empty if the job cannot even be built.
+    /// For each stage of [`Outcome::stages`], its subtasks. Empty if the job cannot even be built.
     pub stages: Vec<Vec<SubtaskLoad>>,
     /// The stage that does the work on the input records.
     pub work_stage: u32,

@@ -71,7 +71,7 @@ pub struct ExchangeView {
     pub to: u32,
     /// As in Flink's plans: `hash(person_id)` or `single`.
     pub label: String,
-    /// For each of the first 64 senders, the receivers that it has a channel to.
+    /// For each sender, the receivers that it has a channel to.
     pub reach: Vec<Range<u32>>,
 }
 
@@ -117,7 +117,7 @@ pub struct SqlFrame {
     pub inputs: Vec<InputFrame>,
     /// Processing time since the run began.
     pub clock_ms: u64,
-    /// For each stage, its first 64 subtasks.
+    /// For each stage, its subtasks. Where they are many, one view adds up several; see [`super::SubtaskGroups`].
     pub subtasks: Vec<Vec<SubtaskView>>,
     /// What the step did; absent at step 0.
     pub step: Option<StepView>,

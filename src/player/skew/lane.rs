@@ -10,8 +10,6 @@ use crate::advisor::{CuredJob, Role};
 use crate::player::protocol::{Activity, LaneFrame, SubtaskLoad};
 use crate::sim::{Message, Simulation, Task, Timeline};
 
-const SHOWN_SUBTASKS: usize = 256;
-
 /// How long one subtask has been in each state.
 struct Times {
     busy_us: u64,
@@ -116,7 +114,7 @@ impl Lane {
             busy_us: task.time.busy_until(now_us),
             backpressured_us: task.time.backpressured_until(now_us),
         };
-        let stage = |vertex| simulation.tasks_of(vertex).iter().take(SHOWN_SUBTASKS).map(times).collect();
+        let stage = |vertex| simulation.tasks_of(vertex).iter().map(times).collect();
         Reading {
             steps: simulation.steps(),
             records_done: simulation.tasks_of(self.work_stage).iter().map(|task| task.rows_handled).sum(),

@@ -5,11 +5,10 @@ use crate::data::{Row, Timestamp};
 use crate::diagnostic::Result;
 use crate::operator::{Event, StateView};
 use crate::player::cells;
-use crate::player::protocol::{EventView, Focus, RowView, Selection, SqlFrame, StepView, SubtaskView};
+use crate::player::protocol::{EventView, Focus, RowView, Selection, SqlFrame, StepView, SubtaskGroups, SubtaskView};
 use crate::sim::{Task, Timeline};
 use crate::sql::Stage;
 
-pub(super) const SHOWN_SUBTASKS: usize = 64;
 const SHOWN_KEYS: usize = 8;
 const SHOWN_EVENTS: usize = 50;
 const SHOWN_EMITTED: usize = 50;
@@ -31,7 +30,13 @@ impl SqlRun {
                 let events = if std::ptr::eq(task, active) { last.events() } else { &[] };
                 subtask(task, main, events, clock_ms)
             };
-            simulation.tasks_of(vertex).iter().take(SHOWN_SUBTASKS).map(view).collect()
+            let together = |tasks: &[Task]| {
+                // The one that moved comes first, so that the keys which it touched are among those shown.
+                let (moved, others): (Vec<_>, Vec<_>) = tasks.iter().partition(|task| std::ptr::eq(*task, active));
+                moved.into_iter().chain(others).map(view).reduce(added_up)
+            };
+            let size = SubtaskGroups::of_boxes(stage.parallelism).size() as usize;
+            simulation.tasks_of(vertex).chunks(size).filter_map(together).collect()
         };
         let subtasks = self.plan.stages.iter().enumerate().map(stage).collect();
         let (length, result) = (self.changelog.length_at(step), self.result(step, focus.playing));
@@ -98,6 +103,18 @@ fn subtask(task: &Task, main: usize, events: &[Event], now_ms: u64) -> SubtaskVi
             .filter(|&time| time > now_ms.cast_signed())
             .map(|time| Timestamp::from_millis(time).to_sql(0)),
         backpressured: task.is_backpressured(),
+    }
+}
+
+/// Two subtasks as one. A watermark holds for both only as far as the earlier goes.
+fn added_up(first: SubtaskView, second: SubtaskView) -> SubtaskView {
+    SubtaskView {
+        state: first.state.into_iter().chain(second.state).take(SHOWN_KEYS).collect(),
+        keys: first.keys + second.keys,
+        rows: first.rows + second.rows,
+        buffered: first.buffered + second.buffered,
+        watermark: first.watermark.min(second.watermark),
+        backpressured: first.backpressured || second.backpressured,
     }
 }
 

@@ -83,7 +83,7 @@ impl SqlRun {
             for input in &stage.inputs {
                 let senders = self.plan.stages[input.from].parallelism;
                 let reach = (0..senders).map(|it| input.partitioning.reach(Subtask(it), senders, stage.parallelism));
-                let reach = reach.take(frame::SHOWN_SUBTASKS).collect();
+                let reach = reach.collect();
                 exchanges.push(ExchangeView { from: input.from as u32, to, label: input.label.clone(), reach });
             }
         }

@@ -1,6 +1,6 @@
 //! One of the two racing jobs: its stages, what each subtask is doing, and how far it has got.
 
-use skewlab::player::protocol::{Activity, LaneFrame, SkewFrame, StageOutcome, SubtaskLoad, Verdict};
+use skewlab::player::protocol::{Activity, LaneFrame, SkewFrame, StageOutcome, SubtaskGroups, SubtaskLoad, Verdict};
 use yew::prelude::*;
 
 use super::charts::{Measure, TimeChart};
@@ -105,9 +105,11 @@ fn progress(ui: &Ui, Moment { study, now, lane }: &Moment, frame: &LaneFrame) ->
 fn stage(ui: &Ui, place: usize, outcome: Option<&StageOutcome>, loads: &[SubtaskLoad]) -> Html {
     use skewlab::player::protocol::Role;
     let role = outcome.map_or(if place == 0 { Role::Source } else { Role::Work }, |it| it.role);
-    let parallelism = outcome.map_or(loads.len() as u32, |it| it.parallelism);
+    let parallelism = loads.len() as u32;
+    let groups = SubtaskGroups::of_cells(parallelism);
+    let busiest = |group: u32| groups.members(group).rev().max_by_key(|it| loads[*it as usize].records);
     let is_dense = loads.len() > MOST_ROWS;
-    let columns = if is_dense { (loads.len() as f64 * 1.5).sqrt().ceil() } else { 1.0 };
+    let columns = if is_dense { (f64::from(groups.count()) * 1.5).sqrt().ceil() } else { 1.0 };
     let tally = ACTIVITIES.into_iter().filter_map(|activity| {
         let count = loads.iter().filter(|load| load.activity == activity).count();
         (count > 0).then(|| format!("{count} {}", t!(ui, wording::activity(activity).1)))
@@ -116,11 +118,11 @@ fn stage(ui: &Ui, place: usize, outcome: Option<&StageOutcome>, loads: &[Subtask
         <div class="lane-stage">
             <h3 class="clip">{ t!(ui, wording::role(role)) }<span class="muted">{ format!(" ×{parallelism}") }</span></h3>
             <ol class={if is_dense { "cells" } else { "rows" }} style={format!("--columns:{columns}")}>
-                { for loads.iter().zip(0..).map(|(load, index)| subtask(ui, index, load, is_dense)) }
+                { for (0..groups.count()).filter_map(busiest).map(|it| subtask(ui, it, &loads[it as usize], is_dense)) }
             </ol>
             if is_dense { <p class="footnote muted clip">{ tally.collect::<Vec<_>>().join(" · ") }</p> }
-            if (loads.len() as u32) < parallelism {
-                <p class="footnote muted">{ t!(ui, "first-subtasks", count = loads.len() as u32) }</p>
+            if groups.size() > 1 {
+                <p class="footnote muted">{ t!(ui, "busiest-of-group", count = groups.size()) }</p>
             }
         </div>
     }

@@ -1,17 +1,18 @@
 //! Senders on the left, receivers on the right, and the channels between them.
 
-use skewlab::player::protocol::{Flight, Handled, KeyShare, Selection};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use skewlab::player::protocol::{Flight, Handled, KeyShare, PartitionOverview, Selection, SubtaskGroups};
 use yew::prelude::*;
 
-use super::{Lit, Moment, Totals, key_colour, key_name};
+use super::{Moment, Totals, key_colour, key_name};
 use crate::shared::use_shared;
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
-use crate::widgets::{Exchange, Traveller, Wire};
+use crate::widgets::{Exchange, Traveller, Wire, subtasks_name};
 use crate::words::{Id, numbers};
 
-/// More subtasks than this in a column would be too thin to see. The charts still count them all.
-const MOST_LANES: u32 = 128;
 /// From here on a total leaves no room for a word beside it.
 const WIDE_TOTAL: u64 = 1_000_000;
 
@@ -19,10 +20,23 @@ const WIDE_TOTAL: u64 = 1_000_000;
 pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
     let ui = use_ui();
     let Totals { loads, lit, .. } = totals;
-    let counts = (loads.senders, loads.receivers.len() as u32);
-    let lanes = (counts.0.min(MOST_LANES), counts.1.min(MOST_LANES));
+    let (senders, receivers) = groups(loads);
+    let lanes = (senders.count(), receivers.count());
     let wires = use_shared(totals.clone(), wires);
-    let travellers: Vec<_> = frame.flights.iter().map(|flight| traveller(flight, *lit)).collect();
+    let travellers: Vec<_> = frame.flights.iter().map(|flight| traveller(flight, totals)).collect();
+    let sender = |group: u32| {
+        let members = senders.members(group);
+        let states = now.senders.get(members.start as usize..members.end as usize).unwrap_or_default();
+        let (sent, waiting) = (states.iter().map(|it| it.sent).sum::<u64>(), states.iter().any(|it| it.backpressured));
+        html! { <Sender lit={lit.sender.is_some_and(|it| members.contains(&it))} {members} {sent} {waiting} /> }
+    };
+    let receiver = |group: u32| {
+        let members = receivers.members(group);
+        let busiest = members.clone().rev().max_by_key(|it| loads.receivers[*it as usize].records);
+        let index = busiest.unwrap_or(members.start);
+        let received = now.receivers.get(index as usize).map(|state| state.received);
+        html! { <Receiver totals={totals.clone()} {members} {index} {received} /> }
+    };
     let on_pick = ui.on(|input| SessionAction::Select(Some(Selection::Record(input))));
     // The dots are on a canvas, so this is the keyboard's way to them. It takes the records in their order of input.
     let inputs = || frame.flights.iter().map(|flight| flight.input);
@@ -33,27 +47,24 @@ pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
             <div class="scroller">
                 <div class="flow" style={format!("--lanes:{}", lanes.0.max(lanes.1))}>
                     <ol class="column senders" data-spot="senders" aria-label={t!(ui, "source")}>
-                        for (index, state) in (0..lanes.0).zip(&now.senders) {
-                            <Sender {index} sent={state.sent} waiting={state.backpressured}
-                                lit={lit.sender == Some(index)} />
-                        }
+                        { for (0..lanes.0).map(sender) }
                     </ol>
                     <Exchange {lanes} {wires} {travellers} step={frame.step} {on_pick} />
                     <ol class="column receivers" data-spot="receivers" aria-label={t!(ui, "receiver")}>
-                        for (index, state) in (0..lanes.1).zip(&now.receivers) {
-                            <Receiver totals={totals.clone()} {index} received={state.received} />
-                        }
+                        { for (0..lanes.1).map(receiver) }
                     </ol>
                 </div>
             </div>
             <p class="footnote muted">
-                if loads.animated < loads.records {
+                if !loads.simulated {
+                    { t!(ui, "not-simulated") }{ " " }
+                } else if loads.animated < loads.records {
                     { t!(ui, if loads.exact { Id("to-scale") } else { Id("to-scale-estimated") },
                         animated = loads.animated, records = loads.records) }{ " " }
                 }
-                if lanes != counts { { t!(ui, "first-subtasks", count = MOST_LANES) }{ " " } }
-                if loads.channels.is_empty() { { t!(ui, "channels-hidden") }{ " " } }
-                <span class="stage-hint">
+                if receivers.size() > 1 { { t!(ui, "busiest-of-group", count = receivers.size()) }{ " " } }
+                if loads.simulated && loads.channels.is_empty() { { t!(ui, "channels-hidden") }{ " " } }
+                <span class="stage-hint" hidden={!loads.simulated}>
                     { t!(ui, "stage-hint") }{ " " }
                     <button class="link" aria-disabled={follow.is_none().then_some("true")} onclick={follow}>
                         { t!(ui, "next-record") }
@@ -72,33 +83,46 @@ pub(super) fn spoken(ui: &Ui, Moment { frame, now, .. }: &Moment) -> String {
     t!(ui, id, step = step, subtask = *subtask, key = key, count = count)
 }
 
+/// How the senders and the receivers are drawn.
+fn groups(loads: &PartitionOverview) -> (SubtaskGroups, SubtaskGroups) {
+    (SubtaskGroups::of_boxes(loads.senders), SubtaskGroups::of_boxes(loads.receivers.len() as u32))
+}
+
+/// One wire stands for all the channels between two groups.
 fn wires(Totals { loads, lit, .. }: &Totals) -> Vec<Wire> {
-    let most = loads.channels.iter().map(|channel| channel.records).max().unwrap_or_default();
-    let thickest = if loads.channels.len() > 100 { 1.5 } else { 4.0 };
-    let (front, mut wires): (Vec<_>, Vec<_>) = (loads.channels.iter())
-        .map(|channel| {
-            let is_lit = lit.receiver == Some(channel.to) && lit.sender.is_none_or(|sender| sender == channel.from);
-            let class = match (is_lit, channel.records) {
+    let (senders, receivers) = groups(loads);
+    let mut joined = BTreeMap::new();
+    for channel in &loads.channels {
+        let ends = (senders.group_of(channel.from), receivers.group_of(channel.to));
+        let (records, is_lit) = joined.entry(ends).or_insert((0, false));
+        *records = channel.records.saturating_add(*records);
+        *is_lit |= lit.receiver == Some(channel.to) && lit.sender.is_none_or(|sender| sender == channel.from);
+    }
+    let most = joined.values().map(|(records, _)| *records).max().unwrap_or_default();
+    let thickest = if joined.len() > 100 { 1.5 } else { 4.0 };
+    let (front, mut wires): (Vec<_>, Vec<_>) = (joined.into_iter())
+        .map(|((from, to), (records, is_lit))| {
+            let class = match (is_lit, records) {
                 (true, _) if lit.sender.is_some() => "chosen",
                 (true, _) => "lit",
                 (false, 0) => "unused",
                 (false, _) => "",
             };
-            let width = 0.75 + thickest * numbers::share(channel.records, most);
-            Wire { from: channel.from, to: channel.to, width, class }
+            Wire { from, to, width: 0.75 + thickest * numbers::share(records, most), class }
         })
         .partition(|wire| matches!(wire.class, "lit" | "chosen"));
     wires.extend(front);
     wires
 }
 
-fn traveller(flight: &Flight, lit: Lit) -> Traveller {
+fn traveller(flight: &Flight, Totals { loads, lit, .. }: &Totals) -> Traveller {
+    let (senders, receivers) = groups(loads);
     let is_chosen = lit.record == Some(flight.input);
     Traveller {
         id: flight.id,
         input: flight.input,
-        from: flight.from,
-        to: flight.to,
+        from: senders.group_of(flight.from),
+        to: receivers.group_of(flight.to),
         progress: flight.progress,
         colour: key_colour(flight.key.unwrap_or(u32::MAX)),
         lit: if lit.record.is_some() { is_chosen } else { lit.key.is_some() && lit.key == flight.key },
@@ -108,21 +132,21 @@ fn traveller(flight: &Flight, lit: Lit) -> Traveller {
 
 #[derive(PartialEq, Properties)]
 struct SenderProps {
-    index: u32,
+    members: Range<u32>,
     sent: u64,
     waiting: bool,
     lit: bool,
 }
 
 #[component]
-fn Sender(&SenderProps { index, sent, waiting, lit }: &SenderProps) -> Html {
+fn Sender(&SenderProps { ref members, sent, waiting, lit }: &SenderProps) -> Html {
     let ui = use_ui();
     let state = if waiting { t!(ui, "waiting-for-room") } else { t!(ui, "sent", count = sent) };
     html! {
         <li>
             <div class={classes!("subtask", lit.then_some("lit"), waiting.then_some("waiting"))} title={state.clone()}
-                data-spot={format!("sender-{index}")}>
-                <span class="name">{ t!(ui, "subtask", index = index) }</span>
+                data-spot={format!("sender-{}", members.start)}>
+                <span class="name">{ subtasks_name(&ui, members) }</span>
                 <span class="second muted">{ state }</span>
             </div>
         </li>
@@ -132,19 +156,22 @@ fn Sender(&SenderProps { index, sent, waiting, lit }: &SenderProps) -> Html {
 #[derive(PartialEq, Properties)]
 struct ReceiverProps {
     totals: Totals,
+    members: Range<u32>,
+    /// The busiest of them, which is the one shown.
     index: u32,
-    received: u64,
+    /// Absent where nothing is simulated.
+    received: Option<u64>,
 }
 
 /// The bar and the bold number are of the whole run, so a change shows at once. The line below follows the cursor.
 #[component]
-fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, index, received }: &ReceiverProps) -> Html {
+fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, members, index, received }: &ReceiverProps) -> Html {
     let ui = use_ui();
     let (index, load) = (*index, &loads.receivers[*index as usize]);
     let most = loads.receivers[loads.skew.busiest as usize].records;
     let is_hot = index == loads.skew.busiest && loads.skew.busiest_over_mean > 1.1;
     let arrived =
-        (received.saturating_mul(loads.records) as f64 / loads.animated.max(1) as f64) / load.records.max(1) as f64;
+        (received.unwrap_or_default().saturating_mul(loads.records) as f64 / loads.animated.max(1) as f64) / load.records.max(1) as f64;
     let segment = |key: &KeyShare| {
         let rank = key.rank;
         html! {
@@ -160,15 +187,16 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, index, received }
         }
     };
     let rest = load.records.saturating_sub(load.keys.iter().map(|key| key.records).sum());
-    let class = classes!("subtask", is_hot.then_some("hot"), (lit.receiver == Some(index)).then_some("lit"));
+    let is_lit = lit.receiver.is_some_and(|it| members.contains(&it));
+    let class = classes!("subtask", is_hot.then_some("hot"), is_lit.then_some("lit"));
     html! {
         <li>
             <button {class} title={t!(ui, "subtask-records", index = index, count = load.records)}
                 data-spot={format!("receiver-{index}")}
                 onclick={ui.on(move |_| SessionAction::Inspect(Detail::Subtask(index)))}>
                 <span class="who">
-                    <span class="name">{ t!(ui, "subtask", index = index) }</span>
-                    if let Some((first, last)) = load.key_groups {
+                    <span class="name">{ subtasks_name(&ui, members) }</span>
+                    if let (Some((first, last)), 1) = (load.key_groups, members.len()) {
                         <span class="second muted">
                             if first == last {
                                 { t!(ui, "one-group", group = first.to_string()) }
@@ -193,7 +221,9 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, index, received }
                     if is_hot { <span class="spoken">{ t!(ui, "busiest") }</span> }
                     if most < WIDE_TOTAL { <span class="in-all muted">{ t!(ui, "in-all") }{ " " }</span> }
                     <span class="total">{ numbers::count(load.records) }</span>
-                    if load.records > 0 { <span class="second muted">{ t!(ui, "arrived", count = *received) }</span> }
+                    if let (Some(count), 1..) = (*received, load.records) {
+                        <span class="second muted">{ t!(ui, "arrived", count = count) }</span>
+                    }
                 </span>
             </button>
         </li>

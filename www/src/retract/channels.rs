@@ -1,5 +1,7 @@
 //! The channels that lead to one stage, from all of its inputs, with the rows that are crossing them.
 
+use std::ops::Range;
+
 use skewlab::player::protocol::{Flight, Selection};
 use skewlab::scenario::Channel;
 use yew::prelude::*;
@@ -67,22 +69,28 @@ impl ChannelsProps {
         self.moment.now.subtasks[stage as usize].len() as u32
     }
 
-    /// The fine lanes at the two ends of a channel, if both of its subtasks are drawn.
+    /// The fine lanes at the two ends of a channel, if both of its subtasks exist.
     fn ends(&self, exchange: usize, from: u32, to: u32) -> Option<(u32, u32)> {
         let gap = self.layout.places[self.stage as usize].gap.across;
         let end = |stage: u32, subtask: u32| {
-            let middle = self.layout.places[stage as usize].lanes.lane(subtask, self.lanes_of(stage));
-            (subtask < self.lanes_of(stage)).then(|| ((middle - gap.start) / gap.length * f64::from(FINE_LANES)) as u32)
+            let group = self.moment.groups(stage).group_of(subtask);
+            let middle = self.layout.places[stage as usize].lanes.lane(group, self.lanes_of(stage));
+            (group < self.lanes_of(stage)).then(|| ((middle - gap.start) / gap.length * f64::from(FINE_LANES)) as u32)
         };
         end(self.moment.plan.exchanges[exchange].from, from).zip(end(self.stage, to))
     }
 
     fn idle_wires(&self, exchange: usize) -> Vec<Wire> {
         let view = &self.moment.plan.exchanges[exchange];
-        if self.lanes_of(view.from) * self.lanes_of(view.to) > MOST_WIRES {
+        let (senders, receivers) = (self.moment.groups(view.from), self.moment.groups(view.to));
+        if senders.count() * receivers.count() > MOST_WIRES {
             return Vec::new();
         }
-        let channels = (0..).zip(&view.reach).flat_map(|(from, reach)| reach.clone().map(move |to| (from, to)));
+        // A group's first subtask stands for it.
+        let reached = |reach: &Range<u32>| receivers.group_of(reach.start)..=receivers.group_of(reach.end - 1);
+        let firsts = (0..).zip(&view.reach).step_by(senders.size() as usize);
+        let channels =
+            firsts.flat_map(|(from, reach)| reached(reach).map(move |to| (from, receivers.members(to).start)));
         let ends = channels.filter_map(|(from, to)| self.ends(exchange, from, to));
         ends.map(|(from, to)| Wire { from, to, width: 1.25, class: "" }).collect()
     }

@@ -2,7 +2,7 @@
 
 use skewlab::Span;
 use skewlab::player::protocol::{
-    EventView, Frame, JobFrame, JobOverview, OperatorView, Reason, RowView, Selection, SqlFrame, SqlOverview,
+    EventView, Frame, JobFrame, JobOverview, OperatorView, Reason, RowView, Selection, SqlFrame, SqlOverview, SubtaskGroups,
 };
 use skewlab::scenario::SqlJob;
 use yew::prelude::*;
@@ -51,6 +51,11 @@ pub(super) fn use_moment(session: &Session) -> Option<Moment> {
 impl Moment {
     pub(super) fn operator(&self, index: u32) -> &OperatorView {
         &self.plan.operators[index as usize]
+    }
+
+    /// Which of a stage's subtasks share a box.
+    pub(super) fn groups(&self, stage: u32) -> SubtaskGroups {
+        SubtaskGroups::of_boxes(self.plan.stages[stage as usize].parallelism)
     }
 
     /// The exchanges that lead to a stage, in the order of its ports.

@@ -31,7 +31,7 @@ pub(super) struct StageProps {
 pub(super) fn Stage(StageProps { moment, parallelism, show_accumulators, children }: &StageProps) -> Html {
     let ui = use_ui();
     let Moment { plan, now, .. } = moment;
-    let lanes = now.subtasks.iter().map(Vec::len).max().unwrap_or(1);
+    let together = (0..plan.stages.len() as u32).map(|stage| moment.groups(stage).size()).max().unwrap_or(1);
     let has_parts =
         now.subtasks.iter().flatten().flat_map(|it| &it.state).flat_map(|it| &it.1).any(|it| !it.parts.is_empty());
     let show = *show_accumulators;
@@ -47,9 +47,9 @@ pub(super) fn Stage(StageProps { moment, parallelism, show_accumulators, childre
                             value={parallelism.filter(|_| !plan.parallelism_in_script).unwrap_or(plan.parallelism)}
                             locked={plan.parallelism_in_script.then(|| t!(ui, "parallelism-in-script"))} />
                     </span>
-                    if plan.stages.iter().any(|stage| stage.parallelism as usize > lanes) {
+                    if together > 1 {
                         <span class="footnote muted" data-part="stage">
-                            { t!(ui, "first-subtasks", count = lanes as u64) }
+                            { t!(ui, "sum-of-group", count = together) }
                         </span>
                     }
                 </div>

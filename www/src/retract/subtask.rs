@@ -1,12 +1,12 @@
-//! One subtask, with its keyed state as it was before the step and as it is now.
+//! One subtask, or several drawn as one, with its keyed state as it was before the step and as it is now.
 
-use skewlab::player::protocol::StageView;
+use skewlab::player::protocol::{StageView, StepView};
 use yew::prelude::*;
 
 use super::Moment;
 use super::entry::Entry;
 use crate::ui::use_ui;
-use crate::widgets::use_reveal;
+use crate::widgets::{subtasks_name, use_reveal};
 
 #[derive(PartialEq, Properties)]
 pub(super) struct SubtaskProps {
@@ -22,11 +22,13 @@ pub(super) fn Subtask(SubtaskProps { moment, stage, index, show_accumulators }: 
     let pane = use_reveal(".touched", (moment.frame.step, *show_accumulators));
     let view = &moment.now.subtasks[*stage as usize][*index as usize];
     let StageView { main, has_state, input, .. } = moment.plan.stages[*stage as usize];
-    let step = moment.now.step.as_ref().filter(|step| (step.stage, step.subtask) == (*stage, *index));
+    let members = moment.groups(*stage).members(*index);
+    let is_here = |step: &&StepView| step.stage == *stage && members.contains(&step.subtask);
+    let step = moment.now.step.as_ref().filter(is_here);
     let events: Vec<_> = step.iter().flat_map(|step| &step.events).filter(|event| event.operator == main).collect();
     let lineage = moment.now.lineage.iter().flat_map(|lineage| &lineage.steps);
     let sources: Vec<_> =
-        lineage.filter(|it| (it.stage, it.subtask) == (*stage, *index)).flat_map(|it| &it.events).collect();
+        lineage.filter(is_here).flat_map(|it| &it.events).collect();
     let draw = |entry: Entry| {
         let is_lit = sources.iter().any(|event| event.key.as_deref() == Some(entry.key));
         entry.draw(&ui, &moment.operator(main).key, *show_accumulators, is_lit)
@@ -44,7 +46,7 @@ pub(super) fn Subtask(SubtaskProps { moment, stage, index, show_accumulators }: 
         <li>
             <div class={classes!("subtask", step.map(|_| "active"))}>
                 <div class="heading">
-                    <span class="name">{ t!(ui, "subtask", index = *index) }</span>
+                    <span class="name">{ subtasks_name(&ui, &members) }</span>
                     if view.keys > 0 { <span class="muted">{ t!(ui, "state-keys", count = view.keys) }</span> }
                     else if has_state { <span class="muted">{ t!(ui, "state-empty") }</span> }
                 </div>

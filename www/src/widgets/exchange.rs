@@ -4,6 +4,7 @@
 //! Channels are SVG. Records are dots on a canvas, and a record that has a label carries it as a button.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use gloo_render::{AnimationFrame, request_animation_frame};
@@ -15,7 +16,15 @@ use super::dots::{Dot, Dots, lane, spread};
 use super::use_size;
 use crate::browser;
 use crate::shared::Shared;
-use crate::ui::use_ui;
+use crate::ui::{Ui, use_ui};
+
+/// `subtask 3`, or `#64–127` for several that are drawn as one.
+pub(crate) fn subtasks_name(ui: &Ui, members: &Range<u32>) -> String {
+    match members.len() {
+        1 => t!(ui, "subtask", index = members.start),
+        _ => format!("#{}–{}", members.start, members.end - 1),
+    }
+}
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Wire {

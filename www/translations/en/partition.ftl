@@ -33,6 +33,7 @@ subtask-records = Subtask { $index }: { $count ->
 to-scale = { $animated } dots stand for { $records } records; bars, totals and charts count them all.
 to-scale-estimated = { $animated } dots stand for { $records } records; totals are scaled up from the dots.
 channels-hidden = There are too many channels to draw.
+not-simulated = There are too many subtasks to animate; bars, totals and charts are still exact.
 stage-hint = Click a record to see why it goes where it does. Routing is exact; timing is a model.
 
 route-none = Why does it go there?

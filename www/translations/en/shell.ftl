@@ -71,4 +71,5 @@ subtask = subtask { $index }
 parallelism = Parallelism
 column-subtask = subtask
 waiting-for-room = blocked
-first-subtasks = The first { $count } subtasks are drawn.
+busiest-of-group = Each box shows the busiest of { $count } subtasks.
+sum-of-group = Each box adds up { $count } subtasks.

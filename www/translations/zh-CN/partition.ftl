@@ -27,6 +27,7 @@ subtask-records = 子任务 { $index }：整个运行共 { $count } 条记录
 to-scale = 动画用 { $animated } 个点按比例代表 { $records } 条记录；条形、总数和图表统计的是全部记录。
 to-scale-estimated = 动画用 { $animated } 个点按比例代表 { $records } 条记录；总数由这些点按比例估算。
 channels-hidden = 通道太多，未画出。
+not-simulated = 子任务太多，无法播放动画；条形、总数和图表仍然是精确的。
 stage-hint = 点击一条记录，查看它为什么发往那里。路由是精确的，时序只是模型。
 
 route-none = 它为什么去那里？

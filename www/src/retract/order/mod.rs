@@ -5,6 +5,8 @@ mod finding;
 mod gates;
 mod verdict;
 
+use std::collections::BTreeSet;
+
 use skewlab::player::protocol::Flight;
 use skewlab::scenario::{Channel, Steer};
 use yew::prelude::*;
@@ -37,12 +39,16 @@ impl Moment {
         self.frame.flights.iter().filter(move |flight| channel_of(flight) == channel)
     }
 
-    /// The channels of an exchange between the subtasks that are drawn.
+    /// The channels of an exchange that can be steered. Between groups of subtasks, those in use or steered already.
     pub(super) fn channels_of(&self, exchange: usize) -> Vec<Channel> {
         let view = &self.plan.exchanges[exchange];
-        let receivers = self.now.subtasks[view.to as usize].len() as u32;
+        if self.groups(view.from).size() * self.groups(view.to).size() > 1 {
+            let steered = self.job.order.iter().filter_map(|choice| choice.action.channel());
+            let channels: BTreeSet<_> = self.frame.flights.iter().map(channel_of).chain(steered).collect();
+            return channels.into_iter().filter(|channel| channel.exchange as usize == exchange).collect();
+        }
         let from = |(from, reach): (u32, &std::ops::Range<u32>)| {
-            (reach.start..reach.end.min(receivers)).map(move |to| Channel { exchange: exchange as u32, from, to })
+            reach.clone().map(move |to| Channel { exchange: exchange as u32, from, to })
         };
         (0..).zip(&view.reach).flat_map(from).collect()
     }
@@ -105,8 +111,9 @@ fn controls(ui: &Ui, moment: &Moment, channel: Channel) -> Html {
 /// For the drawer: the channels that carry an operator's output, unless it is chained to the next.
 pub(super) fn channel_list(ui: &Ui, moment: &Moment, operator: u32) -> Html {
     let exchange = (0..moment.plan.exchanges.len()).find(|&exchange| moment.sender(exchange) == operator);
-    let Some(mut channels) = exchange.map(|exchange| moment.channels_of(exchange)) else { return Html::default() };
-    let is_abridged = channels.len() > MOST_LISTED;
+    let Some(exchange) = exchange else { return Html::default() };
+    let mut channels = moment.channels_of(exchange);
+    let is_abridged = moment.plan.exchanges[exchange].reach.iter().map(|it| it.len()).sum::<usize>() > MOST_LISTED;
     channels.retain(|it| !is_abridged || moment.brake(*it).is_some() || moment.queue(*it).next().is_some());
     html! {
         <section class="channel-list" data-part="order">
