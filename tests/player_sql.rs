@@ -176,5 +176,5 @@ fn a_dropped_file_gets_types_that_keep_its_text() {
 fn exported_csv_keeps_text_as_text() {
     let (mut player, _) = load(&scenario(moves("SELECT person, -1 AS n FROM t", &["=1+1,x", "say \"hi\",x"])));
     let Reply::Exported { text, .. } = player.handle(Command::Export(Export::ChangelogCsv)) else { panic!() };
-    assert_eq!(text, "kind,subtask,person,n\nINSERT,0,'=1+1,-1\nINSERT,0,\"say \"\"hi\"\"\",-1\n");
+    assert_eq!(text, "\u{feff}kind,subtask,person,n\nINSERT,0,'=1+1,-1\nINSERT,0,\"say \"\"hi\"\"\",-1\n");
 }

@@ -1,9 +1,9 @@
 //! The script or scenario file named on the command line, and the files beside it.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use skewlab::scenario::{Job, Partitioner, Reading};
+use skewlab::scenario::{Job, MAX_FILE_BYTES, Partitioner, Reading};
 use skewlab::{Diagnostic, File, Files, Place, Scenario};
 
 use crate::Failure;
@@ -18,7 +18,7 @@ pub struct Document {
 impl Document {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let in_file = |cause: &dyn std::fmt::Display| Failure::Input(format!("{}: {cause}", path.display()));
-        let text = std::fs::read_to_string(path).map_err(|error| in_file(&error))?;
+        let text = read_text(path)?;
         let text = text.trim_start_matches('\u{feff}');
         // No SQL statement begins with a brace.
         let scenario = match text.trim_start().starts_with('{') {
@@ -64,13 +64,31 @@ impl Files for Document {
     fn open(&self, name: &str, hash: Option<&str>) -> io::Result<Option<File>> {
         let path = self.path.with_file_name("").join(name.strip_prefix("file://").unwrap_or(name));
         let Some(hash) = hash else { return Ok(Some(open_file(&path)?.with_reading(&self.reading))) };
-        let bytes = std::fs::read(path)?;
+        let bytes = read_up_to(&path, path.metadata()?.len().max(MAX_FILE_BYTES as u64))?;
         if skewlab::scenario::FileRef::of(name, &bytes).hash != hash {
             return Err(io::Error::new(ErrorKind::InvalidData, "it is not the file that the scenario was made with"));
         }
         let size = bytes.len() as u64;
         Ok(Some(File::new(io::Cursor::new(bytes), size).with_reading(&self.reading)))
     }
+}
+
+/// A script, a scenario or a lesson.
+pub fn read_text(path: &Path) -> Result<String, Failure> {
+    let bytes = read_up_to(path, MAX_FILE_BYTES as u64);
+    let text = bytes.and_then(|bytes| String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text")));
+    text.map_err(|error| Failure::Input(format!("{}: {error}", path.display())))
+}
+
+/// A pipe or a device has no size to go by, and may never end.
+fn read_up_to(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+    let size = file.metadata()?.len();
+    bytes.reserve_exact(if size <= limit { size as usize } else { 0 });
+    if size > limit || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than {limit} bytes")));
+    }
+    Ok(bytes)
 }
 
 pub fn open_file(path: &Path) -> io::Result<File> {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use skewlab::lesson::{Source, check};
 
+use crate::document::read_text;
 use crate::{Failure, print, tell};
 
 #[derive(Debug, Args)]
@@ -22,8 +23,7 @@ pub struct LessonArguments {
 
 impl LessonArguments {
     pub fn check(&self, out: &mut impl Write) -> Result<(), Failure> {
-        let file = self.file.display().to_string();
-        let text = std::fs::read_to_string(&self.file).map_err(|error| Failure::Input(format!("{file}: {error}")))?;
+        let (file, text) = (self.file.display().to_string(), read_text(&self.file)?);
         let report = check(&Source { file, text }, self.fact.as_deref())?;
         report.notes.iter().for_each(|note| tell("note", note));
         print(&report, self.json, out)

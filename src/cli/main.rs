@@ -39,10 +39,24 @@ impl From<Diagnostic> for Failure {
     }
 }
 
+/// The deepest SQL needs more stack than some systems give a main thread.
+const STACK_BYTES: usize = 64 << 20;
+
 fn main() -> ExitCode {
+    match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(_) => work(),
+    }
+}
+
+fn work() -> ExitCode {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let outcome = execute(Command::parse(), &mut out);
-    let message = match outcome.and(out.flush().map_err(Failure::Output)) {
+    let outcome = match (outcome, out.flush()) {
+        (Ok(()) | Err(Failure::WrongTable), Err(error)) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        (outcome, _) => outcome,
+    };
+    let message = match outcome {
         Ok(()) => return ExitCode::SUCCESS,
         // The reader, such as `head`, has all that it wants.
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,

@@ -1,6 +1,6 @@
 //! `skewlab race`: looks for an order that breaks a job.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -42,7 +42,11 @@ impl RaceArguments {
         let report =
             command::race(&document.scenario, &document, self.budget).map_err(|error| document.blame(&error))?;
         report.notices.iter().for_each(|notice| tell("note", &document.word(notice)));
-        print(&report, self.json, out)?;
+        // The find is saved, and the exit code tells of it, even if nobody reads the report to its end.
+        match print(&report, self.json, out) {
+            Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {}
+            printed => printed?,
+        }
         match (&self.save, &report.find) {
             (Some(path), Some(find)) => std::fs::write(path, find.scenario.to_json() + "\n")
                 .map_err(|error| Failure::Input(format!("cannot write {}: {error}", path.display())))?,

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::analysis::{busiest_over_mean, skew_percent};
-use crate::data::{Row, Value};
+use crate::data::{DataType, Row, Value};
 use crate::datastream::{key_selector, routable};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::input::{File, KeyFile, KeyReader, KeyTable};
@@ -39,7 +39,7 @@ impl KeyQuery {
 /// A Flink SQL script that counts a table's keys on a cluster. It writes a file that `skewlab keys` and the page read.
 pub fn counting_script(key: &KeyColumn) -> String {
     let name = backticked(&key.name);
-    let data_type = if key.data_type.eq_ignore_ascii_case("UUID") { "STRING" } else { &key.data_type };
+    let data_type = key.parsed_type().ok().filter(|it| *it != DataType::Uuid).unwrap_or(DataType::String);
     format!(
         "SET 'execution.runtime-mode' = 'batch';
 CREATE TEMPORARY TABLE key_counts (k {data_type}, records BIGINT) WITH (

@@ -29,6 +29,10 @@ causes! {
         EmptyCell { data_type: String },
         #[error("this row has {found} cells, where {expected} are expected")]
         CellCount { found: usize, expected: usize },
+        #[error("this row is longer than {limit} bytes; a line end or a closing quote may be missing")]
+        RowTooLong { limit: usize },
+        #[error("there are more than {limit} columns")]
+        TooManyColumns { limit: usize },
         #[error("a quote opens here and never closes")]
         OpenQuote,
         #[error("text follows a closing quote; if quotes are part of the text, turn them off (--quotes=false)")]

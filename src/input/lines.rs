@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::rc::Rc;
 
 use super::encoding::{self, CHINESE, Decoder, UTF_8, WESTERN};
-use super::{File, InputError, InputNotice, excerpt, unreadable};
+use super::{File, InputError, InputNotice, MAX_ROW_BYTES, excerpt, unreadable};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 
 const BUFFER: usize = 1 << 16;
@@ -81,7 +81,7 @@ impl Lines {
     /// Moves to the next line. Gives false at the end.
     pub(super) fn advance(&mut self) -> Result<bool> {
         self.number += 1;
-        self.read_line().map_err(|error| unreadable(&self.name, &error))?;
+        self.read_line()?;
         if self.encoding.is_none() && !self.text.is_ascii() {
             self.find_encoding()?;
         }
@@ -110,10 +110,15 @@ impl Lines {
         (self.bytes_read as f32 / self.bytes.max(1) as f32).min(1.0)
     }
 
-    fn read_line(&mut self) -> io::Result<()> {
+    /// Refuses the row that begins on this line.
+    pub(super) fn too_long(&self, line: u64) -> Diagnostic {
+        InputError::RowTooLong { limit: MAX_ROW_BYTES }.at(Place::Line { file: self.name.clone(), line, column: None })
+    }
+
+    fn read_line(&mut self) -> Result<()> {
         self.text.clear();
         while !self.text.ends_with(b"\n") {
-            let buffer = self.reader.fill_buf()?;
+            let buffer = self.reader.fill_buf().map_err(|error| unreadable(&self.name, &error))?;
             let length = match self.text.ends_with(b"\r") {
                 true => usize::from(buffer.starts_with(b"\n")),
                 false => memchr::memchr2(b'\n', b'\r', buffer).map_or(buffer.len(), |end| end + 1),
@@ -123,6 +128,9 @@ impl Lines {
             }
             self.text.extend_from_slice(&buffer[..length]);
             self.reader.consume(length);
+            if self.text.len() > MAX_ROW_BYTES {
+                return Err(self.too_long(self.number));
+            }
         }
         Ok(())
     }
@@ -137,7 +145,7 @@ impl Lines {
         };
         self.put_back(sample);
         self.decode_as(label)?;
-        self.read_line().map_err(|error| unreadable(&self.name, &error))?;
+        self.read_line()?;
         let notice = || InputNotice::EncodingGuessed { encoding: label.into(), text: excerpt(self.text()) }.at(place);
         self.notice = (label != UTF_8).then(notice);
         Ok(())

@@ -42,6 +42,11 @@ use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 use crate::scenario::Reading;
 
+/// For a file and for a query alike. A spreadsheet has at most 16,384.
+pub(crate) const MAX_COLUMNS: usize = 100_000;
+/// A file without line ends, or with a quote that never closes, would otherwise be one row.
+const MAX_ROW_BYTES: usize = 64 << 20;
+
 /// An open file.
 pub struct File {
     pub(crate) reader: Box<dyn Read>,

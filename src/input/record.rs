@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use csv_core::ReadFieldResult;
 
-use super::InputError;
 use super::json::JsonCutter;
 use super::lines::Lines;
+use super::{InputError, MAX_COLUMNS, MAX_ROW_BYTES};
 use crate::data::RowKind;
 use crate::diagnostic::Result;
 use crate::scenario::Layout;
@@ -175,12 +175,18 @@ impl Cutter {
 impl Separated {
     /// Goes cell by cell, so that spaces before a quote can be skipped and a stray quote noticed.
     fn cut(self, reader: &mut Option<Box<csv_core::Reader>>, lines: &mut Lines, record: &mut Record) -> Result<()> {
-        if !self.skip_spaces && self.quote.is_none_or(|quote| memchr::memchr(quote, lines.text()).is_none()) {
+        let is_short = lines.text().len() < MAX_COLUMNS;
+        if is_short && !self.skip_spaces && self.quote.is_none_or(|quote| memchr::memchr(quote, lines.text()).is_none())
+        {
             self.cut_plain(lines.text(), record);
             return Ok(());
         }
         let mut at = 0;
         while at <= lines.text().len() && record.fault.is_none() {
+            if record.width() == MAX_COLUMNS {
+                record.fault = Some(InputError::TooManyColumns { limit: MAX_COLUMNS });
+                break;
+            }
             if self.skip_spaces && at > 0 {
                 let spaces = lines.text()[at..].iter().take_while(|&&byte| byte == b' ').count();
                 record.is_tight |= spaces == 0 && at < lines.text().len();
@@ -228,6 +234,7 @@ impl Separated {
             record.text.extend_from_slice(&chunk[..written]);
             at += read;
             match result {
+                _ if record.text.len() > MAX_ROW_BYTES => return Err(lines.too_long(record.line)),
                 ReadFieldResult::Field { .. } => break,
                 ReadFieldResult::OutputFull => {}
                 _ if at == lines.text().len() => {}

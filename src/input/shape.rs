@@ -13,6 +13,8 @@ use crate::scenario::{Layout, Reading};
 
 /// How many rows each separator is tried on.
 const TRIED_ROWS: usize = 200;
+/// Every row of JSON has a cell for each name in the file, so a few megabytes can have billions of cells.
+const SAMPLED_CELLS: usize = 5_000_000;
 
 /// How a file is laid out.
 #[derive(Clone, Debug)]
@@ -80,8 +82,9 @@ impl Head<'_> {
         let mut lines = Lines::over(Box::new(Cursor::new(self.text.clone())));
         while lines.number < skip_lines && lines.advance() == Ok(true) {}
         let (mut cutter, mut record) = (Cutter::new(dialect, names), Record::default());
+        let most_of_json = if matches!(dialect, Dialect::Json(_)) { SAMPLED_CELLS / names.len().max(1) } else { most };
         let next = || (cutter.next(&mut lines, &mut record) == Ok(true)).then(|| record.clone());
-        std::iter::from_fn(next).take(most).collect()
+        std::iter::from_fn(next).take(most.min(most_of_json)).collect()
     }
 
     pub(super) fn trial(&self, dialect: Dialect) -> Trial {

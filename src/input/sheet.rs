@@ -7,7 +7,7 @@ use super::lines::Lines;
 use super::record::{Cutter, Dialect, Record};
 use super::shape::{Head, Shape};
 use super::spelling::{Look, Spelling};
-use super::{File, InputError, InputNotice, excerpt};
+use super::{File, InputError, InputNotice, MAX_COLUMNS, excerpt};
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 use crate::scenario::{DecimalMark, Layout, Reading};
@@ -66,6 +66,9 @@ impl Sheet {
         sheet.skip_title()?;
         if has_header {
             sheet.cutter.next(&mut sheet.lines, &mut sheet.row)?;
+            if let Some(fault @ InputError::TooManyColumns { .. }) = &sheet.row.fault {
+                return Err(sheet.blame(fault.clone(), None));
+            }
             for place in 0..sheet.row.width() {
                 sheet.cell(place).map_err(|cause| sheet.blame(cause, None))?;
             }
@@ -78,6 +81,9 @@ impl Sheet {
         let mut sheet = Self::open(name, file, |head| head.shape(names, None))?;
         match sheet.sample.first() {
             Some(Record { fault: Some(fault), line, .. }) if sheet.is_json() => Err(sheet.at(*line, fault.clone())),
+            _ if sheet.shape.names.len() > MAX_COLUMNS => {
+                Err(InputError::TooManyColumns { limit: MAX_COLUMNS }.at(Place::File(name.into())))
+            }
             _ if sheet.shape.names.is_empty() => Err(InputError::EmptyFile.at(Place::File(name.into()))),
             _ => {
                 sheet.describe();

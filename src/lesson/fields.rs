@@ -9,6 +9,9 @@ use toml::de::{DeTable, DeValue};
 use super::LessonError;
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 
+/// A thousand times a lesson of the course. Parsed, a file takes up to a hundred times its size.
+const MAX_BYTES: usize = 8 << 20;
+
 /// A line of a lesson file.
 #[derive(Clone, Debug)]
 pub(super) struct Line {
@@ -40,6 +43,9 @@ enum Content {
 impl Field {
     /// The whole of a file.
     pub fn parse(file: &str, text: &str) -> Result<Self> {
+        if text.len() > MAX_BYTES {
+            return Err(LessonError::LessonTooLarge { limit: MAX_BYTES }.at(Place::File(file.into())));
+        }
         let (file, text) = (Rc::<str>::from(file), text.trim_start_matches('\u{feff}'));
         let breaks: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         let line_at =

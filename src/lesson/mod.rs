@@ -29,6 +29,8 @@ causes! {
     enum LessonError {
         #[error("this is not TOML: {detail}")]
         LessonSyntax { detail: String },
+        #[error("this lesson is larger than {limit} bytes")]
+        LessonTooLarge { limit: usize },
         #[error("this lesson has format version {version}, and this skewlab reads up to {known}; use a newer skewlab")]
         NewerLesson { version: u64, known: u32 },
         #[error("`{field}` is missing here")]
@@ -49,6 +51,8 @@ causes! {
         FormulaSyntax { formula: String, column: usize },
         #[error("the formula nests too deeply, or a fact is defined by itself")]
         FormulaTooDeep,
+        #[error("the formula takes more than {limit} steps to work out")]
+        FormulaTooCostly { limit: usize },
         #[error("there is no fact `{name}` with {arguments} arguments for this kind of job")]
         NoSuchFact { name: String, arguments: usize },
         #[error("there is no field `{field}`; the fields are {known}")]

@@ -2,11 +2,10 @@
 
 use std::fmt::Write;
 
-use super::protocol::Export;
+use super::protocol::{Export, spreadsheet};
 use super::sql::SqlRun;
 use super::{Player, Shown};
 use crate::command::SinkRow;
-use crate::data::Value;
 use crate::diagnostic::Result;
 use crate::scenario::Job;
 use crate::sql::{flink_script, row_number_rewrite, with_clause};
@@ -43,21 +42,11 @@ fn changelog_text(run: &SqlRun) -> String {
 
 /// Kinds are spelled out, since a spreadsheet would take `+I` for a formula.
 fn changelog_csv(run: &SqlRun) -> String {
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    let names = run.plan.result.names();
-    _ = csv.write_record(
-        ["kind", "subtask"].map(String::from).into_iter().chain(names.iter().map(|name| spreadsheet_text(name))),
-    );
-    for entry in run.changelog.entries() {
+    let heading = ["kind", "subtask"].map(String::from).into_iter().chain(run.plan.result.names()).collect();
+    let rows = run.changelog.entries().iter().map(|entry| {
         let kind = ["INSERT", "UPDATE_BEFORE", "UPDATE_AFTER", "DELETE"][entry.kind as usize];
-        let cell =
-            |value: &Value| value.as_text().map(spreadsheet_text).or_else(|| value.to_cell()).unwrap_or_default();
-        _ = csv.write_record([kind.into(), entry.subtask.to_string()].into_iter().chain(entry.row.iter().map(cell)));
-    }
-    String::from_utf8(csv.into_inner().unwrap_or_default()).unwrap_or_default()
-}
-
-/// Puts an apostrophe before text that a spreadsheet would run as a formula.
-pub fn spreadsheet_text(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.into() }
+        let cells = entry.row.iter().map(|value| value.to_cell().unwrap_or_default());
+        [kind.into(), entry.subtask.to_string()].into_iter().chain(cells).collect()
+    });
+    spreadsheet(std::iter::once(heading).chain(rows))
 }

@@ -11,6 +11,7 @@ mod partition;
 pub mod protocol;
 mod shown;
 mod skew;
+mod spreadsheet;
 mod sql;
 mod uploads;
 

@@ -2,13 +2,14 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::{Scenario, ScenarioError};
 use crate::diagnostic::{Cause, Diagnostic, Place};
 
-/// A small link can unpack to gigabytes, so unpacking stops here.
-const MAX_UNPACKED_BYTES: usize = 16 << 20;
+/// A small link can unpack to gigabytes, so unpacking stops here. No link that the page hands out can hold more.
+const MAX_UNPACKED_BYTES: usize = 32 << 20;
 
 /// A place in a run. It counts from an input row, so it survives a change to the number of steps that a row takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -37,15 +38,21 @@ impl Link {
     pub fn from_fragment(fragment: &str) -> Result<Self, Diagnostic> {
         let field = |name: &str| fragment.split('&').find_map(|pair| pair.strip_prefix(name));
         let damaged = || ScenarioError::DamagedLink.at(Place::Scenario);
-        let json = field("s=").and_then(unpack).ok_or_else(damaged)?;
+        let json = unpack(field("s=").ok_or_else(damaged)?).map_err(|cause| cause.at(Place::Scenario))?;
         let at = field("at=").map_or(Some(Bookmark::default()), read_bookmark).ok_or_else(damaged)?;
         Ok(Self { scenario: Scenario::from_json(&json)?, at })
     }
 }
 
-fn unpack(text: &str) -> Option<String> {
-    let packed = URL_SAFE_NO_PAD.decode(text).ok()?;
-    String::from_utf8(miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED_BYTES).ok()?).ok()
+fn unpack(text: &str) -> Result<String, ScenarioError> {
+    let packed = URL_SAFE_NO_PAD.decode(text).map_err(|_| ScenarioError::DamagedLink)?;
+    match decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED_BYTES) {
+        Ok(bytes) => String::from_utf8(bytes).map_err(|_| ScenarioError::DamagedLink),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => {
+            Err(ScenarioError::LinkTooLarge { limit: MAX_UNPACKED_BYTES })
+        }
+        Err(_) => Err(ScenarioError::DamagedLink),
+    }
 }
 
 fn read_bookmark(text: &str) -> Option<Bookmark> {

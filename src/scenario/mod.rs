@@ -27,6 +27,9 @@ use crate::diagnostic::{Cause, Diagnostic, Place, causes};
 /// The version of the format that this build writes.
 pub const VERSION: u32 = 1;
 
+/// The largest scenario file. Its rows take several times as much memory.
+pub const MAX_FILE_BYTES: usize = 256 << 20;
+
 causes! {
     /// Why a link or a scenario file does not open.
     enum ScenarioError {
@@ -34,6 +37,10 @@ causes! {
         DamagedScenario { detail: String },
         #[error("this link is damaged or cut short; ask for it again")]
         DamagedLink,
+        #[error("this link unpacks to more than {limit} bytes; ask for a scenario file instead")]
+        LinkTooLarge { limit: usize },
+        #[error("it is larger than {limit} bytes; put the rows in a file of their own")]
+        ScenarioTooLarge { limit: usize },
         #[error("it has format version {version}, and this skewlab reads up to {known}; use a newer skewlab")]
         NewerScenario { version: u64, known: u32 },
     }
@@ -95,6 +102,9 @@ impl Scenario {
         #[derive(Deserialize)]
         struct Header {
             version: u64,
+        }
+        if text.len() > MAX_FILE_BYTES {
+            return Err(ScenarioError::ScenarioTooLarge { limit: MAX_FILE_BYTES }.at(Place::Scenario));
         }
         let damaged = |error: serde_json::Error| ScenarioError::DamagedScenario { detail: error.to_string() };
         // The version is read alone first, because a newer file may not fit today's fields.

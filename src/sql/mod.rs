@@ -24,13 +24,14 @@ mod rewrite;
 pub(crate) mod scalar;
 mod script;
 mod sink;
+mod size;
 mod stage;
 
 pub(crate) use amend::{set_statement, with_clause, with_option};
 pub(crate) use bind::Names;
 pub use caveat::Caveat;
 pub use export::backticked;
-pub(crate) use export::{flink_script, row_number_rewrite};
+pub(crate) use export::{flink_script, literal, row_number_rewrite};
 pub(crate) use physical::PlannedOperator;
 pub use physical::{KindReason, KindView};
 pub(crate) use plan::Plan;

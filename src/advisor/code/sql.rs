@@ -5,7 +5,7 @@ use crate::advisor::workload::OWN_COLUMNS;
 use crate::data::{DataType, Row, Value};
 use crate::diagnostic::Result;
 use crate::scenario::{Column, Cure, Rows, SqlJob, Table, Work};
-use crate::sql::backticked;
+use crate::sql::{backticked, literal};
 
 const TABLE: &str = "events";
 /// What the queries below call their results.
@@ -75,12 +75,12 @@ impl Study {
             }
             _ => ("record_id", "For record_id, take any column that differs from record to record."),
         };
-        let mut salt = format!("MOD(HASH_CODE({column}), {})", self.salts);
-        if cure == Cure::SaltHotKeys {
-            salt = format!("\n    CASE WHEN {}\n      THEN {salt} ELSE 0 END", self.is_hot());
-        }
-        let inner = format!("  SELECT {key}, {partial}\n  FROM {TABLE}\n  GROUP BY {key}, {salt}")
-            .replace(", \n    CASE", ",\n    CASE");
+        let salt = format!("MOD(HASH_CODE({column}), {})", self.salts);
+        let salt = match cure {
+            Cure::SaltHotKeys => format!("\n    CASE WHEN {}\n      THEN {salt} ELSE 0 END", self.is_hot()),
+            _ => format!(" {salt}"),
+        };
+        let inner = format!("  SELECT {key}, {partial}\n  FROM {TABLE}\n  GROUP BY {key},{salt}");
         Some(format!("-- {note}\nSELECT {key}, {merged}\nFROM (\n{inner}\n)\nGROUP BY {key}"))
     }
 
@@ -106,7 +106,7 @@ impl Study {
         let equals = |((name, data_type), value): ((&String, &DataType), &Value)| match value.to_cell() {
             None => format!("{} IS NULL", backticked(name)),
             Some(text) if data_type.is_integer() => format!("{} = {text}", backticked(name)),
-            Some(text) if data_type.is_text() => format!("{} = '{}'", backticked(name), text.replace('\'', "''")),
+            Some(text) if data_type.is_text() => format!("{} = {}", backticked(name), literal(&text)),
             Some(text) => format!("{} = CAST('{text}' AS {data_type})", backticked(name)),
         };
         let is_key = |key: &Row| names.iter().zip(types).zip(key.iter()).map(equals).collect::<Vec<_>>().join(" AND ");

@@ -8,6 +8,8 @@ use crate::diagnostic::{Cause, Result};
 
 /// Terms within terms, through definitions and other beats too. A worker's stack is small.
 const MAX_DEPTH: u32 = 120;
+/// Each definition can double the work, or the size of a value. A term is one step, and so is each part of what it builds.
+const MAX_STEPS: usize = 5_000_000;
 
 /// What formulas are about.
 pub(in crate::lesson) trait World {
@@ -27,7 +29,7 @@ pub(in crate::lesson) fn evaluate(
     world: &mut dyn World,
     depth: u32,
 ) -> Result<Fact> {
-    Evaluation { world, line: &formula.line, depth }.term(&formula.root, Scope { situation, names: &[] })
+    Evaluation { world, line: &formula.line, depth, steps: 0 }.term(&formula.root, Scope { situation, names: &[] })
 }
 
 struct Evaluation<'a> {
@@ -35,6 +37,7 @@ struct Evaluation<'a> {
     /// A mistake is blamed on the lesson's formula, even if it shows inside a definition.
     line: &'a Line,
     depth: u32,
+    steps: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +52,7 @@ impl Evaluation<'_> {
         if self.depth >= MAX_DEPTH {
             return Err(LessonError::FormulaTooDeep.at(self.line));
         }
+        self.spend(1)?;
         self.depth += 1;
         let value = match term {
             Term::Constant(fact) => Ok(fact.clone()),
@@ -57,6 +61,15 @@ impl Evaluation<'_> {
         };
         self.depth -= 1;
         value
+    }
+
+    fn spend(&mut self, steps: usize) -> Result<()> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps > MAX_STEPS {
+            Err(LessonError::FormulaTooCostly { limit: MAX_STEPS }.at(self.line))
+        } else {
+            Ok(())
+        }
     }
 
     /// These choose whether, where or how often to work their arguments out.
@@ -89,7 +102,9 @@ impl Evaluation<'_> {
         for item in self.term(list, scope)?.items(name).map_err(|cause| cause.at(self.line))? {
             let scope = Scope { names: &[scope.names, &[("it", item.clone())]].concat(), ..scope };
             if name == "each" {
-                results.push(self.term(term, scope)?);
+                let result = self.term(term, scope)?;
+                self.spend(result.size())?;
+                results.push(result);
             } else if self.holds(term, name, scope)? {
                 results.push(item.clone());
             }
@@ -99,6 +114,11 @@ impl Evaluation<'_> {
 
     fn function(&mut self, name: &str, arguments: &[Term], scope: Scope) -> Result<Fact> {
         let values = arguments.iter().map(|term| self.term(term, scope)).collect::<Result<Vec<_>>>()?;
+        self.spend(match (name, &values[..]) {
+            ("list", items) => items.iter().map(Fact::size).fold(0, usize::saturating_add),
+            ("join", [list, between]) => list.size().saturating_mul(between.size()),
+            _ => 0,
+        })?;
         if let Some(value) = Fact::apply(name, &values).map_err(|cause| cause.at(self.line))? {
             return Ok(value);
         }

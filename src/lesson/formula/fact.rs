@@ -87,6 +87,16 @@ impl Fact {
         }
     }
 
+    /// Its items, fields and bytes, counting a shared part once for each use.
+    pub(super) fn size(&self) -> usize {
+        1 + match self {
+            Self::Text(text) => text.len(),
+            Self::List(items) => items.iter().map(Self::size).sum(),
+            Self::Table(fields) => fields.iter().map(|(_, it)| it.size()).sum(),
+            _ => 0,
+        }
+    }
+
     /// Short enough for an error message.
     pub fn brief(&self) -> String {
         let whole = self.to_string();

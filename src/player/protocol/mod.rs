@@ -17,6 +17,7 @@ pub use partition::*;
 pub use skew::*;
 pub use sql::*;
 
+pub use super::spreadsheet::spreadsheet;
 pub use crate::input::{Preview, PreviewRow};
 use crate::race::{RacePhase, RaceReport};
 use crate::scenario::{Bookmark, Column, FileRef, Scenario};

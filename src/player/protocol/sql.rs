@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::RowView;
 pub use crate::operator::{Reason, StateField, StatePart};
-pub use crate::player::export::spreadsheet_text;
 use crate::scenario::{Column, SinkMode};
 pub use crate::sql::{Caveat, KindReason, KindView, backticked};
 use crate::{Diagnostic, Span};

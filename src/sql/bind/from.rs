@@ -3,12 +3,12 @@
 use sqlparser::ast;
 
 use super::names::{Names, condition};
-use super::{Catalog, Definition, alias_columns, check_size, first_word, rename, table};
+use super::{Catalog, Definition, alias_columns, first_word, rename, table};
 use crate::data::Row;
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 use crate::sql::error::{QueryError, unsupported};
-use crate::sql::parse::span_of;
+use crate::sql::parse::{span_of, unquoted};
 use crate::sql::relation::Relation;
 
 /// Rows, with the names that their columns answer to.
@@ -82,20 +82,19 @@ impl Catalog<'_> {
         Ok((relation, names))
     }
 
-    fn read(&self, name: &str, span: Span) -> Result<Relation> {
-        match self.find(name) {
-            Some(Definition::View(view)) => Ok(view.clone()),
-            Some(Definition::Table(definition)) => table::declared(definition, self.data, span),
-            None => table::undeclared(name, self.data, span),
-        }
+    fn read(&mut self, name: &str, span: Span) -> Result<Relation> {
+        let relation = match self.find(name) {
+            Some(Definition::View(view)) => view.clone(),
+            Some(Definition::Table(definition)) => table::declared(definition, self.data, span)?,
+            None => table::undeclared(name, self.data, span)?,
+        };
+        relation.count_as_copy(&mut self.copied, span)
     }
 }
 
 fn join(left: Named, right: Named, outer: [bool; 2], constraint: &ast::JoinConstraint, span: Span) -> Result<Named> {
     let shared: Vec<String> = match constraint {
-        ast::JoinConstraint::Using(columns) => {
-            columns.iter().map(|name| name.to_string().trim_matches('`').to_owned()).collect()
-        }
+        ast::JoinConstraint::Using(columns) => columns.iter().map(unquoted).collect(),
         ast::JoinConstraint::Natural => left.1.shared_with(&right.1),
         _ => Vec::new(),
     };
@@ -105,5 +104,5 @@ fn join(left: Named, right: Named, outer: [bool; 2], constraint: &ast::JoinConst
         _ => Expr::all(equalities),
     };
     let joined = Relation::join([left.0, right.0], outer, on, names.list(), span);
-    Ok((check_size(joined, span)?, names))
+    Ok((joined.check_size(span)?, names))
 }

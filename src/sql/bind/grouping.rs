@@ -10,14 +10,14 @@ use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 use crate::sql::error::{QueryError, QueryNotice, unsupported};
-use crate::sql::parse::span_of;
+use crate::sql::parse::{span_of, unquoted};
 use crate::sql::relation::{Relation, Split, intern};
 use crate::sql::scalar::{Scope, bind};
 
 /// The function's name in capitals, if it is an aggregate.
 pub(super) fn aggregate_name(call: &ast::Function) -> Option<String> {
     let known = ["COUNT", "SUM", "AVG", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE", "LISTAGG", "LASTVALUE"];
-    Some(call.name.to_string().trim_matches('`').to_uppercase()).filter(|name| known.contains(&name.as_str()))
+    Some(unquoted(&call.name).to_uppercase()).filter(|name| known.contains(&name.as_str()))
 }
 
 /// Collects an aggregation while the expressions that use it are bound.

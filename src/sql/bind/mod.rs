@@ -13,7 +13,7 @@ use sqlparser::ast;
 
 use super::error::{QueryError, unsupported};
 use super::parse::span_of;
-use super::relation::{Node, Relation};
+use super::relation::Relation;
 use super::scalar::bind;
 use super::script::TableDefinition;
 use crate::data::{DataType, Field, Row, Value};
@@ -32,12 +32,14 @@ enum Definition {
 pub(super) struct Catalog<'a> {
     definitions: Vec<(String, Definition)>,
     data: &'a [Table],
+    /// The weight of the views that have been written out so far.
+    copied: usize,
     pub notices: Vec<Diagnostic>,
 }
 
 impl<'a> Catalog<'a> {
     pub(super) fn new(data: &'a [Table]) -> Self {
-        Self { definitions: Vec::new(), data, notices: Vec::new() }
+        Self { definitions: Vec::new(), data, copied: 0, notices: Vec::new() }
     }
 
     pub(super) fn add_table(&mut self, table: TableDefinition) -> Result<()> {
@@ -84,7 +86,7 @@ impl<'a> Catalog<'a> {
         }
         let relation = self.body(&query.body);
         self.definitions.truncate(outer);
-        relation.and_then(|relation| check_size(relation, span_of(query)))
+        relation.and_then(|relation| relation.check_size(span_of(query)))
     }
 
     fn body(&mut self, body: &ast::SetExpr) -> Result<Relation> {
@@ -95,27 +97,12 @@ impl<'a> Catalog<'a> {
             ast::SetExpr::SetOperation { op: ast::SetOperator::Union, set_quantifier, left, right } => {
                 let sides = [self.body(left)?, self.body(right)?];
                 let between = Span { start: span_of(&**left).end, end: span_of(&**right).start };
-                check_size(union::union(sides, *set_quantifier, between)?, between)
+                union::union(sides, *set_quantifier, between)?.check_size(between)
             }
             ast::SetExpr::SetOperation { op, right, .. } => Err(unsupported(&op.to_string(), span_of(&**right))),
             other => Err(unsupported(&first_word(other), span_of(other))),
         }
     }
-}
-
-/// Views are inlined, so a short script can chain them into a plan too deep to walk, or double an expression with each.
-fn check_size(relation: Relation, span: Span) -> Result<Relation> {
-    const MAX_NODES: usize = 200;
-    const MAX_TERMS: u32 = 2000;
-    let nodes = relation.descendants();
-    let is_bloated = |node: &&Relation| match &node.node {
-        Node::Calc { filter, projections } => filter.iter().chain(projections).any(|value| value.nodes() > MAX_TERMS),
-        _ => false,
-    };
-    if nodes.len() > MAX_NODES || nodes.iter().any(is_bloated) {
-        return Err(QueryError::PlanTooLarge.at(span));
-    }
-    Ok(relation)
 }
 
 /// Refuses the first of these clauses that is present.

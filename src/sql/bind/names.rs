@@ -3,6 +3,7 @@
 use sqlparser::ast;
 
 use super::grouping::aggregate_name;
+use crate::data::Map;
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 use crate::sql::error::{QueryError, unsupported};
@@ -80,9 +81,11 @@ impl Names {
     /// A name that two tables have is shown with its table's.
     fn tell_labels_apart(&mut self) {
         let plain = self.labels.clone();
+        let mut uses: Map<&str, usize> = Map::default();
+        plain.iter().for_each(|label| *uses.entry(label).or_default() += 1);
         for (table, columns) in &self.tables {
             for place in columns.iter().filter_map(|(value, _)| value.as_column()) {
-                if plain.iter().filter(|label| **label == plain[place]).count() > 1 {
+                if uses[plain[place].as_str()] > 1 {
                     self.labels[place] = format!("{table}.{}", plain[place]);
                 }
             }

@@ -9,9 +9,10 @@ use super::{Catalog, refuse_clauses};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 use crate::sql::error::{QueryError, unsupported};
-use crate::sql::parse::span_of;
+use crate::sql::parse::{span_of, unquoted};
 use crate::sql::relation::Relation;
 use crate::sql::scalar::{Scope, bind};
+use crate::sql::size::check_width;
 
 /// A scope that a SELECT list can be bound in.
 pub(super) trait SelectScope: Scope {
@@ -38,6 +39,7 @@ impl Catalog<'_> {
         let (mut relation, mut names) = self.from(&select.from, span)?;
         if let Some(clause) = &select.selection {
             relation = relation.filter(condition(clause, &mut names)?, vec![span_of(clause)]);
+            relation.check_own_size(span)?;
         }
         let keys = match &select.group_by {
             ast::GroupByExpr::Expressions(keys, modifiers) if modifiers.is_empty() => keys,
@@ -147,13 +149,17 @@ fn select_list(select: &ast::Select, scope: &mut impl SelectScope) -> Result<Vec
             }
             other => return Err(unsupported(&other.to_string(), span)),
         }
+        check_width(list.len(), span)?;
     }
     Ok(list)
 }
 
 fn behind_wildcard<'a>(item: &ast::SelectItem, names: &'a Names) -> Result<&'a [(Expr, String)]> {
     let ast::SelectItem::QualifiedWildcard(table, _) = item else { return Ok(names.columns()) };
-    let name = table.to_string().trim_end_matches(".*").trim_matches('`').to_owned();
+    let name = match table {
+        ast::SelectItemQualifiedWildcardKind::ObjectName(name) => unquoted(name),
+        other => other.to_string(),
+    };
     names.table(&name).ok_or_else(|| QueryError::UnknownTable { name }.at(span_of(item)))
 }
 

@@ -13,13 +13,14 @@ mod table;
 mod text;
 
 pub use quote::backticked;
+pub(crate) use quote::literal;
 
 use super::Plan;
 use super::script::{Statement, TableDefinition, parse_script};
 use crate::diagnostic::Result;
 use crate::input::Files;
 use crate::scenario::SqlJob;
-use quote::{comment, literal, reserved_names};
+use quote::{comment, reserved_names};
 pub(crate) use row_number::row_number_rewrite;
 use table::{Schema, options_of};
 use text::Text;
@@ -28,7 +29,7 @@ use text::Text;
 pub(crate) fn flink_script(job: &SqlJob, files: &dyn Files) -> Result<String> {
     // Planned as the user wrote it, so that errors point into the user's text.
     let plan = Plan::new(job)?;
-    let script = row_number_rewrite(job.script.trim_start_matches('\u{feff}'))?;
+    let script = row_number_rewrite(&Text::new(job.script.trim_start_matches('\u{feff}'))?.with_whole_comments())?;
     let statements = parse_script(&script)?;
     let exporter = Exporter { job, plan, files, script: Text::new(&script)? };
     let mut parts = vec![exporter.preamble()];

@@ -21,7 +21,7 @@ pub(super) fn name(name: &str) -> String {
 }
 
 /// A string literal. It is kept to one line, so that no tool that splits a script by lines can misread it.
-pub(super) fn literal(text: &str) -> String {
+pub(crate) fn literal(text: &str) -> String {
     let doubled = text.replace('\'', "''");
     if !text.contains(char::is_control) {
         return format!("'{doubled}'");
@@ -42,12 +42,14 @@ fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// A query or an expression with backticks around each name, such as `year` or `value`, that Flink reserves.
+/// A query or an expression with backticks around each name, such as `year` or `value`, that Flink reserves. A name
+/// with a line break is written as its declaration is.
 pub(super) fn reserved_names(sql: &str) -> Result<String> {
     let text = Text::new(sql)?;
     let quote = |index: usize| {
-        let word = text.word(index).filter(|word| word.quote_style.is_none() && is_reserved(&word.value))?;
-        is_name(&text, index).then(|| (text.bytes(index..index + 1), name(&word.value)))
+        let word = text.word(index)?;
+        let is_bare = word.quote_style.is_none() && is_reserved(&word.value) && is_name(&text, index);
+        (is_bare || word.value.contains(char::is_control)).then(|| (text.bytes(index..index + 1), name(&word.value)))
     };
     Ok(text.edit(text.indexes().filter_map(quote).collect()))
 }

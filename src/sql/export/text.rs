@@ -84,6 +84,17 @@ impl<'a> Text<'a> {
         self.text[start..self.offsets.range(span).start].trim()
     }
 
+    /// The text without a lone carriage return between tokens. Flink ends a `--` comment at one, and would run the rest.
+    pub fn with_whole_comments(&self) -> String {
+        let is_in_token = |at: usize| {
+            let next = self.tokens.partition_point(|token| self.offsets.range(span_from(token.span)).end <= at);
+            next < self.tokens.len() && self.bytes(next..next + 1).start <= at
+        };
+        let returns = self.text.match_indices('\r').map(|(at, _)| at);
+        let lone = returns.filter(|&at| !self.text[at + 1..].starts_with('\n') && !is_in_token(at));
+        self.edit(lone.map(|at| (at..at + 1, " ".into())).collect())
+    }
+
     /// The tokens from `start` that are not inside further brackets, and last the one that ends the bracket or the
     /// statement around them.
     pub fn level(&self, start: usize) -> Vec<usize> {

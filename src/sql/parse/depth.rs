@@ -11,7 +11,7 @@ use super::{SyntaxError, keyword, span_from};
 use crate::diagnostic::{Cause, Result};
 
 /// The most operators and brackets on any way from the root of a tree to a leaf.
-pub(super) const MAX_DEPTH: usize = 128;
+pub(super) const MAX_DEPTH: usize = 1000;
 
 /// What lies between two brackets, or between CASE and END: a list of items, each a chain of operators.
 #[derive(Default)]
@@ -66,7 +66,7 @@ pub(super) fn check(mut parser: Parser) -> Result<()> {
             _ => group.operators_in_item += usize::from(is_operator),
         }
         if outer.len() + group.depth() > MAX_DEPTH {
-            return Err(SyntaxError::SqlTooDeep.at(span_from(token.span)));
+            return Err(SyntaxError::SqlTooDeep { limit: MAX_DEPTH }.at(span_from(token.span)));
         }
         after_period = token.token == Token::Period;
     }

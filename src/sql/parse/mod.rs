@@ -20,7 +20,7 @@ pub(crate) use offsets::Offsets;
 const MAX_BYTES: usize = 2_000_000;
 
 /// How deep `sqlparser` may recurse. A bracket costs one level, and a subquery two.
-const MAX_RECURSION: usize = 40;
+const MAX_RECURSION: usize = 100;
 
 causes! {
     /// Text that is not SQL, or not the SQL that skewlab runs.
@@ -45,8 +45,8 @@ causes! {
         DoubleQuotes { text: String },
         #[error("a table can have only one {clause}")]
         RepeatedTableClause { clause: String },
-        #[error("this SQL is nested too deeply, or chains too many operators")]
-        SqlTooDeep,
+        #[error("this SQL is nested too deeply, or chains more than {limit} operators")]
+        SqlTooDeep { limit: usize },
         #[error("the SQL is longer than {limit} bytes; put the data in a file")]
         SqlTooLong { limit: usize },
     }
@@ -55,6 +55,11 @@ causes! {
 /// Refuses a feature by its SQL name.
 pub(crate) fn unsupported(feature: impl ToString, span: Span) -> Diagnostic {
     SyntaxError::Unsupported { feature: feature.to_string() }.at(span)
+}
+
+/// A name without its backticks, and with a full stop between its parts.
+pub(crate) fn unquoted(name: &ast::ObjectName) -> String {
+    name.0.iter().map(|part| part.as_ident().map_or("", |part| &part.value)).collect::<Vec<_>>().join(".")
 }
 
 /// Where a node stands in the text. `sqlparser` leaves some keywords and closing brackets at its edges out.
@@ -162,7 +167,7 @@ impl Reader {
     /// `sqlparser`'s errors are sentences: "Expected: X, found: Y at Line: 1, Column: 2". This takes one apart.
     fn explain(&self, error: &ParserError) -> Diagnostic {
         let (ParserError::ParserError(message) | ParserError::TokenizerError(message)) = error else {
-            return SyntaxError::SqlTooDeep.at(self.next_span());
+            return SyntaxError::SqlTooDeep { limit: depth::MAX_DEPTH }.at(self.next_span());
         };
         let culprit =
             (0..self.length).find(|&index| message.ends_with(&self.parser.token_at(index).span.start.to_string()));

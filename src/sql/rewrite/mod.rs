@@ -47,7 +47,9 @@ pub(super) fn simplify(relation: Relation, notices: &mut Vec<Diagnostic>) -> Res
 fn bottom_up(mut relation: Relation, rule: &mut impl FnMut(Relation) -> Result<Relation>) -> Result<Relation> {
     let inputs = std::mem::take(&mut relation.inputs).into_iter().map(|input| bottom_up(input, rule));
     relation.inputs = inputs.collect::<Result<_>>()?;
-    rule(merge_calcs(relation))
+    let merged = merge_calcs(relation);
+    merged.check_own_size(merged.span())?;
+    rule(merged)
 }
 
 /// A rule leaves a Calc in its node's place, which the Calc above has to absorb before the next rule looks through it.

@@ -11,7 +11,7 @@ mod time;
 
 use sqlparser::ast::{self, BinaryOperator, CastKind, CeilFloorKind, Expr as Ast, TrimWhereField, UnaryOperator};
 
-use super::parse::{span_of, unsupported};
+use super::parse::{span_of, unquoted, unsupported};
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Result, Span, causes};
 use crate::expr::Expr;
@@ -145,8 +145,7 @@ impl Binder<'_> {
     }
 
     fn function(&mut self, function: &ast::Function) -> Result<Expr> {
-        let name = function.name.0.iter().map(|part| part.as_ident().map_or("", |part| &part.value));
-        let name = name.collect::<Vec<_>>().join(".").to_uppercase();
+        let name = unquoted(&function.name).to_uppercase();
         if function.over.is_some() {
             return Err(unsupported(format!("{name} ... OVER"), self.span));
         }

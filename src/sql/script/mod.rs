@@ -101,12 +101,12 @@ impl Reader {
         };
         let if_not_exists = self.parser.parse_keywords(&[Keyword::IF, Keyword::NOT, Keyword::EXISTS]);
         let name = self.table_name()?;
-        let exists = earlier.iter().any(|statement| statement.created_name() == Some(&name));
+        let is_idle = if_not_exists && earlier.iter().any(|statement| statement.created_name() == Some(&name));
         let statement = match kind {
             Keyword::TABLE => Statement::CreateTable(self.table(name, start)?),
             _ => self.view(name, start)?,
         };
-        Ok((!(if_not_exists && exists)).then_some(statement))
+        Ok((!is_idle).then_some(statement))
     }
 
     fn view(&mut self, name: String, start: Span) -> Result<Statement> {

@@ -170,8 +170,8 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, members, index, r
     let (index, load) = (*index, &loads.receivers[*index as usize]);
     let most = loads.receivers[loads.skew.busiest as usize].records;
     let is_hot = index == loads.skew.busiest && loads.skew.busiest_over_mean > 1.1;
-    let arrived =
-        (received.unwrap_or_default().saturating_mul(loads.records) as f64 / loads.animated.max(1) as f64) / load.records.max(1) as f64;
+    let arrived = (received.unwrap_or_default().saturating_mul(loads.records) as f64 / loads.animated.max(1) as f64)
+        / load.records.max(1) as f64;
     let segment = |key: &KeyShare| {
         let rank = key.rank;
         html! {

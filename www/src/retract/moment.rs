@@ -2,7 +2,8 @@
 
 use skewlab::Span;
 use skewlab::player::protocol::{
-    EventView, Frame, JobFrame, JobOverview, OperatorView, Reason, RowView, Selection, SqlFrame, SqlOverview, SubtaskGroups,
+    EventView, Frame, JobFrame, JobOverview, OperatorView, Reason, RowView, Selection, SqlFrame, SqlOverview,
+    SubtaskGroups,
 };
 use skewlab::scenario::SqlJob;
 use yew::prelude::*;

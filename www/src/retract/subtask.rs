@@ -27,8 +27,7 @@ pub(super) fn Subtask(SubtaskProps { moment, stage, index, show_accumulators }: 
     let step = moment.now.step.as_ref().filter(is_here);
     let events: Vec<_> = step.iter().flat_map(|step| &step.events).filter(|event| event.operator == main).collect();
     let lineage = moment.now.lineage.iter().flat_map(|lineage| &lineage.steps);
-    let sources: Vec<_> =
-        lineage.filter(is_here).flat_map(|it| &it.events).collect();
+    let sources: Vec<_> = lineage.filter(is_here).flat_map(|it| &it.events).collect();
     let draw = |entry: Entry| {
         let is_lit = sources.iter().any(|event| event.key.as_deref() == Some(entry.key));
         entry.draw(&ui, &moment.operator(main).key, *show_accumulators, is_lit)

@@ -1,6 +1,6 @@
 //! Saving a chart as SVG and a table as CSV. In both, users' text stays text.
 
-use skewlab::player::protocol::spreadsheet_text;
+use skewlab::player::protocol::spreadsheet;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -24,7 +24,11 @@ pub(crate) fn save_table(
     title: &str,
     rows: impl Fn() -> Vec<Vec<String>> + 'static,
 ) -> Html {
-    button("CSV", t!(ui, "save-table", title = title), (move |_| drop(download(file, &csv(&rows())))).into())
+    button(
+        "CSV",
+        t!(ui, "save-table", title = title),
+        (move |_| drop(download(file, &spreadsheet(rows().into_iter())))).into(),
+    )
 }
 
 fn button(format: &'static str, name: String, onclick: Callback<MouseEvent>) -> Html {
@@ -32,7 +36,7 @@ fn button(format: &'static str, name: String, onclick: Callback<MouseEvent>) -> 
 }
 
 fn svg(area: &Element, title: &str) -> Option<String> {
-    let plot = area.query_selector("svg").ok()??.inner_html();
+    let plot = as_xml(&area.query_selector("svg").ok()??.inner_html());
     let captions = area.query_selector_all(".overlay text").ok()?;
     let captions = (0..captions.length()).filter_map(|index| {
         let text: Element = wasm_bindgen::JsCast::unchecked_into(captions.get(index)?);
@@ -53,17 +57,14 @@ fn svg(area: &Element, title: &str) -> Option<String> {
     ))
 }
 
-/// XML has no way to write most control characters, so they are replaced.
 fn escape(text: &str) -> String {
-    let is_forbidden = |it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}');
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_forbidden, "\u{fffd}")
+    as_xml(&text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
 }
 
-/// The byte order mark tells Excel that this is UTF-8, and an apostrophe keeps it from running a cell as a formula.
-fn csv(rows: &[Vec<String>]) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
-    rows.iter().for_each(|row| drop(writer.write_record(row.iter().map(|cell| spreadsheet_text(cell)))));
-    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+/// Markup as a browser writes it is HTML. XML lacks its name for a no-break space, and most control characters.
+fn as_xml(markup: &str) -> String {
+    let is_forbidden = |it: char| (it.is_control() && it != '\n') || matches!(it, '\u{fffe}' | '\u{ffff}');
+    markup.replace("&nbsp;", "&#160;").replace(is_forbidden, "\u{fffd}")
 }
 
 #[cfg(test)]
@@ -73,6 +74,6 @@ mod tests {
     #[test]
     fn users_text_stays_text() {
         assert_eq!(escape("<b>&\u{1}"), "&lt;b&gt;&amp;\u{fffd}");
-        assert_eq!(csv(&[vec!["=1+1".into(), "a,\"b".into()]]), "\u{feff}'=1+1,\"a,\"\"b\"\n");
+        assert_eq!(as_xml("<text>a&nbsp;&amp;nbsp;\u{ffff}</text>"), "<text>a&#160;&amp;nbsp;\u{fffd}</text>");
     }
 }

@@ -4,6 +4,8 @@
 
 cause-damaged-scenario = 这不是 skewlab 场景文件：{ $detail }
 cause-damaged-link = 链接已损坏或不完整，请重新索取
+cause-link-too-large = 这个链接解压后超过了 { $limit } 字节；请改为索取场景文件
+cause-scenario-too-large = 它超过了 { $limit } 字节；请把数据行放进单独的文件
 cause-newer-scenario = 它的格式版本是 { $version }，而当前 skewlab 最高只能读取版本 { $known }；请使用更新的 skewlab
 
 ## Partitioning
@@ -28,6 +30,8 @@ cause-bad-cell = “{ $text }”不是有效的 { $data_type }
 cause-empty-cell = 空单元格不是有效的 { $data_type }；若要把它读作 NULL，请加上 'csv.null-literal' = ''
 cause-cell-count = 这一行有 { $found } 个单元格，应为 { $expected } 个
 cause-open-quote = 这里的引号没有闭合
+cause-row-too-long = 这一行超过了 { $limit } 字节；可能缺少换行符或闭合的引号
+cause-too-many-columns = 列数超过了 { $limit }
 cause-bad-json = 这不是 JSON 对象：{ $detail }
 cause-bad-change = Debezium 变更需要取值为 c、r、u 或 d 的 "op"，以及相应的 "before" 和 "after"
 cause-no-such-column = 没有列 { $name }；表头中的列有：{ $columns }

@@ -10,7 +10,7 @@ cause-unexpected-end = SQL 不完整，提前结束了
 cause-never-closed = 这个 { $opening } 没有闭合
 cause-double-quotes = Flink SQL 不使用双引号；文本请写成 '{ $text }'，名称请写成 `{ $text }`
 cause-repeated-table-clause = 一张表只能有一个 { $clause }
-cause-sql-too-deep = 这段 SQL 嵌套过深，或连用的运算符过多
+cause-sql-too-deep = 这段 SQL 嵌套过深，或连用的运算符超过了 { $limit } 个
 cause-sql-too-long = SQL 超过了 { $limit } 字节；请把数据放进文件
 
 cause-unknown-column = 没有名为 { $name } 的列
