@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Diagnostic;
 use crate::analysis::Skew;
+use crate::diagnostic::Diagnostic;
 use crate::scenario::Cure;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,6 +106,13 @@ pub struct Outcome {
     pub costs: Vec<Cost>,
     /// Code to copy. Mistakes have none.
     pub code: Vec<Snippet>,
+}
+
+impl Outcome {
+    /// Whether it is right, and quicker by more than the chance of the sample.
+    pub fn helps(&self) -> bool {
+        self.verdict == Verdict::Correct && self.speedup > 1.05
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -22,12 +22,16 @@ pub(crate) use workload::ENDLESS_PASSES;
 use workload::Workload;
 
 use crate::analysis::{Loads, Skew};
+use crate::data::{DataType, Row};
 use crate::datastream::{Flow, key_selector};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result, causes};
 use crate::input::{KeyTable, within};
 use crate::partition::{KeyGroups, MAX_KEY_GROUPS};
 use crate::scenario::{Api, Cure, Partitioner, SkewJob, Work};
 use crate::sim::MAX_PARALLELISM;
+
+/// The code that is handed out lists each hot key.
+const MOST_HOT_KEYS: usize = 16;
 
 causes! {
     /// Why a job cannot be studied.
@@ -126,12 +130,12 @@ impl Study {
         std::iter::once(None).chain(candidates.iter().copied().filter(applies)).collect()
     }
 
-    /// The keys, up to 16, that alone are more than half of a subtask's fair share.
-    fn hot_keys(&self) -> Vec<&crate::data::Row> {
+    /// The keys that alone are more than half of a subtask's fair share.
+    fn hot_keys(&self) -> Vec<&Row> {
         let table = &self.flow.records.table;
         let threshold = table.records() / u64::from(2 * self.flow.receivers());
         // SQL cannot name a UUID, and the salted stage is planned from SQL.
-        let nameable = if table.types.contains(&crate::data::DataType::Uuid) { 0 } else { 16 };
+        let nameable = if table.types.contains(&DataType::Uuid) { 0 } else { MOST_HOT_KEYS };
         table.keys.iter().take(nameable).take_while(|(_, records)| *records > threshold).map(|(key, _)| key).collect()
     }
 

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crate::data::{DataType, Decimal, Map, Row, Value};
+use crate::data::{DataType, Decimal, Map, Row, RowKind, Value};
 use crate::diagnostic::Result;
 use crate::expr::{Expr, add, average};
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
@@ -68,7 +68,7 @@ pub(crate) fn table_of(changelog: &[&Change]) -> (Vec<Row>, bool) {
 
 fn upserted(changelog: &[&Change], key: &[usize]) -> Vec<Row> {
     let mut latest = Map::default();
-    for change in changelog.iter().filter(|change| change.kind != crate::RowKind::UpdateBefore) {
+    for change in changelog.iter().filter(|change| change.kind != RowKind::UpdateBefore) {
         latest.insert(key_of(&change.row, key), change);
     }
     latest.into_values().filter(|change| !change.kind.is_retraction()).map(|change| change.row.clone()).collect()

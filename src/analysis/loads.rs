@@ -3,6 +3,7 @@
 //! This asks the very selectors that the simulator uses, without moving anything, so it is ready at once. Where the key
 //! decides the subtask, each distinct key is asked about once and counts of any size are exact.
 
+use crate::data::Row;
 use crate::datastream::Flow;
 use crate::diagnostic::Result;
 use crate::partition::Subtask;
@@ -31,7 +32,7 @@ pub(crate) struct Loads {
 impl Loads {
     pub(crate) fn of(flow: &Flow) -> Result<Self> {
         let (table, ranks) = (&flow.records.table, &flow.records.ranks);
-        let target = |(key, _): &(crate::data::Row, u64)| flow.partitioning().fixed_target(key, flow.receivers());
+        let target = |(key, _): &(Row, u64)| flow.partitioning().fixed_target(key, flow.receivers());
         let targets: Option<Vec<_>> = table.keys.iter().map(target).collect::<Result<Vec<_>>>()?.into_iter().collect();
 
         let senders = if flow.is_simulated() { flow.senders() } else { 0 };

@@ -21,7 +21,7 @@ impl<T> SinkTable<T> {
     /// An empty table. An upsert sink without a primary key overwrites by the query's own key.
     pub(crate) fn new(plan: &Plan) -> Self {
         let declared = Some(plan.sink.primary_key.clone()).filter(|key| !key.is_empty());
-        let inferred = || plan.result.unique_key().filter(|_| plan.sink.mode == SinkMode::Upsert);
+        let inferred = || plan.result.upsert_key().filter(|_| plan.sink.mode == SinkMode::Upsert);
         Self { key: declared.or_else(inferred), ignores_before: plan.sink_ignores_before, rows: Map::default() }
     }
 

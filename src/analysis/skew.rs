@@ -80,6 +80,11 @@ pub(crate) fn skew_percent(loads: &[u64]) -> f64 {
 }
 
 impl Skew {
+    /// Whether this subtask is the busiest, and the loads are not even.
+    pub fn is_hot(&self, subtask: u32) -> bool {
+        subtask == self.busiest && self.busiest_over_mean > EVEN
+    }
+
     pub(crate) fn of(flow: &Flow, loads: &Loads) -> Self {
         let records: Vec<_> = loads.receivers.iter().map(|load| load.records).collect();
         let busiest = (0..flow.receivers()).rev().max_by_key(|&subtask| records[subtask as usize]).unwrap_or(0);

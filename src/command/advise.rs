@@ -5,7 +5,7 @@ use std::fmt::{self, Formatter};
 use serde::Serialize;
 
 use super::KeyQuery;
-use crate::advisor::{Advice, Advisor, Cost, Finding, Outcome, Study, Verdict};
+use crate::advisor::{Advice, Advisor, Cost, Finding, Outcome, Study, Substitute, Verdict};
 use crate::datastream::OpenKeys;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::input::{File, Files, KeyTable};
@@ -73,9 +73,7 @@ impl fmt::Display for AdviceReport {
             .try_for_each(|outcome| writeln!(f, "  {}: {}", name(advice, outcome.cure), verdict(&outcome.verdict)))?;
         heat_map(advice, f)?;
         layout(advice, f)?;
-        for outcome in
-            advice.cures.iter().filter(|outcome| outcome.speedup > 1.05 && outcome.verdict == Verdict::Correct)
-        {
+        for outcome in advice.cures.iter().filter(|outcome| outcome.helps()) {
             let costs: Vec<_> = outcome.costs.iter().map(|cost| price(*cost)).collect();
             let costs = if costs.is_empty() { "none".into() } else { costs.join("; ") };
             writeln!(f, "\n── {} ({:.2}×). Cost: {costs}.\n", name(advice, outcome.cure), outcome.speedup)?;
@@ -219,7 +217,7 @@ fn heat_map(advice: &Advice, f: &mut Formatter<'_>) -> fmt::Result {
 }
 
 fn layout(advice: &Advice, f: &mut Formatter<'_>) -> fmt::Result {
-    let substitute = |key: &crate::advisor::Substitute| match &key.stands_for {
+    let substitute = |key: &Substitute| match &key.stands_for {
         Some(own) if *own != key.key => format!("{:?} (for {own:?})", key.key),
         _ => format!("{:?}", key.key),
     };

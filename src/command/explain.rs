@@ -77,7 +77,7 @@ fn explain_partition(job: &PartitionJob, receiver: &'static str) -> Vec<Explaine
     let exchange = match &job.partitioner {
         Partitioner::KeyBy => format!("hash({key})"),
         Partitioner::Custom(expression) => format!("custom({expression})"),
-        other => format!("{other:?}").to_lowercase(),
+        other => other.method().into(),
     };
     let operator = |kind, parallelism, exchange: Option<String>| Explained {
         kind,

@@ -6,7 +6,7 @@ use std::task::Poll;
 use super::counted;
 use crate::diagnostic::Result;
 use crate::input::Files;
-use crate::race::{Coverage, Find, Race, RaceReport, Remedy, RowInChannel, Verdict, VerifiedCure};
+use crate::race::{Coverage, Cure, Find, Race, RaceReport, RowInChannel, Verdict, VerifiedCure};
 use crate::scenario::{Bookmark, Job, Rows, Scenario, SqlJob, Steer};
 use crate::sql::Caveat;
 
@@ -107,10 +107,10 @@ impl fmt::Display for RowInChannel {
 impl fmt::Display for VerifiedCure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = match self.cure {
-            Remedy::HashByKey => "hash by the primary key",
-            Remedy::Materializer => "the upsert materializer",
-            Remedy::Retractions => "send and heed retractions",
-            Remedy::ParallelismOne => "parallelism 1",
+            Cure::HashByKey => "hash by the primary key",
+            Cure::Materializer => "the upsert materializer",
+            Cure::Retractions => "send and heed retractions",
+            Cure::ParallelismOne => "parallelism 1",
         };
         writeln!(f, "Cure: {name}. Tried {}.", self.search)?;
         self.sql.iter().try_for_each(|line| writeln!(f, "  {line}"))

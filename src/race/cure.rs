@@ -2,9 +2,9 @@
 
 use super::search::{Goal, search};
 use super::subject::{Ending, Order, Subject};
-use super::{RacePhase, Remedy, VerifiedCure};
+use super::{Coverage, Cure, RacePhase, VerifiedCure};
 use crate::scenario::{Partitioner, SqlJob};
-use crate::sql::{set_statement, with_clause, with_option};
+use crate::sql::{Stage, set_statement, with_clause, with_option};
 
 const KEYED_SHUFFLE: &str = "table.exec.sink.keyed-shuffle";
 const MATERIALIZE: &str = "table.exec.sink.upsert-materialize";
@@ -21,10 +21,10 @@ enum Edit {
 }
 
 /// The cheapest cure comes first. Each has several spellings, of which the first that works is offered.
-const RECIPES: [(Remedy, &[&[Edit]]); 4] = [
-    (Remedy::Retractions, &[&[Edit::SendRetractions]]),
+const RECIPES: [(Cure, &[&[Edit]]); 4] = [
+    (Cure::Retractions, &[&[Edit::SendRetractions]]),
     (
-        Remedy::HashByKey,
+        Cure::HashByKey,
         &[
             &[Edit::HashWriters, Edit::Set(KEYED_SHUFFLE, "AUTO")],
             &[Edit::HashWriters, Edit::Set(KEYED_SHUFFLE, "FORCE")],
@@ -32,7 +32,7 @@ const RECIPES: [(Remedy, &[&[Edit]]); 4] = [
         ],
     ),
     (
-        Remedy::Materializer,
+        Cure::Materializer,
         &[
             &[Edit::Set(MATERIALIZE, "AUTO")],
             &[Edit::Set(MATERIALIZE, "AUTO"), Edit::Clause(DEDUPLICATE)],
@@ -40,7 +40,7 @@ const RECIPES: [(Remedy, &[&[Edit]]); 4] = [
             &[Edit::Set(MATERIALIZE, "FORCE"), Edit::Clause(DEDUPLICATE)],
         ],
     ),
-    (Remedy::ParallelismOne, &[&[Edit::OneWriter, Edit::Set("parallelism.default", "1")]]),
+    (Cure::ParallelismOne, &[&[Edit::OneWriter, Edit::Set("parallelism.default", "1")]]),
 ];
 
 impl Edit {
@@ -89,7 +89,7 @@ pub(super) async fn cures(
     verified
 }
 
-async fn try_on(subject: &Subject, edits: &[Edit], ending: Ending, budget: u64) -> Option<(Subject, super::Coverage)> {
+async fn try_on(subject: &Subject, edits: &[Edit], ending: Ending, budget: u64) -> Option<(Subject, Coverage)> {
     // The cured job may have other channels, so the choices of order go.
     let job = SqlJob { order: Vec::new(), ..subject.job.clone() };
     let cured = subject.with_settings(edits.iter().try_fold(job, |job, edit| edit.apply(job))?).await?;
@@ -103,7 +103,6 @@ async fn try_on(subject: &Subject, edits: &[Edit], ending: Ending, budget: u64) 
 /// What a cure can change in a plan. A sample may pass by luck, so one that changes nothing is not even tried.
 fn outline(Subject { plan, job, .. }: &Subject) -> impl PartialEq {
     let operators: Vec<_> = plan.operators.iter().map(|operator| (operator.kind, operator.changelog.kinds())).collect();
-    let stage =
-        |stage: &crate::sql::Stage| (stage.parallelism, Vec::from_iter(stage.inputs.iter().map(|it| it.label.clone())));
+    let stage = |stage: &Stage| (stage.parallelism, Vec::from_iter(stage.inputs.iter().map(|it| it.label.clone())));
     (operators, plan.stages.iter().map(stage).collect::<Vec<_>>(), job.sink_ignores_before)
 }

@@ -88,7 +88,7 @@ impl Race {
 async fn investigate(subject: &Subject, budget: u64) -> Result<RaceReport> {
     subject.meter.begin(RacePhase::Searching, budget);
     let findings = search(subject, budget, Goal::Count).await;
-    if let Some(failure) = findings.failure_of_all() {
+    if let Some(failure) = findings.failure_of_all {
         return Err(failure);
     }
     let mut report = RaceReport {
@@ -118,7 +118,7 @@ async fn investigate(subject: &Subject, budget: u64) -> Result<RaceReport> {
 
 fn verdict(worst: Ending, is_race: bool, find: &Find, report: &RaceReport) -> Verdict {
     // A caveat is about the query. If a change at the sink mends every order, the query was not to blame.
-    let is_mended = report.cures.iter().any(|cure| cure.search.differing == 0 && cure.cure != Remedy::ParallelismOne);
+    let is_mended = report.cures.iter().any(|cure| cure.search.differing == 0 && cure.cure != Cure::ParallelismOne);
     let lacks_only_empty_aggregate = report.caveats.contains(&Caveat::EmptyAggregate) && find.table_rows == 0;
     match worst {
         Ending::Excused if !is_mended => Verdict::Explained,

@@ -98,7 +98,7 @@ pub struct RowInChannel {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct VerifiedCure {
-    pub cure: Remedy,
+    pub cure: Cure,
     /// The lines that it adds to the script or changes in it.
     pub sql: Vec<String>,
     /// The whole job, cured.
@@ -111,7 +111,7 @@ pub struct VerifiedCure {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Remedy {
+pub enum Cure {
     /// All changes of one key take one channel to one writer.
     HashByKey,
     /// An operator in front of the sink keeps each key's rows, and so can tell which one a late retraction means.

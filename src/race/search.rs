@@ -26,22 +26,17 @@ pub(super) struct Findings {
     pub coverage: Coverage,
     /// How many steps one run takes.
     pub run_steps: u64,
-    /// The first failure, for as long as every run has failed.
-    failure: Option<Diagnostic>,
+    /// The first failure, for as long as every run has failed. Such a job has a plain error.
+    pub failure_of_all: Option<Diagnostic>,
 }
 
 impl Findings {
-    /// A job that fails in every order has a plain error.
-    pub fn failure_of_all(&self) -> Option<Diagnostic> {
-        self.failure.clone()
-    }
-
     fn add_run(&mut self, trial: &Trial, ending: Ending, order: impl FnOnce() -> Order) {
         if ending > self.worst {
             (self.worst, self.order) = (ending, order());
         }
         self.best = self.best.min(ending);
-        self.failure.take_if(|_| trial.failure.is_none());
+        self.failure_of_all.take_if(|_| trial.failure.is_none());
         self.coverage.orders += 1;
         self.coverage.differing += u64::from(ending != Ending::Right);
     }
@@ -88,7 +83,7 @@ async fn own_order(subject: &Subject) -> Findings {
     let ending = subject.judge(&trial);
     let run_steps = trial.simulation.steps() + trial.simulation.tasks().len() as u64;
     let coverage = Coverage { orders: 1, differing: u64::from(ending != Ending::Right), ..Coverage::default() };
-    Findings { best: ending, worst: ending, order, coverage, run_steps, failure: trial.failure }
+    Findings { best: ending, worst: ending, order, coverage, run_steps, failure_of_all: trial.failure }
 }
 
 async fn sample(sampler: &mut Sampler<'_>, findings: &mut Findings) {

@@ -69,7 +69,7 @@ async fn fewest_rows(
     deadline: Deadline,
 ) -> (Option<(Subject, Findings)>, bool) {
     let is_known = findings.is_race() || findings.coverage.exhaustive;
-    let kind = |of: &Findings| (of.worst, is_known && of.is_race(), of.failure_of_all().is_some());
+    let kind = |of: &Findings| (of.worst, is_known && of.is_race(), of.failure_of_all.is_some());
     let mut smallest = None;
     for limit in BEGINNINGS {
         let history = History::of(subject, limit);

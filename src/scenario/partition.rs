@@ -57,6 +57,22 @@ pub enum Partitioner {
     Custom(String),
 }
 
+impl Partitioner {
+    /// The method of `DataStream` that asks for it.
+    pub fn method(&self) -> &'static str {
+        match self {
+            Self::KeyBy => "keyBy",
+            Self::Forward => "forward",
+            Self::Shuffle => "shuffle",
+            Self::Rebalance => "rebalance",
+            Self::Rescale => "rescale",
+            Self::Broadcast => "broadcast",
+            Self::Global => "global",
+            Self::Custom(_) => "partitionCustom",
+        }
+    }
+}
+
 /// Where the keys come from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]

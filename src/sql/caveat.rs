@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Plan;
 use super::relation::{Node, Relation, TopNode};
+use super::{KindReason, Plan, PlannedOperator};
 use crate::data::DataType;
-use crate::operator::Keep;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
+use crate::operator::{Keep, KeepFirstByEventTime};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Caveat {
@@ -35,12 +35,11 @@ impl Plan {
     pub(crate) fn caveats(&self) -> Vec<Caveat> {
         let relations = self.result.descendants();
         let has = |kind: &str| self.operators.iter().any(|operator| operator.kind.contains(kind));
-        let any_operator = |test: fn(&super::PlannedOperator) -> bool| self.operators.iter().any(test);
+        let any_operator = |test: fn(&PlannedOperator) -> bool| self.operators.iter().any(test);
         let in_phases = has("LocalGroupAggregate") || self.options.distinct_buckets().is_some();
         let is_batch = self.options.batch_mode;
-        let waits = |operator: &super::PlannedOperator| {
-            (&*operator.operator as &dyn std::any::Any).is::<crate::operator::KeepFirstByEventTime>()
-        };
+        let waits =
+            |operator: &PlannedOperator| (&*operator.operator as &dyn std::any::Any).is::<KeepFirstByEventTime>();
         let candidates = [
             (Caveat::ArrivalOrder, relations.iter().any(|relation| depends_on_order(relation, in_phases))),
             (Caveat::Rounding, relations.iter().flat_map(|relation| calls_of(relation)).any(adds_floats)),
@@ -53,10 +52,7 @@ impl Plan {
             (Caveat::Watermark, any_operator(waits)),
             (Caveat::Buffering, is_batch || has("MiniBatchAssigner") || (self.sink.compacts() && has("Materializer"))),
             (Caveat::EmptyAggregate, !is_batch && relations.iter().any(|relation| is_global_aggregate(relation))),
-            (
-                Caveat::RetractionsOff,
-                any_operator(|operator| operator.changelog.before == super::KindReason::SwitchedOff),
-            ),
+            (Caveat::RetractionsOff, any_operator(|operator| operator.changelog.before == KindReason::SwitchedOff)),
             (Caveat::FlinkFault, any_operator(|operator| operator.fault.is_some())),
         ];
         candidates.into_iter().filter_map(|(caveat, applies)| applies.then_some(caveat)).collect()

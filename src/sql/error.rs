@@ -1,7 +1,6 @@
 //! What the planner says about a script that parses.
 
-use super::parse::SyntaxError;
-use crate::diagnostic::{Cause, Diagnostic, Span, causes};
+use crate::diagnostic::causes;
 
 causes! {
     /// Why a script cannot be planned.
@@ -111,9 +110,4 @@ causes! {
         #[error("Flink 2.3 computes {call} once for each bucket of another call and adds the results; put it first in the list")]
         KeyCountedPerBucket { call: String },
     }
-}
-
-/// Refuses a part of Flink SQL by its name.
-pub(super) fn unsupported(feature: &str, span: Span) -> Diagnostic {
-    SyntaxError::Unsupported { feature: feature.to_owned() }.at(span)
 }

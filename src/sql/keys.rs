@@ -21,7 +21,7 @@ pub(super) fn covers(columns: &[usize], key: &[usize]) -> bool {
 
 impl Relation {
     /// The smallest upsert key.
-    pub(crate) fn unique_key(&self) -> Option<Vec<usize>> {
+    pub(crate) fn upsert_key(&self) -> Option<Vec<usize>> {
         self.upsert_keys().into_iter().next()
     }
 

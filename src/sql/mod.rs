@@ -9,6 +9,7 @@
 
 mod amend;
 mod bind;
+mod calls;
 mod caveat;
 mod connector;
 mod error;

@@ -194,11 +194,6 @@ impl Relation {
         projections.iter().map(Expr::as_column).eq((0..self.columns.len()).map(Some))
     }
 
-    /// The place of a value in a projection of these rows, which gains it if it is new.
-    pub(super) fn intern(&self, projection: &mut Vec<(Expr, String)>, value: Expr) -> usize {
-        intern(projection, value, &self.names())
-    }
-
     /// Puts a node on top.
     pub(super) fn then(self, node: Node, columns: Vec<Column>, spans: Vec<Span>) -> Self {
         Self { node, inputs: vec![self], columns, spans }

@@ -120,6 +120,6 @@ impl SqlRun {
 
     /// The columns by which a stream row is paired with a batch row.
     fn result_key(&self) -> Option<Vec<usize>> {
-        self.changelog.upsert_key().map(<[usize]>::to_vec).or_else(|| self.plan.result.unique_key())
+        self.changelog.upsert_key().map(<[usize]>::to_vec).or_else(|| self.plan.result.upsert_key())
     }
 }

@@ -7,8 +7,8 @@ use super::{Catalog, Definition, alias_columns, first_word, rename, table};
 use crate::data::Row;
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
-use crate::sql::error::{QueryError, unsupported};
-use crate::sql::parse::{span_of, unquoted};
+use crate::sql::error::QueryError;
+use crate::sql::parse::{span_of, unquoted, unsupported};
 use crate::sql::relation::Relation;
 
 /// Rows, with the names that their columns answer to.
@@ -71,8 +71,8 @@ impl Catalog<'_> {
                 (self.query(subquery)?, None, alias)
             }
             ast::TableFactor::NestedJoin { table_with_joins, alias: None } => return self.joined(table_with_joins),
-            ast::TableFactor::TableFunction { expr, .. } => return Err(unsupported(&first_word(expr), span_of(expr))),
-            other => return Err(unsupported(&other.to_string(), span_of(other))),
+            ast::TableFactor::TableFunction { expr, .. } => return Err(unsupported(first_word(expr), span_of(expr))),
+            other => return Err(unsupported(other, span_of(other))),
         };
         if let Some(alias) = alias {
             relation = rename(relation, &alias_columns(alias), span_of(alias))?;
@@ -103,6 +103,6 @@ fn join(left: Named, right: Named, outer: [bool; 2], constraint: &ast::JoinConst
         ast::JoinConstraint::On(on) => Some(condition(on, &mut names)?),
         _ => Expr::all(equalities),
     };
-    let joined = Relation::join([left.0, right.0], outer, on, names.list(), span);
+    let joined = Relation::join([left.0, right.0], outer, on, names.labels(), span);
     Ok((joined.check_size(span)?, names))
 }

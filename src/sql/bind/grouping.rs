@@ -9,15 +9,15 @@ use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
-use crate::sql::error::{QueryError, QueryNotice, unsupported};
-use crate::sql::parse::{span_of, unquoted};
+use crate::sql::calls::{AGGREGATES, type_of_sum};
+use crate::sql::error::{QueryError, QueryNotice};
+use crate::sql::parse::{span_of, unquoted, unsupported};
 use crate::sql::relation::{Relation, Split, intern};
 use crate::sql::scalar::{Scope, bind};
 
 /// The function's name in capitals, if it is an aggregate.
 pub(super) fn aggregate_name(call: &ast::Function) -> Option<String> {
-    let known = ["COUNT", "SUM", "AVG", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE", "LISTAGG", "LASTVALUE"];
-    Some(unquoted(&call.name).to_uppercase()).filter(|name| known.contains(&name.as_str()))
+    Some(unquoted(&call.name).to_uppercase()).filter(|name| AGGREGATES.contains(&name.as_str()))
 }
 
 /// Collects an aggregation while the expressions that use it are bound.
@@ -40,7 +40,7 @@ impl<'a> Grouping<'a> {
             key => vec![key.clone()],
         };
         for key in keys.iter().flat_map(listed) {
-            intern(&mut inputs, bind(&key, names)?, &names.list());
+            intern(&mut inputs, bind(&key, names)?, &names.labels());
         }
         let whole_list =
             keys.first().zip(keys.last()).map(|(a, z)| Span { start: span_of(a).start, end: span_of(z).end });
@@ -83,7 +83,7 @@ impl<'a> Grouping<'a> {
     }
 
     fn input_column(&mut self, expression: Expr) -> usize {
-        intern(&mut self.inputs, expression, &self.names.list())
+        intern(&mut self.inputs, expression, &self.names.labels())
     }
 
     fn call(&mut self, name: &str, ast: &ast::Function, span: Span) -> Result<Expr> {
@@ -98,19 +98,15 @@ impl<'a> Grouping<'a> {
             // Repeats cannot change the smallest or the largest value.
             distinct: distinct && !matches!(function, Function::Min | Function::Max),
             function,
-            argument: arguments
-                .into_iter()
-                .next()
-                .map(|value| (value.data_type(), value))
-                .map(|(t, v)| (self.input_column(v), t)),
+            argument: arguments.first().map(|value| (self.input_column(value.clone()), value.data_type())),
             filter: filter.map(|filter| self.input_column(filter)),
             data_type,
             retractable: false,
             label: ast.to_string(),
         };
         self.spans.push(span);
-        let same = |known: &AggregateCall| AggregateCall { label: call.label.clone(), ..known.clone() } == call;
-        let place = self.calls.iter().zip(&self.newest_by).position(|(known, (by, _))| same(known) && *by == newest_by);
+        let mut known = self.calls.iter().zip(&self.newest_by);
+        let place = known.position(|(known, (by, _))| known.computes_the_same_as(&call) && *by == newest_by);
         let place = place.unwrap_or_else(|| {
             self.calls.push(call);
             self.newest_by.push((newest_by, span));
@@ -152,7 +148,7 @@ impl SelectScope for Grouping<'_> {
 
 /// Whether the call says DISTINCT, and its arguments; `*` is none.
 fn arguments(call: &ast::Function, span: Span) -> Result<(bool, Vec<&ast::Expr>)> {
-    let refuse = || unsupported(&call.to_string(), span);
+    let refuse = || unsupported(call, span);
     let ast::FunctionArguments::List(list) = &call.args else { return Err(refuse()) };
     if !list.clauses.is_empty() || !call.within_group.is_empty() || call.null_treatment.is_some() {
         return Err(refuse());
@@ -176,11 +172,11 @@ fn signature(name: &str, arguments: &[Expr], span: Span) -> Result<(Function, Da
     Ok(match (name, &types[..]) {
         ("COUNT", [] | [_]) => (Function::Count, DataType::BigInt),
         ("COUNT", _) => return Err(unsupported("COUNT(a, b)", span)),
-        ("SUM", &[DataType::Decimal { scale, .. }]) => (Function::Sum, DataType::Decimal { precision: 38, scale }),
+
         ("AVG", &[DataType::Decimal { scale, .. }]) => {
             (Function::Avg, DataType::Decimal { precision: 38, scale: scale.max(6) })
         }
-        ("SUM", &[number]) if number.is_numeric() => (Function::Sum, number),
+        ("SUM", &[number]) if number.is_numeric() => (Function::Sum, type_of_sum(number)),
         ("AVG", &[number]) if number.is_numeric() => (Function::Avg, number),
         ("MIN", &[any]) => (Function::Min, any),
         ("MAX", &[any]) => (Function::Max, any),

@@ -11,13 +11,14 @@ mod union;
 
 use sqlparser::ast;
 
-use super::error::{QueryError, unsupported};
-use super::parse::span_of;
+use super::error::QueryError;
+use super::parse::{span_of, unsupported};
 use super::relation::Relation;
 use super::scalar::bind;
 use super::script::TableDefinition;
 use crate::data::{DataType, Field, Row, Value};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
+use crate::expr::Expr;
 use crate::scenario::Table;
 pub(crate) use names::Names;
 pub(super) use table::place_of;
@@ -99,8 +100,8 @@ impl<'a> Catalog<'a> {
                 let between = Span { start: span_of(&**left).end, end: span_of(&**right).start };
                 union::union(sides, *set_quantifier, between)?.check_size(between)
             }
-            ast::SetExpr::SetOperation { op, right, .. } => Err(unsupported(&op.to_string(), span_of(&**right))),
-            other => Err(unsupported(&first_word(other), span_of(other))),
+            ast::SetExpr::SetOperation { op, right, .. } => Err(unsupported(op, span_of(&**right))),
+            other => Err(unsupported(first_word(other), span_of(other))),
         }
     }
 }
@@ -144,14 +145,12 @@ fn values(values: &ast::Values) -> Result<Relation> {
         }
         rows.push(cells);
     }
-    let is_literal = |((cell, _), to): (&(crate::expr::Expr, Span), &DataType)| {
+    let is_literal = |((cell, _), to): (&(Expr, Span), &DataType)| {
         cell.data_type() == *to || (cell.data_type().is_text() && to.is_text())
     };
     let is_plain = rows.iter().all(|cells| cells.iter().zip(&types).all(is_literal));
-    let evaluate = |cells: Vec<(crate::expr::Expr, Span)>| -> Result<Row> {
-        let cell = |((cell, span), to): ((crate::expr::Expr, Span), &DataType)| -> Result<Value> {
-            cell.cast(*to, span)?.eval(&[])
-        };
+    let evaluate = |cells: Vec<(Expr, Span)>| -> Result<Row> {
+        let cell = |((cell, span), to): ((Expr, Span), &DataType)| -> Result<Value> { cell.cast(*to, span)?.eval(&[]) };
         cells.into_iter().zip(&types).map(cell).collect()
     };
     let rows = rows.into_iter().map(evaluate).collect::<Result<_>>()?;

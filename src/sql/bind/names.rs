@@ -3,11 +3,11 @@
 use sqlparser::ast;
 
 use super::grouping::aggregate_name;
-use crate::data::Map;
+use crate::data::{DataType, Map};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
-use crate::sql::error::{QueryError, unsupported};
-use crate::sql::parse::span_of;
+use crate::sql::error::QueryError;
+use crate::sql::parse::{span_of, unsupported};
 use crate::sql::relation::Relation;
 use crate::sql::scalar::{Scope, bind};
 
@@ -100,8 +100,7 @@ impl Names {
         &self.columns
     }
 
-    /// Each column's name, by its place.
-    pub(super) fn list(&self) -> Vec<String> {
+    pub(super) fn labels(&self) -> Vec<String> {
         self.labels.clone()
     }
 
@@ -131,7 +130,7 @@ impl Scope for Names {
             }
             ast::Expr::CompoundIdentifier(parts) => self.find(parts, &ast.to_string(), span_of(ast)).map(Some),
             ast::Expr::Function(call) if call.over.is_some() => {
-                Err(unsupported(&format!("{} OVER", call.name), span_of(ast)))
+                Err(unsupported(format!("{} OVER", call.name), span_of(ast)))
             }
             ast::Expr::Function(call) if aggregate_name(call).is_some() => {
                 self.met_aggregate = true;
@@ -146,7 +145,7 @@ impl Scope for Names {
 pub(super) fn condition(ast: &ast::Expr, scope: &mut dyn Scope) -> Result<Expr> {
     let bound = bind(ast, scope)?;
     match bound.data_type() {
-        crate::data::DataType::Boolean | crate::data::DataType::Null => Ok(bound),
+        DataType::Boolean | DataType::Null => Ok(bound),
         other => Err(QueryError::NotACondition { data_type: other.to_string() }.at(span_of(ast))),
     }
 }

@@ -10,8 +10,8 @@ use crate::data::DataType;
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 use crate::operator::{Keep, SortKey};
-use crate::sql::error::{QueryError, unsupported};
-use crate::sql::parse::span_of;
+use crate::sql::error::QueryError;
+use crate::sql::parse::{span_of, unsupported};
 use crate::sql::relation::{Column, Node, Relation, TimeAttribute, intern};
 use crate::sql::scalar::{Scope, bind};
 

@@ -8,8 +8,8 @@ use super::row_number::{ROW_NUMBER, Window, Windowing, with_hidden_columns};
 use super::{Catalog, refuse_clauses};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
-use crate::sql::error::{QueryError, unsupported};
-use crate::sql::parse::{span_of, unquoted};
+use crate::sql::error::QueryError;
+use crate::sql::parse::{span_of, unquoted, unsupported};
 use crate::sql::relation::Relation;
 use crate::sql::scalar::{Scope, bind};
 use crate::sql::size::check_width;
@@ -43,7 +43,7 @@ impl Catalog<'_> {
         }
         let keys = match &select.group_by {
             ast::GroupByExpr::Expressions(keys, modifiers) if modifiers.is_empty() => keys,
-            other => return Err(unsupported(&other.to_string(), span)),
+            other => return Err(unsupported(other, span)),
         };
         let mut relation = match keys.is_empty() && select.having.is_none() {
             true => match ungrouped(select, relation.clone(), &mut names) {
@@ -91,13 +91,8 @@ fn ungrouped(select: &ast::Select, mut input: Relation, names: &mut Names) -> Re
     } else if select.selection.is_none() {
         input = with_hidden_columns(input);
     }
-    let is_computed = |item: &&ast::SelectItem| match item {
-        ast::SelectItem::UnnamedExpr(expr) | ast::SelectItem::ExprWithAlias { expr, .. } => {
-            bind(expr, names).is_ok_and(|value| value.as_column().is_none())
-        }
-        _ => false,
-    };
-    output.of(input, select.projection.iter().filter(is_computed).map(span_of).collect())
+    let spans = output.computed.clone();
+    output.of(input, spans)
 }
 
 /// What follows WHERE and HAVING: a row number, QUALIFY, and the SELECT list.
@@ -105,15 +100,26 @@ struct Output {
     window: Option<Window>,
     qualify: Option<(Expr, Span)>,
     list: Vec<(Expr, String)>,
+    /// Where the list does more than name a column or number the rows.
+    computed: Vec<Span>,
 }
 
 impl Output {
     fn bind(select: &ast::Select, scope: &mut dyn SelectScope) -> Result<Self> {
         let mut windowing = Windowing { scope, window: None, aliases: Vec::new() };
-        let list = select_list(select, &mut windowing)?;
+        let (mut list, mut computed) = (Vec::new(), Vec::new());
+        for item in &select.projection {
+            let columns = select_item(item, &mut windowing)?;
+            let is_computed =
+                |(value, _): &(Expr, String)| value.as_column().is_none() && !value.columns().contains(&ROW_NUMBER);
+            let is_wildcard = matches!(item, ast::SelectItem::Wildcard(_) | ast::SelectItem::QualifiedWildcard(..));
+            computed.extend((!is_wildcard && columns.iter().any(is_computed)).then(|| span_of(item)));
+            list.extend(columns);
+            check_width(list.len(), span_of(item))?;
+        }
         windowing.aliases.clone_from(&list);
         let qualify = select.qualify.as_ref().map(|clause| Ok((condition(clause, &mut windowing)?, span_of(clause))));
-        Ok(Self { qualify: qualify.transpose()?, window: windowing.window, list })
+        Ok(Self { qualify: qualify.transpose()?, window: windowing.window, list, computed })
     }
 
     fn of(self, mut rows: Relation, spans: Vec<Span>) -> Result<Relation> {
@@ -133,25 +139,20 @@ impl Output {
     }
 }
 
-fn select_list(select: &ast::Select, scope: &mut impl SelectScope) -> Result<Vec<(Expr, String)>> {
-    let mut list = Vec::new();
-    for item in &select.projection {
-        let span = span_of(item);
-        match item {
-            ast::SelectItem::UnnamedExpr(ast) => list.push((bind(ast, scope)?, default_name(ast))),
-            ast::SelectItem::ExprWithAlias { expr, alias } => list.push((bind(expr, scope)?, alias.value.clone())),
-            ast::SelectItem::Wildcard(options) | ast::SelectItem::QualifiedWildcard(_, options)
-                if options.to_string().is_empty() =>
-            {
-                for column in behind_wildcard(item, scope.input())? {
-                    list.push((scope.expand(column, span)?, column.1.clone()));
-                }
-            }
-            other => return Err(unsupported(&other.to_string(), span)),
+/// The columns that one item of the list stands for, with their names.
+fn select_item(item: &ast::SelectItem, scope: &mut impl SelectScope) -> Result<Vec<(Expr, String)>> {
+    let span = span_of(item);
+    match item {
+        ast::SelectItem::UnnamedExpr(ast) => Ok(vec![(bind(ast, scope)?, default_name(ast))]),
+        ast::SelectItem::ExprWithAlias { expr, alias } => Ok(vec![(bind(expr, scope)?, alias.value.clone())]),
+        ast::SelectItem::Wildcard(options) | ast::SelectItem::QualifiedWildcard(_, options)
+            if options.to_string().is_empty() =>
+        {
+            let expand = |column: &(Expr, String)| Ok((scope.expand(column, span)?, column.1.clone()));
+            behind_wildcard(item, scope.input())?.iter().map(expand).collect()
         }
-        check_width(list.len(), span)?;
+        other => Err(unsupported(other, span)),
     }
-    Ok(list)
 }
 
 fn behind_wildcard<'a>(item: &ast::SelectItem, names: &'a Names) -> Result<&'a [(Expr, String)]> {

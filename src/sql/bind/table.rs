@@ -1,8 +1,9 @@
 //! Reading a table: where its rows come from, its computed columns and its watermark.
 
 use super::names::Names;
-use crate::data::{DataType, Field};
+use crate::data::{DataType, Field, RowKind};
 use crate::diagnostic::{Cause, Place, Result, Span};
+use crate::expr::Expr;
 use crate::input::{Format, Origin, Source, Syntax, file_name};
 use crate::scenario::{Rows, Table};
 use crate::sql::error::QueryError;
@@ -78,7 +79,7 @@ fn feed(source: &mut Source, place: usize, table: &Table, format: Option<Format>
     source.table = Some(place);
     source.origin = match &table.rows {
         Rows::Grid(rows) => {
-            source.updating |= rows.iter().any(|row| row.kind != crate::RowKind::Insert);
+            source.updating |= rows.iter().any(|row| row.kind != RowKind::Insert);
             Origin::Grid(rows.clone())
         }
         Rows::File { file, null_literal, reading } => {
@@ -135,7 +136,7 @@ fn compute_columns(table: &TableDefinition, mut stored: Relation) -> Result<Rela
 }
 
 /// Processing time is a field that no row has. Pruning removes it unless the query wants its value, which is refused.
-fn add_processing_time(relation: &mut Relation, name: &str) -> crate::expr::Expr {
+fn add_processing_time(relation: &mut Relation, name: &str) -> Expr {
     relation.inputs.iter_mut().for_each(|input| _ = add_processing_time(input, name));
     if let Node::Scan { fields, .. } = &mut relation.node {
         fields.push(fields.len());

@@ -4,7 +4,8 @@ use sqlparser::ast;
 
 use crate::data::DataType;
 use crate::diagnostic::{Cause, Result, Span};
-use crate::sql::error::{QueryError, unsupported};
+use crate::sql::error::QueryError;
+use crate::sql::parse::unsupported;
 use crate::sql::relation::{Column, Node, Relation};
 
 /// The columns take their names from the first query, and the type that fits both.
@@ -32,6 +33,6 @@ pub(super) fn union(sides: [Relation; 2], quantifier: ast::SetQuantifier, span: 
     match quantifier {
         ast::SetQuantifier::All => Ok(all),
         ast::SetQuantifier::Distinct | ast::SetQuantifier::None => Ok(all.distinct(vec![span])),
-        other => Err(unsupported(&format!("UNION {other}"), span)),
+        other => Err(unsupported(format!("UNION {other}"), span)),
     }
 }

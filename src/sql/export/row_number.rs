@@ -17,11 +17,9 @@ use sqlparser::tokenizer::Token;
 
 use super::text::{Edit, Text};
 use crate::diagnostic::{Cause, Result};
+use crate::sql::calls::AGGREGATES;
 use crate::sql::error::QueryError;
 use crate::sql::script::parse_script;
-
-const AGGREGATES: [&str; 9] =
-    ["COUNT", "SUM", "AVG", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE", "LISTAGG", "LASTVALUE"];
 
 /// Rewrites each SELECT that has a `lastValue` or a two-argument `LAST_VALUE`, and leaves the rest of the text alone.
 pub(crate) fn row_number_rewrite(script: &str) -> Result<String> {

@@ -108,7 +108,7 @@ impl Lowering<'_> {
     fn chosen_exchange(&self, result: &Relation, sink: &SinkPlan, writers: &Writers) -> Result<Distribution> {
         let place = || Place::Setting("writers".into());
         let receivers = check_parallelism(writers.parallelism, MAX_PARALLELISM, "writers")?;
-        let key = Some(sink.primary_key.clone()).filter(|key| !key.is_empty()).or_else(|| result.unique_key());
+        let key = Some(sink.primary_key.clone()).filter(|key| !key.is_empty()).or_else(|| result.upsert_key());
         let (partitioning, label) = match &writers.partitioner {
             Partitioner::KeyBy => {
                 let key = key.ok_or_else(|| QueryError::NoKeyForWriters.at(place()))?;
@@ -120,7 +120,7 @@ impl Lowering<'_> {
                 let target = custom_partitioner(text, key, columns, receivers).map_err(|it| it.moved_to(place()))?;
                 (Partitioning::Custom(target), format!("custom({text})"))
             }
-            other => (Partitioning::keyless(other), format!("{other:?}").to_lowercase()),
+            other => (Partitioning::keyless(other), other.method().into()),
         };
         Ok(Distribution::ToSink(partitioning, label, receivers))
     }
@@ -128,7 +128,7 @@ impl Lowering<'_> {
     fn materializer(&self, result: &Relation, sink: &SinkPlan, input: Changelog, writer: Sink) -> PlannedOperator {
         let spec = MaterializerSpec {
             primary_key: key_selector(result, &sink.primary_key),
-            upsert_key: result.unique_key().unwrap_or_default(),
+            upsert_key: result.upsert_key().unwrap_or_default(),
             names: result.names(),
         };
         let (conflict, span) = sink.conflict.unwrap_or((Conflict::Deduplicate, sink.span));

@@ -66,6 +66,6 @@ impl Lowering<'_> {
 
 /// Whether an update can change a column that is neither in the key nor in the order.
 fn can_change_beside(input: &Relation, order: &[SortKey]) -> bool {
-    let key = input.unique_key().unwrap_or_default();
+    let key = input.upsert_key().unwrap_or_default();
     (0..input.columns.len()).any(|column| !key.contains(&column) && order.iter().all(|term| term.column != column))
 }

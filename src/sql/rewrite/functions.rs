@@ -11,6 +11,7 @@ use crate::data::{DataType, Value};
 use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
+use crate::sql::calls::type_of_sum;
 use crate::sql::facts::{Known, repeated_keys};
 use crate::sql::relation::{Node, Relation};
 
@@ -73,10 +74,7 @@ impl Reduction<'_> {
 
     /// A sum that starts at 0 needs a count beside it to tell when it should be NULL.
     fn sum(&mut self, call: &AggregateCall, argument: usize) -> Result<Expr> {
-        let data_type = match self.input.columns[argument].data_type {
-            DataType::Decimal { scale, .. } => DataType::Decimal { precision: 38, scale },
-            other => other,
-        };
+        let data_type = type_of_sum(self.input.columns[argument].data_type);
         let total = self.column_of(AggregateCall { data_type, ..call.of_same_rows(Function::SumOrZero, "SUM") });
         if !self.key.is_empty() && call.filter.is_none() && self.known[argument].never_null {
             return Ok(total);
@@ -98,22 +96,5 @@ impl Reduction<'_> {
     fn column_of(&mut self, call: AggregateCall) -> Expr {
         let data_type = call.data_type;
         Expr::column(self.key.len() + call.place_among(&mut self.calls), data_type)
-    }
-}
-
-impl AggregateCall {
-    /// Another function of the same argument, with the same DISTINCT and FILTER.
-    pub(super) fn of_same_rows(&self, function: Function, name: &str) -> Self {
-        let label = format!("{name}{}", &self.label[self.label.find('(').unwrap_or(0)..]);
-        Self { function, label, ..self.clone() }
-    }
-
-    /// Its place in a list, which gains it unless it has a call that computes the same.
-    pub(super) fn place_among(self, calls: &mut Vec<Self>) -> usize {
-        let is_same = |listed: &Self| Self { label: self.label.clone(), ..listed.clone() } == self;
-        calls.iter().position(is_same).unwrap_or_else(|| {
-            calls.push(self);
-            calls.len() - 1
-        })
     }
 }

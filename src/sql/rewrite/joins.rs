@@ -9,7 +9,7 @@ use crate::data::DataType;
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 use crate::sql::error::QueryError;
-use crate::sql::relation::{JoinKey, JoinNode, Node, Relation};
+use crate::sql::relation::{JoinKey, JoinNode, Node, Relation, intern};
 
 /// A join that is being taken apart. Its conditions are all over the left columns followed by the right.
 struct Sorting {
@@ -166,7 +166,7 @@ impl Sorting {
             let mut columns = [0; 2];
             for (side, value) in values.into_iter().enumerate() {
                 let value = common.map_or(Ok(value.clone()), |common| value.cast(common, relation.span()))?;
-                columns[side] = relation.inputs[side].intern(&mut sides[side], value);
+                columns[side] = intern(&mut sides[side], value, &relation.inputs[side].names());
             }
             self.join.keys.push(JoinKey { columns, nulls_match });
         }

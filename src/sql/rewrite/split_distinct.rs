@@ -15,6 +15,7 @@ use crate::data::{DataType, Value};
 use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
+use crate::sql::calls::type_of_sum;
 use crate::sql::relation::{Column, Node, Relation, Split};
 
 pub(in crate::sql) fn split_distinct(relation: Relation, buckets: u32) -> Result<Relation> {
@@ -31,14 +32,6 @@ pub(in crate::sql) fn split_distinct(relation: Relation, buckets: u32) -> Result
 /// Flink splits only calls of one argument.
 fn can_split(call: &AggregateCall) -> bool {
     !matches!(call.function, Function::ListAgg { separator: Some(_) })
-}
-
-impl AggregateCall {
-    /// Calls that keep every value gain from a bucket; sums do not.
-    pub(in crate::sql) fn wants_bucket(&self) -> bool {
-        self.distinct
-            || matches!(self.function, Function::Min | Function::Max | Function::FirstValue | Function::LastValue)
-    }
 }
 
 /// The column whose hash picks a call's bucket.
@@ -100,10 +93,8 @@ fn phases(call: &AggregateCall) -> Vec<(AggregateCall, Function)> {
     match &call.function {
         Function::Count => vec![(call.clone(), Function::SumOrZero)],
         // An average of averages is wrong, so the sum and the count travel apart.
-        Function::Avg => {
-            let sum_type =
-                if matches!(call.data_type, DataType::Decimal { .. }) { call.sum_type() } else { call.data_type };
-            vec![part(Function::SumOrZero, sum_type), part(Function::Count, DataType::BigInt)]
+        Function::Avg if let Some((_, terms)) = call.argument => {
+            vec![part(Function::SumOrZero, type_of_sum(terms)), part(Function::Count, DataType::BigInt)]
         }
         same => vec![(call.clone(), same.clone())],
     }
@@ -121,7 +112,7 @@ fn aggregate_twice(
     let combine = |((partial, function), column): ((&AggregateCall, Function), usize)| AggregateCall {
         label: format!(
             "{}({})",
-            if function == Function::SumOrZero { "SUM" } else { function_name(partial) },
+            if function == Function::SumOrZero { "SUM" } else { partial.written_name() },
             partial.label
         ),
         function,
@@ -146,10 +137,6 @@ fn aggregate_twice(
         next += phases(call).len();
     }
     Ok(combined.project(results.into_iter().zip(names).collect()))
-}
-
-fn function_name(call: &AggregateCall) -> &str {
-    call.label.split('(').next().unwrap_or_default()
 }
 
 fn average(sum: Expr, count: Expr, data_type: DataType, span: Span) -> Result<Expr> {

@@ -9,6 +9,7 @@ use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::input::Origin;
 use crate::scenario::SinkMode;
 use crate::sql::error::{QueryError, QueryNotice};
+use crate::sql::keys::covers;
 use crate::sql::options::{Options, When};
 use crate::sql::physical::{MATERIALIZER, PlannedOperator};
 use crate::sql::relation::{Node, Relation};
@@ -18,15 +19,11 @@ impl SinkPlan {
     /// An upsert sink can do without -U only if no update changes a row's primary key.
     pub(in crate::sql) fn wants_before(&self, result: &Relation) -> bool {
         let fixes_primary_key = |key: &Vec<usize>| {
-            self.holds(key)
+            covers(&self.primary_key, key)
                 && self.primary_key.iter().all(|column| key.contains(column) || is_immutable(result, *column))
         };
         self.mode == SinkMode::Retract
             || !(self.primary_key.is_empty() || result.upsert_keys().iter().any(fixes_primary_key))
-    }
-
-    fn holds(&self, key: &[usize]) -> bool {
-        key.iter().all(|column| self.primary_key.contains(column))
     }
 
     /// Whether conflicts are settled at each watermark.
@@ -58,7 +55,7 @@ impl SinkPlan {
             When::Force => Ok(mode != SinkMode::Retract),
             // The sink itself lets the newest insert win.
             When::Auto if mode != SinkMode::Upsert || (newest_wins && !is_updating) => Ok(false),
-            When::Auto if result.upsert_keys().iter().any(|key| self.holds(key)) => Ok(false),
+            When::Auto if result.upsert_keys().iter().any(|key| covers(&self.primary_key, key)) => Ok(false),
             When::Auto if self.conflict.is_some() || options.on_conflict_optional => Ok(true),
             When::Auto => Err(self.keys_differ(result)),
         }
@@ -79,7 +76,7 @@ impl SinkPlan {
         let names = |key: &[usize]| {
             key.iter().map(|&column| result.columns[column].name.as_str()).collect::<Vec<_>>().join(", ")
         };
-        let upsert_key = result.unique_key().map_or_else(|| "–".into(), |key| names(&key));
+        let upsert_key = result.upsert_key().map_or_else(|| "–".into(), |key| names(&key));
         QueryError::SinkKeyDiffers { primary_key: names(&self.primary_key), upsert_key }.at(self.span)
     }
 
@@ -104,7 +101,7 @@ fn is_immutable(relation: &Relation, column: usize) -> bool {
         },
         _ => false,
     };
-    is_so_below && relation.unique_key().is_some()
+    is_so_below && relation.upsert_key().is_some()
 }
 
 fn table_without_watermark(relation: &Relation) -> Option<String> {

@@ -98,7 +98,7 @@ impl SinkPlan {
 
     /// Refuses an updating result that this sink cannot follow. `producer` names the operator that makes the updates.
     pub(super) fn accept_updates(&self, result: &Relation, producer: &str, span: Span) -> Result<()> {
-        let has_key = self.discards || !self.primary_key.is_empty() || result.unique_key().is_some();
+        let has_key = self.discards || !self.primary_key.is_empty() || result.upsert_key().is_some();
         match self.mode {
             SinkMode::Append => Err(QueryError::AppendOnlySink { operator: producer.into() }.at(span)),
             SinkMode::Upsert if !has_key => Err(QueryError::NoUpsertKey.at(self.span)),

@@ -1,6 +1,6 @@
 //! Why the job is skewed, and the best that can be done about it.
 
-use skewlab::player::protocol::{Advice, Floor, Verdict};
+use skewlab::player::protocol::{Advice, Floor};
 use yew::prelude::*;
 
 use super::Study;
@@ -8,9 +8,6 @@ use super::wording::{self, ratio};
 use crate::partition::key_name;
 use crate::ui::{Ui, use_ui};
 use crate::words::numbers::percent;
-
-/// A smaller gain than this is within the chance of the sample.
-const WORTHWHILE: f64 = 1.05;
 
 #[component]
 pub(super) fn Diagnosis(study: &Study) -> Html {
@@ -66,7 +63,7 @@ fn readers(ui: &Ui, advice: &Advice) -> Html {
 
 fn best(ui: &Ui, study: &Study) -> Html {
     let advice = &study.overview.advice;
-    let Some(best) = advice.cures.first().filter(|it| it.verdict == Verdict::Correct && it.speedup > WORTHWHILE) else {
+    let Some(best) = advice.cures.first().filter(|it| it.helps()) else {
         return html! { <div class="best muted" data-part="best-cure">{ t!(ui, "fix-no-best") }</div> };
     };
     let (cure, play) = (best.cure, study.play_in(ui, 1));

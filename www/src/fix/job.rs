@@ -13,7 +13,7 @@ use crate::glossary;
 use crate::shared::Shared;
 use crate::state::Action;
 use crate::ui::{Ui, use_ui};
-use crate::widgets::{NumberField, Stepper, menu, switch};
+use crate::widgets::{NumberField, Stepper, menu, partitioner_name, switch};
 use crate::words::Id;
 
 const WORKS: [Work; 5] = [Work::Count, Work::Average, Work::CountDistinct, Work::Pattern, Work::Stateless];
@@ -117,14 +117,9 @@ fn set_parallelism(job: &mut SkewJob, source: Option<u32>, work: Option<u32>) {
 }
 
 fn partitioner(ui: &Ui, chosen: &Partitioner) -> Html {
-    let name = |partitioner: &Partitioner| match partitioner {
-        Partitioner::KeyBy => "keyBy()".to_owned(),
-        Partitioner::Custom(_) => "partitionCustom(…)".to_owned(),
-        other => format!("{other:?}()").to_lowercase(),
-    };
     let usual = [Partitioner::KeyBy, Partitioner::Forward];
     let brought = once(chosen.clone()).filter(|it| !usual.contains(it));
-    let choices = usual.iter().cloned().chain(brought).map(|it| (it.clone(), name(&it)));
+    let choices = usual.iter().cloned().chain(brought).map(|it| (it.clone(), partitioner_name(&it)));
     let choose = ui.edit(|job: &mut SkewJob, partitioner| {
         job.flow.partitioner = partitioner;
         set_parallelism(job, None, Some(job.flow.parallelism));

@@ -71,9 +71,9 @@ fn per_key_group(ui: &Ui, loads: &PartitionOverview) -> Series {
 fn per_subtask(ui: &Ui, loads: &PartitionOverview) -> Series {
     let slots = loads.receivers.len() as u32;
     let total = loads.receivers.iter().fold(0, |total, load| load.records.saturating_add(total));
-    let is_skewed = loads.skew.busiest_over_mean > 1.1;
+
     let bars = loads.receivers.iter().zip(0u32..).map(|(load, slot)| {
-        let is_hot = is_skewed && slot == loads.skew.busiest;
+        let is_hot = loads.skew.is_hot(slot);
         Bar {
             slot,
             value: load.records,

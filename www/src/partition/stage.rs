@@ -169,7 +169,7 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, members, index, r
     let ui = use_ui();
     let (index, load) = (*index, &loads.receivers[*index as usize]);
     let most = loads.receivers[loads.skew.busiest as usize].records;
-    let is_hot = index == loads.skew.busiest && loads.skew.busiest_over_mean > 1.1;
+    let is_hot = loads.skew.is_hot(index);
     let arrived = (received.unwrap_or_default().saturating_mul(loads.records) as f64 / loads.animated.max(1) as f64)
         / load.records.max(1) as f64;
     let segment = |key: &KeyShare| {

@@ -20,7 +20,7 @@ pub(crate) use exchange::{Exchange, Traveller, Wire, curve, subtasks_name};
 pub(crate) use hooks::{use_reveal, use_size};
 pub(crate) use icon::{Icon, icon_button};
 pub(crate) use modal::Modal;
-pub(crate) use partitioners::partitioners;
+pub(crate) use partitioners::{partitioner_name, partitioners};
 pub(crate) use problem::{Problem, RunStatus, notice};
 pub(crate) use save::{save_chart, save_table};
 pub(crate) use table_form::table_form;

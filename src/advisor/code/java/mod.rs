@@ -215,13 +215,8 @@ impl Study {
         let partitioner = if cure == Cure::Rebalance { &Partitioner::Rebalance } else { &self.job.flow.partitioner };
         let exchange = match partitioner {
             Partitioner::KeyBy => ".keyBy(Job::key, KEY)".into(),
-            Partitioner::Forward => ".forward()".into(),
-            Partitioner::Shuffle => ".shuffle()".into(),
-            Partitioner::Rebalance => ".rebalance()".into(),
-            Partitioner::Rescale => ".rescale()".into(),
-            Partitioner::Broadcast => ".broadcast()".into(),
-            Partitioner::Global => ".global()".into(),
             Partitioner::Custom(text) => format!("// Your partitionCustom goes here, for {}", string(text)),
+            other => format!(".{}()", other.method()),
         };
         Pipeline {
             output: "Event".into(),

@@ -1,7 +1,7 @@
 //! A search's report in words, and the buttons for its cures.
 
 use skewlab::player::protocol::RowView;
-use skewlab::race::{Coverage, Find, RaceReport, Remedy, RowInChannel, Verdict, VerifiedCure};
+use skewlab::race::{Coverage, Cure, Find, RaceReport, RowInChannel, Verdict, VerifiedCure};
 use yew::prelude::*;
 
 use super::{Moment, act, rows};
@@ -83,12 +83,12 @@ fn story(ui: &Ui, moment: Option<&Moment>, find: &Find, verdict: Verdict) -> Htm
     after(rich!(ui, "race-overtakes", step = step, passing = passing, passed = passed, receiver = receiver))
 }
 
-fn cure_name(cure: Remedy) -> Id {
+fn cure_name(cure: Cure) -> Id {
     match cure {
-        Remedy::HashByKey => Id("race-cure-hash"),
-        Remedy::Materializer => Id("race-cure-materializer"),
-        Remedy::Retractions => Id("race-cure-retractions"),
-        Remedy::ParallelismOne => Id("race-cure-one"),
+        Cure::HashByKey => Id("race-cure-hash"),
+        Cure::Materializer => Id("race-cure-materializer"),
+        Cure::Retractions => Id("race-cure-retractions"),
+        Cure::ParallelismOne => Id("race-cure-one"),
     }
 }
 
@@ -110,10 +110,10 @@ pub(super) fn cure_buttons(ui: &Ui, report: &RaceReport) -> Html {
 
 pub(super) fn cured(ui: &Ui, cure: &VerifiedCure) -> Html {
     let how = match cure.cure {
-        Remedy::HashByKey => Id("race-cured-hash"),
-        Remedy::Materializer => Id("race-cured-materializer"),
-        Remedy::Retractions => Id("race-cured-retractions"),
-        Remedy::ParallelismOne => Id("race-cured-one"),
+        Cure::HashByKey => Id("race-cured-hash"),
+        Cure::Materializer => Id("race-cured-materializer"),
+        Cure::Retractions => Id("race-cured-retractions"),
+        Cure::ParallelismOne => Id("race-cured-one"),
     };
     paragraph(ui, Id("race-cured"), &[t!(ui, how), t!(ui, "race-again"), coverage(ui, cure.search)])
 }

@@ -1,0 +1,48 @@
+//! What the planner knows about aggregate calls, apart from the relation that they stand in.
+
+use crate::data::DataType;
+use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
+
+/// The aggregate functions, by their names in capitals.
+pub(super) const AGGREGATES: [&str; 9] =
+    ["COUNT", "SUM", "AVG", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE", "LISTAGG", "LASTVALUE"];
+
+/// The type of a SUM of such numbers. Only a DECIMAL is given more room.
+pub(super) fn type_of_sum(terms: DataType) -> DataType {
+    match terms {
+        DataType::Decimal { scale, .. } => DataType::Decimal { precision: 38, scale },
+        other => other,
+    }
+}
+
+impl AggregateCall {
+    /// Whether the two differ at most in how they were written.
+    pub(super) fn computes_the_same_as(&self, other: &Self) -> bool {
+        Self { label: other.label.clone(), ..self.clone() } == *other
+    }
+
+    /// Its place in a list, which gains it unless it has a call that computes the same.
+    pub(super) fn place_among(self, calls: &mut Vec<Self>) -> usize {
+        calls.iter().position(|listed| listed.computes_the_same_as(&self)).unwrap_or_else(|| {
+            calls.push(self);
+            calls.len() - 1
+        })
+    }
+
+    /// The function's name as it was written.
+    pub(super) fn written_name(&self) -> &str {
+        self.label.split('(').next().unwrap_or_default()
+    }
+
+    /// Another function of the same argument, with the same DISTINCT and FILTER.
+    pub(super) fn of_same_rows(&self, function: Function, name: &str) -> Self {
+        let label = format!("{name}{}", &self.label[self.written_name().len()..]);
+        Self { function, label, ..self.clone() }
+    }
+
+    /// In a split DISTINCT, calls that keep every value gain from a bucket; sums do not.
+    pub(super) fn wants_bucket(&self) -> bool {
+        self.distinct
+            || matches!(self.function, Function::Min | Function::Max | Function::FirstValue | Function::LastValue)
+    }
+}
