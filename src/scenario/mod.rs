@@ -70,6 +70,13 @@ pub enum Job {
     Lab(LabJob),
 }
 
+impl Job {
+    /// The keys and their exchange, which the two DataStream-style jobs share.
+    pub fn flow(&self) -> Option<&PartitionJob> {
+        if let Self::Partition(flow) | Self::Skew(SkewJob { flow, .. }) = self { Some(flow) } else { None }
+    }
+}
+
 /// A file that is too large to hold inline.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

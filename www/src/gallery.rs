@@ -1,8 +1,8 @@
 //! The worked examples. Each is a scenario file, with a title and a lesson in the catalogues.
 
+use skewlab::lesson::SinkForm;
 use skewlab::scenario::Scenario;
 
-use crate::state::SinkForm;
 use crate::words::Id;
 
 #[derive(Debug, PartialEq)]

@@ -3,6 +3,9 @@
 //! Everything that the reader does becomes an [`state::Action`]. The reducer in [`state`] applies it and lists the
 //! effects that should follow, [`app`] carries those out, and the screens draw the new state. Components keep nothing
 //! but view state, such as what the pointer is over.
+//!
+//! Each module uses only those before it: `shared`, `browser`, `wire`, `words`, `gallery`, `jobs`, `state`, `ui`,
+//! `widgets`, `glossary`, `reading`, `partition`, `retract`, `fix`, `lab`, `shell`, `learn`, `engine`, `app`.
 
 #[macro_use]
 mod words;
@@ -13,6 +16,7 @@ mod engine;
 mod fix;
 mod gallery;
 mod glossary;
+mod jobs;
 mod lab;
 mod learn;
 mod partition;

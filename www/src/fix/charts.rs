@@ -9,9 +9,8 @@ use yew::prelude::*;
 
 use super::Moment;
 use super::wording::cure_name;
-use crate::partition::colour;
 use crate::ui::{Ui, use_ui};
-use crate::widgets::{save_chart, table_form, use_size};
+use crate::widgets::{axis_font, colour, save_chart, table_form, use_size};
 use crate::words::numbers;
 
 /// The player keeps this many points, and the charts always have room for all of them.
@@ -105,7 +104,7 @@ fn draw(Moment { study, now, lane }: &Moment, measure: Measure, size: (u32, u32)
         .build_cartesian_2d(time(0)..time(POINTS), heights)
         .ok()?;
     (chart.configure_mesh().disable_x_mesh().max_light_lines(0).set_all_tick_mark_size(2))
-        .label_style(("sans-serif", 14).into_font().color(&colour("--muted")))
+        .label_style(axis_font())
         .axis_style(colour("--line"))
         .bold_line_style(colour("--line").mix(if measure == Measure::Load { 0.0 } else { 1.0 }))
         .x_labels(if size.0 < 220 { 3 } else { 5 })

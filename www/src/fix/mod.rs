@@ -9,28 +9,17 @@ mod layouts;
 mod wording;
 
 use skewlab::player::protocol::{JobFrame, JobOverview, Outcome, SkewFrame, SkewOverview};
-use skewlab::scenario::{Cure, Job, PartitionJob, Partitioner, Scenario, SkewJob, Work};
+use skewlab::scenario::{Cure, Job, PartitionJob, Scenario, SkewJob};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use crate::partition::{self, KeySource};
+use crate::partition::KeySource;
+use crate::reading::files_of;
 use crate::shared::{Shared, use_part};
 use crate::state::Session;
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Announcer, Problem, RunStatus, Transport, notice};
-
-/// What the screen opens on: the Partition screen's first job.
-pub(crate) fn first_scenario() -> Scenario {
-    with_cures(&partition::first_scenario())
-}
-
-/// A partition job as one to be cured. Without keyBy it can have no keyed state.
-pub(crate) fn with_cures(scenario: &Scenario) -> Scenario {
-    let Job::Partition(flow) = &scenario.job else { return scenario.clone() };
-    let work = if flow.partitioner == Partitioner::KeyBy { Work::Count } else { Work::Stateless };
-    Scenario { job: Job::Skew(SkewJob { work, ..SkewJob::new(flow.clone()) }), ..scenario.clone() }
-}
 
 /// What holds for the whole run, so panels that show only this rest while it plays.
 #[derive(Clone, PartialEq, Properties)]
@@ -77,7 +66,7 @@ fn job_of(scenario: &Scenario) -> Option<&SkewJob> {
 }
 
 fn flow_of(scenario: &Scenario) -> Option<&PartitionJob> {
-    job_of(scenario).map(|job| &job.flow)
+    scenario.job.flow()
 }
 
 #[hook]
@@ -117,7 +106,7 @@ pub(crate) fn FixScreen(FixScreenProps { session }: &FixScreenProps) -> Html {
                 <job::Examples chosen={session.example} />
                 <section class="keys key-source" data-part="key-source">
                     <KeySource draft={flow} {own} {files} />
-                    { crate::reading::files_of(session) }
+                    { files_of(session) }
                     <>{ for notices.map(|it| notice(&ui, it)) }</>
                 </section>
                 <job::Settings draft={&draft} overview={study.map(|study| study.overview.clone())} />

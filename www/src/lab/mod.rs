@@ -5,7 +5,7 @@ mod subscribers;
 mod totals;
 
 use skewlab::player::protocol::{JobFrame, JobOverview, LabFrame};
-use skewlab::scenario::{Job, LabJob, ReduceJob, Scenario, SubscribersJob, TotalsJob};
+use skewlab::scenario::{Job, LabJob, ReduceJob, SubscribersJob, TotalsJob};
 use yew::prelude::*;
 
 use crate::state::Session;
@@ -15,10 +15,6 @@ use crate::words::Id;
 
 /// How many records a source gets when the reader makes it bounded.
 const BOUNDED_RECORDS: u32 = 6;
-
-pub(crate) fn first_scenario() -> Scenario {
-    Scenario::new(Job::Lab(LabJob::Totals(TotalsJob { records: None, largest: 9, running: true })))
-}
 
 macro_rules! editable {
     ($($job:ty => $variant:ident),*) => {

@@ -10,10 +10,9 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use yew::prelude::*;
 
-use crate::browser;
 use crate::shared::Shared;
 use crate::ui::use_ui;
-use crate::widgets::{save_chart, table_form, use_size};
+use crate::widgets::{axis_font, colour, save_chart, table_form, use_size};
 use crate::words::numbers;
 
 /// Leaves room for a caption over the tallest bar.
@@ -114,13 +113,6 @@ fn px(value: f64) -> String {
     format!("{value:.1}")
 }
 
-/// A CSS custom property, for plotters.
-pub(crate) fn colour(name: &str) -> RGBColor {
-    let [_, red, green, blue] =
-        u32::from_str_radix(browser::css_variable(name).trim_start_matches('#'), 16).unwrap_or_default().to_be_bytes();
-    RGBColor(red, green, blue)
-}
-
 /// What plotters drew, and where.
 struct Plot {
     svg: AttrValue,
@@ -154,7 +146,7 @@ impl Plot {
             Some(Rectangle::new([(band.first.into(), 0.0), (f64::from(band.last + 1), top)], shade.filled()))
         });
         chart.draw_series(bands).ok()?;
-        let (font, line) = (("sans-serif", 14).into_font().color(&colour("--muted")), colour("--line"));
+        let (font, line) = (axis_font(), colour("--line"));
         (chart.configure_mesh().disable_x_mesh().disable_x_axis().axis_style(TRANSPARENT).label_style(font.clone()))
             .max_light_lines(0)
             .bold_line_style(line)

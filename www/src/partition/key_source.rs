@@ -8,6 +8,8 @@ use skewlab::scenario::{Api, Column, Distribution, KeyColumn, Keys, PartitionJob
 use yew::prelude::*;
 
 use crate::browser::value_of;
+use crate::jobs::{Source, file_source, key_field, text_key};
+use crate::reading::counting_help;
 use crate::shared::Shared;
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{FileButton, Icon, NumberField, icon_button, menu, segments};
@@ -32,36 +34,6 @@ const FIRST_LIST: &str = "Beijing\nBeijing\nBeijing\n上海\n上海\nShenzhen\nH
 const FIRST_COUNTS: &str = "Beijing, 52000\n上海, 31000\nShenzhen, 9000\nHangzhou, 4500\nKöln, 800";
 /// A uniform generator with up to this many keys is listed as "few keys".
 const FEW: u32 = 10;
-
-/// Keys, and the fields that go with them.
-type Source = (Keys, Vec<KeyColumn>);
-
-pub(super) fn text_key(name: &str) -> Vec<KeyColumn> {
-    vec![KeyColumn { name: name.to_owned(), data_type: "STRING".to_owned() }]
-}
-
-fn key_field(column: &Column) -> KeyColumn {
-    KeyColumn { name: column.name.clone(), data_type: column.data_type.clone() }
-}
-
-/// A file's keys. The key stays if the file has its columns, and is otherwise the first column of text.
-fn file_source(info: &FileInfo, key: &[KeyColumn]) -> Source {
-    let named = |field: &KeyColumn| info.columns.iter().find(|column| column.name == field.name).map(key_field);
-    let guess = info.columns.iter().find(|column| column.data_type == "STRING").or(info.columns.first());
-    let key =
-        key.iter().map(named).collect::<Option<_>>().unwrap_or_else(|| guess.map(key_field).into_iter().collect());
-    let keys = Keys::File {
-        file: info.file.clone(),
-        count_column: info.count_column.clone(),
-        null_literal: info.null_literal.clone(),
-        reading: info.preview.chosen.clone(),
-    };
-    (keys, key)
-}
-
-pub(crate) fn read_keys_from(job: &mut PartitionJob, info: &FileInfo) {
-    (job.keys, job.key) = file_source(info, &job.key);
-}
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct KeySourceProps {
@@ -90,7 +62,7 @@ pub(crate) fn KeySource(props: &KeySourceProps) -> Html {
                 <FileButton />
             </div>
             { parameters(&ui, &draft.keys, columns) }
-            if let (Keys::Counts(_), [key]) = (&draft.keys, &draft.key[..]) { { crate::reading::counting_help(&ui, key) } }
+            if let (Keys::Counts(_), [key]) = (&draft.keys, &draft.key[..]) { { counting_help(&ui, key) } }
             if let Some(columns) = columns { { key_columns(&ui, &draft.key, columns) } }
             <div class="row">
                 if let (None, Some(field)) = (columns, draft.key.first()) { { type_menu(&ui, 0, field) } }

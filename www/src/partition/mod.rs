@@ -10,29 +10,16 @@ mod skew;
 mod stage;
 
 use skewlab::player::protocol::{Frame, JobFrame, JobOverview, PartitionFrame, PartitionOverview, Route, Selection};
-use skewlab::scenario::{Api, Job, Keys, PartitionJob, Partitioner, Sample, Scenario};
+use skewlab::scenario::{Job, PartitionJob, Scenario};
 use yew::prelude::*;
 
-pub(crate) use bar_chart::colour;
-pub(crate) use key_source::{KeySource, read_keys_from};
+pub(crate) use key_source::KeySource;
 
+use crate::reading::files_of;
 use crate::shared::{Shared, use_part};
 use crate::state::{Detail, Session};
 use crate::ui::use_ui;
 use crate::widgets::{Announcer, Problem, RunStatus, Transport, notice};
-
-/// What the page opens on.
-pub(crate) fn first_scenario() -> Scenario {
-    Scenario::new(Job::Partition(PartitionJob {
-        keys: Keys::Sample(Sample::FlightsPerCarrier),
-        key: key_source::text_key("carrier"),
-        api: Api::DataStream,
-        partitioner: Partitioner::KeyBy,
-        source_parallelism: 3,
-        parallelism: 8,
-        max_parallelism: None,
-    }))
-}
 
 /// The CSS custom property for a key. Only the most frequent have a colour of their own.
 fn key_colour(rank: u32) -> &'static str {
@@ -146,7 +133,7 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
                 <section class="keys">
                     <div class="key-source" data-part="key-source">
                         <key_source::KeySource draft={&draft} {own} {files} />
-                        { crate::reading::files_of(session) }
+                        { files_of(session) }
                         { for notices.map(|it| notice(&ui, it)) }
                     </div>
                     if let Some(totals) = totals.cloned() { <key_table::KeyTable ..totals /> }

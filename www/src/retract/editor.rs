@@ -8,8 +8,8 @@ use skewlab::Span;
 use skewlab::scenario::SqlJob;
 use yew::prelude::*;
 
-use super::syntax::{Token, bytes_of, tokens};
 use crate::browser::value_of;
+use crate::jobs::syntax::{Token, bytes_of, tokens};
 use crate::ui::use_ui;
 use crate::widgets::use_reveal;
 

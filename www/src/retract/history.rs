@@ -5,9 +5,8 @@ use skewlab::player::protocol::{History, Point, Series};
 use yew::prelude::*;
 
 use super::Moment;
-use crate::partition::colour;
 use crate::ui::{Ui, use_ui};
-use crate::widgets::{menu, save_chart, table_form, use_size};
+use crate::widgets::{axis_font, colour, menu, save_chart, table_form, use_size};
 use crate::words::numbers;
 
 /// A text on the axis is cut to this many characters.
@@ -183,7 +182,7 @@ fn draw(points: &[Point], scale: &Scale, (step, last_step): (u64, u64), size: (u
         .build_cartesian_2d(points.first()?.step as f64..last_step as f64 + 1.0, bottom..top)
         .ok()?;
     (chart.configure_mesh().disable_x_mesh().max_light_lines(0).set_all_tick_mark_size(2))
-        .label_style(("sans-serif", 14).into_font().color(&colour("--muted")))
+        .label_style(axis_font())
         .axis_style(colour("--line"))
         .bold_line_style(colour("--line"))
         .x_labels(6)

@@ -8,7 +8,6 @@ mod drawer;
 mod editor;
 mod entry;
 mod examples;
-mod file_table;
 mod grid;
 mod history;
 mod input;
@@ -23,7 +22,6 @@ mod sink;
 mod stage;
 mod subtask;
 mod switches;
-mod syntax;
 mod tables;
 mod topic;
 mod why;
@@ -33,9 +31,9 @@ use skewlab::scenario::{Job, Scenario, SqlJob};
 use yew::prelude::*;
 
 pub(crate) use examples::Spellings;
-pub(crate) use file_table::{above_old_script, add_file_table, fill_table, read_table_again};
 use moment::{Moment, use_moment};
 
+use crate::reading::files_of;
 use crate::shared::use_part;
 use crate::state::Session;
 use crate::ui::use_ui;
@@ -70,7 +68,7 @@ pub(crate) fn RetractScreen(RetractScreenProps { session }: &RetractScreenProps)
                 <Problem error={session.error.clone()} />
                 <>{ for notices.map(|it| notice(&ui, it)) }</>
                 <input::Input draft={&draft} moment={moment.clone()} mistake={place} />
-                { crate::reading::files_of(session) }
+                { files_of(session) }
                 <switches::Switches draft={&draft} moment={moment.clone()} />
             </section>
             <section class="panel stage" aria-label={t!(ui, "stage")}>

@@ -1,13 +1,13 @@
 //! What a dropped or opened file does to the job.
 
 use skewlab::player::protocol::FileInfo;
-use skewlab::scenario::{FileRef, Job, Keys, Reading, Rows};
+use skewlab::scenario::{FileRef, Job, Keys, Reading, Rows, SkewJob};
 
 use super::share::may_be_document;
 use super::{Banner, Effect, Effects, Pace, Progress, Session, State, address_of};
+use crate::jobs;
 use crate::shared::Shared;
 use crate::wire::{Handle, Request, Screen};
-use crate::{partition, retract};
 
 impl State {
     pub(super) fn open_file(&mut self, file: Handle, out: &mut Effects) {
@@ -42,7 +42,7 @@ impl State {
         self.screen = Screen::Retract;
         let session = self.session_of(Screen::Retract);
         let script = match (&session.draft.job, session.example) {
-            (Job::Sql(job), None) => retract::above_old_script(&text, &job.script),
+            (Job::Sql(job), None) => jobs::above_old_script(&text, &job.script),
             _ => text,
         };
         session.set_script(script, out);
@@ -58,14 +58,12 @@ impl State {
         let (is_own, target) = (session.example.is_none(), session.file_target.take());
         let change = |job: &mut Job| match job {
             Job::Sql(job) if target.is_some() && !was_missing => {
-                retract::fill_table(job, target.unwrap_or_default(), &info)
+                jobs::fill_table(job, target.unwrap_or_default(), &info)
             }
             // The job was made for this very file, so its settings stay.
             _ if expected.as_ref() == Some(&info.file) => {}
-            Job::Partition(job) | Job::Skew(skewlab::scenario::SkewJob { flow: job, .. }) => {
-                partition::read_keys_from(job, &info)
-            }
-            Job::Sql(job) => retract::add_file_table(job, &info, is_own),
+            Job::Partition(job) | Job::Skew(SkewJob { flow: job, .. }) => jobs::read_keys_from(job, &info),
+            Job::Sql(job) => jobs::add_file_table(job, &info, is_own),
             Job::Lab(_) => {}
         };
         session.edit(Pace::Now, change, out);
@@ -88,10 +86,8 @@ impl State {
         session.progress.take_if(|progress| *progress == Progress::OpeningFile);
         if reading_of(&session.draft.job, &info.file).is_some_and(|reading| *reading != info.preview.chosen) {
             let change = |job: &mut Job| match job {
-                Job::Partition(job) | Job::Skew(skewlab::scenario::SkewJob { flow: job, .. }) => {
-                    partition::read_keys_from(job, &info)
-                }
-                Job::Sql(job) => retract::read_table_again(job, &info),
+                Job::Partition(job) | Job::Skew(SkewJob { flow: job, .. }) => jobs::read_keys_from(job, &info),
+                Job::Sql(job) => jobs::read_table_again(job, &info),
                 Job::Lab(_) => {}
             };
             session.edit(Pace::Now, change, out);
@@ -120,7 +116,7 @@ pub(super) fn named_by(job: &Job) -> Vec<&FileRef> {
 
 fn read_by(job: &Job) -> Vec<(&FileRef, &Reading)> {
     match job {
-        Job::Partition(job) | Job::Skew(skewlab::scenario::SkewJob { flow: job, .. }) => match &job.keys {
+        Job::Partition(job) | Job::Skew(SkewJob { flow: job, .. }) => match &job.keys {
             Keys::File { file, reading, .. } => vec![(file, reading)],
             _ => Vec::new(),
         },

@@ -3,8 +3,8 @@
 use skewlab::scenario::{Bookmark, Scenario};
 
 use super::{Effect, Effects, State, address_of, screen_for};
-use crate::fix;
 use crate::gallery::Example;
+use crate::jobs;
 use crate::shared::Shared;
 use crate::wire::{Request, Screen};
 
@@ -12,7 +12,7 @@ impl State {
     /// Takes the partition run on screen to Fix skew. Each screen has its own player, which needs the file too.
     pub(super) fn compare_fixes(&mut self, out: &mut Effects) {
         let from = self.session_of(self.screen);
-        let Some(scenario) = from.run.as_ref().map(|run| fix::with_cures(&run.scenario)) else { return };
+        let Some(scenario) = from.run.as_ref().map(|run| jobs::with_cures(&run.scenario)) else { return };
         let named = super::files::named_by(&scenario.job);
         let files: Vec<_> = from.files.iter().filter(|(_, info)| named.contains(&&info.file)).cloned().collect();
         let known = &mut self.session_of(Screen::Fix).files;

@@ -5,16 +5,16 @@
 use skewlab::Diagnostic;
 use skewlab::lesson::SinkForm;
 use skewlab::player::protocol::{Command, Export, FileInfo, Frame, Overview, Phase, Selection};
-use skewlab::scenario::{Bookmark, Job, Keys, Link, Scenario, SkewJob};
+use skewlab::scenario::{Bookmark, Job, Keys, Link, Scenario};
 
 use super::mail::Mail;
 use super::race::{Race, RaceAction};
 use super::transport::NORMAL_SPEED;
 use super::{Effect, Effects, address_of, screen_for};
 use crate::gallery::{self, Example};
+use crate::jobs;
 use crate::shared::Shared;
 use crate::wire::{Handle, Screen};
-use crate::{fix, lab, partition};
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Session {
@@ -107,10 +107,10 @@ pub(crate) enum SessionAction {
 impl Session {
     pub(super) fn new(screen: Screen, autoplay: bool) -> Self {
         let example = gallery::all().next().filter(|_| screen == Screen::Retract);
-        let first = match screen {
-            Screen::Fix => fix::first_scenario,
-            Screen::Lab => lab::first_scenario,
-            _ => partition::first_scenario,
+        let first = || match screen {
+            Screen::Fix => jobs::with_cures(&jobs::first_partition()),
+            Screen::Lab => jobs::first_experiment(),
+            _ => jobs::first_partition(),
         };
         Self {
             screen,
@@ -256,5 +256,5 @@ impl Session {
 }
 
 fn keys_of(job: &Job) -> Option<&Keys> {
-    if let Job::Partition(flow) | Job::Skew(SkewJob { flow, .. }) = job { Some(&flow.keys) } else { None }
+    job.flow().map(|flow| &flow.keys)
 }

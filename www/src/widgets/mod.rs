@@ -1,6 +1,7 @@
 //! Parts that the screens use.
 
 mod announcer;
+mod chart_style;
 mod controls;
 mod dots;
 mod exchange;
@@ -14,6 +15,7 @@ mod table_form;
 mod transport;
 
 pub(crate) use announcer::Announcer;
+pub(crate) use chart_style::{axis_font, colour};
 pub(crate) use controls::{FileButton, NumberField, Stepper, menu, segments, switch};
 pub(crate) use dots::{lane, point_on_curve};
 pub(crate) use exchange::{Exchange, Traveller, Wire, curve, subtasks_name};

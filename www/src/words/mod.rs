@@ -21,7 +21,6 @@ macro_rules! rich {
 }
 
 // After the macros, which a module sees only if it is declared below them.
-mod diagnostic;
 pub(crate) mod numbers;
 #[cfg(test)]
 mod tests;
@@ -99,7 +98,7 @@ impl Language {
     }
 
     /// The message, unless it is missing or needs an argument that is.
-    fn format(self, id: &str, arguments: &FluentArgs) -> Option<String> {
+    pub(crate) fn format(self, id: &str, arguments: &FluentArgs) -> Option<String> {
         BUNDLES.with(|bundles| {
             let bundle = &bundles[self as usize];
             let mut errors = Vec::new();

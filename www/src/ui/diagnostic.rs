@@ -3,8 +3,8 @@
 use fluent_bundle::FluentArgs;
 use skewlab::{Diagnostic, Place};
 
-use super::Id;
-use crate::ui::Ui;
+use super::Ui;
+use crate::words::Id;
 
 impl Ui {
     /// The message `cause-<code>` where the language has one, and otherwise the English sentence.

@@ -1,5 +1,7 @@
 //! What every component can reach: the language, the theme, and the way to the reducer.
 
+mod diagnostic;
+
 use skewlab::scenario::{Job, PartitionJob, SkewJob, SqlJob, Topic};
 use yew::prelude::*;
 

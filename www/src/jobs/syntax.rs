@@ -10,7 +10,7 @@ const KEYWORDS: &str = "ALL AND AS ASC BETWEEN BY CASE CAST CONFLICT CREATE CROS
     UNION USING VALUES VIEW WATERMARK WHEN WHERE WITH";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Token {
+pub(crate) enum Token {
     Keyword,
     Function,
     Name,
@@ -20,12 +20,12 @@ pub(super) enum Token {
     Other,
 }
 
-pub(super) fn is_keyword(word: &str) -> bool {
+pub(crate) fn is_keyword(word: &str) -> bool {
     KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
 /// Cuts all of a script into tokens, each with its bytes.
-pub(super) fn tokens(script: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
+pub(crate) fn tokens(script: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let (token, length) = first_token(&script[start..])?;
@@ -57,7 +57,7 @@ fn first_token(text: &str) -> Option<(Token, usize)> {
 }
 
 /// The bytes of a span, cut down to the script where it reaches beyond.
-pub(super) fn bytes_of(script: &str, span: Span) -> Range<usize> {
+pub(crate) fn bytes_of(script: &str, span: Span) -> Range<usize> {
     let offset = |position: Position| {
         let lines_before = script.split_inclusive('\n').take(position.line.saturating_sub(1) as usize);
         let line: usize = lines_before.map(str::len).sum();

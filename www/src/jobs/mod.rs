@@ -1,0 +1,38 @@
+//! The jobs that the screens begin with, and the changes to one that no control makes, such as a dropped file's.
+//!
+//! Nothing here draws, so both the reducer and the screens can use it.
+
+mod file_keys;
+mod file_table;
+pub(crate) mod syntax;
+
+use skewlab::scenario::{
+    Api, Job, Keys, LabJob, PartitionJob, Partitioner, Sample, Scenario, SkewJob, TotalsJob, Work,
+};
+
+pub(crate) use file_keys::{Source, file_source, key_field, read_keys_from, text_key};
+pub(crate) use file_table::{above_old_script, add_file_table, fill_table, read_table_again};
+
+/// What the page opens on.
+pub(crate) fn first_partition() -> Scenario {
+    Scenario::new(Job::Partition(PartitionJob {
+        keys: Keys::Sample(Sample::FlightsPerCarrier),
+        key: text_key("carrier"),
+        api: Api::DataStream,
+        partitioner: Partitioner::KeyBy,
+        source_parallelism: 3,
+        parallelism: 8,
+        max_parallelism: None,
+    }))
+}
+
+pub(crate) fn first_experiment() -> Scenario {
+    Scenario::new(Job::Lab(LabJob::Totals(TotalsJob { records: None, largest: 9, running: true })))
+}
+
+/// A partition job as one to be cured. Without keyBy it can have no keyed state.
+pub(crate) fn with_cures(scenario: &Scenario) -> Scenario {
+    let Job::Partition(flow) = &scenario.job else { return scenario.clone() };
+    let work = if flow.partitioner == Partitioner::KeyBy { Work::Count } else { Work::Stateless };
+    Scenario { job: Job::Skew(SkewJob { work, ..SkewJob::new(flow.clone()) }), ..scenario.clone() }
+}
