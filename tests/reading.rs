@@ -1,14 +1,17 @@
 //! Files as users have them. Each gives the clean file's result, or a message that names the place and the setting.
 
 mod common;
+#[path = "reading/page.rs"]
+mod page;
+#[path = "reading/properties.rs"]
+mod properties;
 
 use common::{Outcome, folder_with, skewlab};
-use proptest::prelude::*;
 use serde_json::{Value, json};
 use skewlab::player::Player;
-use skewlab::player::protocol::{Command, FileInfo, Reply};
+use skewlab::player::protocol::FileInfo;
 use skewlab::scenario::*;
-use skewlab::{File, Files, Place, Run, command};
+use skewlab::{File, Files, Run};
 
 const CLEAN: &str =
     "city,n,amount,day\n北京,1200,12.50,2024-03-01\nShenzhen,3,1234.75,2024-03-15\n北京,5,0.25,2024-12-25\n";
@@ -304,123 +307,4 @@ fn times_are_read_in_their_usual_spellings() {
     let expected = "+I[2024-03-01T21:05]\n+I[2024-03-13T21:05]\n+I[2024-03-01T21:05:07.250]\n+I[2024-03-01T00:00]\n";
     assert_eq!(run("t TIMESTAMP(3)", CSV, file, &[]).text(), expected);
     assert_refused(&run("t TIMESTAMP(3)", CSV, "2024-03-01T21:05:00+08:00", &[]), "is not a valid TIMESTAMP(3)");
-}
-
-#[test]
-fn a_preview_shows_what_was_found_and_follows_other_settings() {
-    let mut player = Player::default();
-    let file = encoded("订单明细\n城市;日期;金额\n北京;01/02/2024;1,5\n上海;03/04/2024;#DIV/0!\n", encoding_rs::GBK);
-    let info = player.add_file("t.csv", file).unwrap();
-    let found = json!({"encoding": "GBK", "layout": "semicolon", "skip_lines": 1, "header": true, "quotes": true,
-        "skip_spaces": false, "decimal_mark": "comma"});
-    assert_eq!(json!(info.preview.found), found);
-    assert_eq!(info.preview.problems[0].code(), "ambiguous-date");
-    let notice = "t.csv, line 4: 金额 is read as text because of \"#DIV/0!\"";
-    assert_eq!(info.preview.notices.last().unwrap().to_string(), notice);
-
-    let reading = Reading { date_order: Some(DateOrder::DayFirst), ..Reading::default() };
-    let again = player.read_file(&info.file, &reading).unwrap();
-    assert_eq!((types(&again), &again.preview.problems[..]), (vec!["STRING", "DATE", "STRING"], &[][..]));
-    assert_eq!(json!(again.preview.rows[0]), json!({"line": 3, "cells": ["北京", "2024-02-01", "1,5"]}));
-    let unreadable = player.read_file(&info.file, &Reading { skip_lines: Some(9), ..reading }).unwrap();
-    assert_eq!((unreadable.preview.problems[0].code(), unreadable.preview.rows.len()), ("empty-file", 2));
-}
-
-fn keyed(keys: Keys) -> Scenario {
-    Scenario::new(Job::Partition(PartitionJob {
-        keys,
-        key: vec![KeyColumn { name: "k".into(), data_type: "STRING".into() }],
-        api: Api::DataStream,
-        partitioner: Partitioner::KeyBy,
-        source_parallelism: 1,
-        parallelism: 1,
-        max_parallelism: None,
-    }))
-}
-
-#[test]
-fn pasted_counts_may_be_separated_in_any_way() {
-    let records = |text: &str| {
-        let run = Run::new(&keyed(Keys::Counts(text.into())), &OneFile(Vec::new()))?;
-        let mut rows = run.map(|row| Ok(row?.to_string())).collect::<Result<Vec<_>, skewlab::Diagnostic>>()?;
-        rows.sort();
-        Ok::<_, skewlab::Diagnostic>(rows)
-    };
-    let expected = records("New York,2\n b,1").unwrap();
-    assert_eq!(expected.iter().map(|row| row.contains("New York")).collect::<Vec<_>>(), [false, true, true]);
-    for text in ["New York, 2\n b, 1", "key\tcount\nNew York\t2\n b\t1\n", "New York 2\n\n b 1", "  2 New York\n  1  b"]
-    {
-        assert_eq!(records(text).unwrap(), expected, "{text}");
-    }
-    assert!(records("a,1\nb,x\nc,2").unwrap_err().to_string().starts_with("keys, line 2"));
-}
-
-#[test]
-fn the_page_hears_of_what_lies_beyond_the_preview() {
-    let mut player = Player::default();
-    let bytes = encoded(&format!("k;x\n{}Köln;1\n", "a;1\n".repeat(11_000)), encoding_rs::WINDOWS_1252);
-    let file = player.add_file("k.csv", bytes).unwrap().file;
-    let keys = Keys::File { file, count_column: None, null_literal: None, reading: Reading::default() };
-    let mut reply = player.handle(Command::Load { scenario: keyed(keys).into(), at: Bookmark::default() });
-    while matches!(reply, Reply::Progress { .. }) {
-        reply = player.work();
-    }
-    let Reply::Loaded { overview, .. } = reply else { panic!("{reply:?}") };
-    assert_eq!(overview.notices.iter().map(|notice| notice.code()).collect::<Vec<_>>(), ["encoding-guessed"]);
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        cases: 200,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn whatever_a_csv_writer_writes_is_read_back(
-        cells in prop::collection::vec("x[a \",;\r\n\t京]{0,6}|x{300}\"", 1..6),
-        separator in prop::sample::select(&b",;\t"[..]),
-        crlf in any::<bool>(),
-    ) {
-        let terminator = if crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-        let mut builder = csv::WriterBuilder::new();
-        let mut writer = builder.delimiter(separator).terminator(terminator).from_writer(Vec::new());
-        writer.write_record(["n", "k"]).unwrap();
-        cells.iter().for_each(|cell| writer.write_record(["1", cell]).unwrap());
-        let query = command::KeyQuery {
-            key: vec![KeyColumn { name: "k".into(), data_type: "STRING".into() }],
-            count_column: None,
-            null_literal: None,
-            reading: Reading::default(),
-            api: Api::Sql,
-            parallelism: 1,
-            max_parallelism: None,
-        };
-        let file = File::new(std::io::Cursor::new(writer.into_inner().unwrap()), 0);
-        let report = json!(command::keys("k.csv", file, &query).unwrap());
-        for key in report["keys"].as_array().unwrap() {
-            prop_assert_eq!(&key["records"], cells.iter().filter(|cell| key["key"][0] == **cell).count());
-        }
-        prop_assert_eq!(&report["subtasks"][0], cells.len());
-    }
-
-    #[test]
-    fn no_file_makes_a_reader_panic(
-        parts in prop::collection::vec(prop::sample::select(vec![
-            &b"a"[..], b"n", b"1", b",", b";", b"\"", b" ", b"\n", b"\n", b"\r",
-            b"\xc7\xf8", b"\xf6", b".", b"{\"a\":1}", b"1/2/24", b":",
-        ]), 0..24),
-    ) {
-        let file = parts.concat();
-        let script = "CREATE TABLE t (a STRING, n INT) WITH ('connector' = 'filesystem', 'path' = 't', 'format' = 'csv');
-            SELECT * FROM t";
-        let refusals = [
-            Run::new(&Scenario::from_sql(script), &OneFile(file.clone())).err(),
-            Run::new(&keyed(Keys::Counts(String::from_utf8_lossy(&file).into())), &OneFile(Vec::new())).err(),
-            Player::default().add_file("t.csv", file).err(),
-        ];
-        let is_placed = |place: &Place| matches!(place, Place::Line { .. } | Place::File(_));
-        prop_assert!(refusals.iter().flatten().all(|refusal| is_placed(refusal.place())));
-    }
 }
