@@ -40,6 +40,13 @@ pub struct Advice {
     pub rescale: Option<Rescale>,
 }
 
+impl Advice {
+    /// The job as it is, then the cures by rank, then the wrong cures.
+    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        [&self.uncured].into_iter().chain(&self.cures).chain(&self.mistakes)
+    }
+}
+
 /// One cause of skew. Shares are of all records, from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "cause", rename_all = "kebab-case")]

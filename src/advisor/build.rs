@@ -16,7 +16,7 @@ use crate::sim::{Exchange, Job, Timing, Vertex};
 use crate::sql::Plan;
 
 /// Small enough to see fill. A bounded job's finish time hardly depends on it.
-pub(crate) const CHANNEL_CAPACITY: u32 = 32;
+const CHANNEL_CAPACITY: u32 = 32;
 
 /// A job, and what each of its stages is for.
 pub(crate) struct CuredJob {

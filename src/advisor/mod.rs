@@ -15,7 +15,7 @@ mod workload;
 use std::rc::Rc;
 
 pub use advice::*;
-pub(crate) use build::{CHANNEL_CAPACITY, CuredJob};
+pub(crate) use build::CuredJob;
 use layout::KeyHashes;
 use trial::Table;
 pub(crate) use workload::ENDLESS_PASSES;

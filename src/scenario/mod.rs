@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 
 pub use lab::{LabJob, ReduceForm, ReduceJob, Sharing, Subscriber, SubscribersJob, TotalsJob};
 pub use link::{Bookmark, Link};
-pub use order::{Channel, Choice, SLOW_STEPS, Steer};
+pub(crate) use order::SLOW_STEPS;
+pub use order::{Channel, Choice, Steer};
 pub use partition::{Api, Distribution, KeyColumn, Keys, PartitionJob, Partitioner, Sample};
 pub use reading::{DateOrder, DecimalMark, Layout, Reading};
 pub use skew::{Costs, Cure, SkewJob, SourceModel, Topic, Tuning, Work};

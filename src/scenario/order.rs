@@ -40,7 +40,7 @@ pub struct Choice {
 pub enum Steer {
     /// The channel is read only when nothing else can move, and then one message at a time.
     Hold(Channel),
-    /// Each row waits at the head of the channel for [`SLOW_STEPS`] steps, or until nothing else can move.
+    /// Each row waits at the head of the channel for `SLOW_STEPS` steps, or until nothing else can move.
     Slow(Channel),
     /// Ends a hold or a slowing.
     Release(Channel),
@@ -53,7 +53,7 @@ pub enum Steer {
 }
 
 /// Enough for an update to be read, cross two exchanges and overtake.
-pub const SLOW_STEPS: u32 = 6;
+pub(crate) const SLOW_STEPS: u32 = 6;
 
 impl Channel {
     /// The hold or the slowing that `order` has put on it by some place in the run.

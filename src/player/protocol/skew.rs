@@ -15,8 +15,6 @@ pub struct SkewOverview {
     pub lanes: [Cure; 2],
     /// The virtual time of one step. The slower lane takes 600 steps for the simulated records.
     pub tick_us: u64,
-    /// How many records one channel holds.
-    pub channel_capacity: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,9 +31,7 @@ pub struct SkewFrame {
 pub struct LaneFrame {
     /// For each stage of [`Outcome::stages`], its subtasks. Empty if the job cannot even be built.
     pub stages: Vec<Vec<SubtaskLoad>>,
-    /// The stage that does the work on the input records.
-    pub work_stage: u32,
-    /// How many input records that stage has taken.
+    /// How many input records have been taken by the work stage, which is the first that does more than read them.
     pub records_done: u64,
     /// With a rate: the records that have been offered and are not yet done.
     pub lag: Option<u64>,

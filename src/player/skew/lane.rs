@@ -46,7 +46,7 @@ impl Lane {
 
     pub(super) fn refused() -> LaneFrame {
         let (stages, throughput, busy) = Default::default();
-        LaneFrame { stages, work_stage: 0, records_done: 0, lag: None, finished: false, failed: true, throughput, busy }
+        LaneFrame { stages, records_done: 0, lag: None, finished: false, failed: true, throughput, busy }
     }
 
     pub(super) fn frame(&mut self, tick: u64, points: Range<u64>) -> LaneFrame {
@@ -78,7 +78,6 @@ impl Lane {
         let offered = (gap_us > 0.0).then(|| rows.min((now_us as f64 / gap_us) as u64));
         LaneFrame {
             stages: now.times.iter().zip(&self.readings[earlier].times).enumerate().map(stage).collect(),
-            work_stage: self.work_stage as u32,
             records_done: now.records_done,
             lag: offered.map(|offered| offered.saturating_sub(now.records_done)),
             finished: simulation.next_move_us().is_none()

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use lane::Lane;
 
 use super::protocol::{Advice, Frame, JobFrame, JobOverview, Overview, SkewFrame, SkewOverview, Verdict};
-use crate::advisor::{CHANNEL_CAPACITY, ENDLESS_PASSES, Study};
+use crate::advisor::{ENDLESS_PASSES, Study};
 use crate::scenario::{Bookmark, Cure};
 
 /// The steps that the slower lane takes for the simulated records.
@@ -29,9 +29,7 @@ pub(super) struct SkewRun {
 impl SkewRun {
     pub(super) fn new(advised: Advised, compare: Option<[Cure; 2]>) -> Self {
         let (study, advice) = &*advised;
-        let outcome = |cure| {
-            [&advice.uncured].into_iter().chain(&advice.cures).chain(&advice.mistakes).find(|tried| tried.cure == cure)
-        };
+        let outcome = |cure| advice.outcomes().find(|tried| tried.cure == cure);
         let best = advice.cures.first().filter(|best| best.verdict == Verdict::Correct).unwrap_or(&advice.uncured);
         let chosen = |lane: usize, default| compare.and_then(|cures| outcome(cures[lane])).unwrap_or(default);
         let outcomes = [chosen(0, &advice.uncured), chosen(1, best)];
@@ -55,12 +53,7 @@ impl SkewRun {
 
     pub(super) fn overview(&self) -> Overview {
         let (study, advice) = &*self.advised;
-        let overview = SkewOverview {
-            advice: advice.clone(),
-            lanes: self.cures,
-            tick_us: self.tick_us,
-            channel_capacity: CHANNEL_CAPACITY,
-        };
+        let overview = SkewOverview { advice: advice.clone(), lanes: self.cures, tick_us: self.tick_us };
         Overview { steps: self.steps(), notices: study.notices().to_vec(), job: JobOverview::Skew(Box::new(overview)) }
     }
 

@@ -25,7 +25,7 @@ const COLUMNS: [(Id, Id); 7] = [
 #[component]
 pub(super) fn Cures(study: &Study) -> Html {
     let ui = use_ui();
-    let ranked = study.outcomes().filter(|outcome| !outcome.cure.is_mistake());
+    let ranked = study.overview.advice.outcomes().filter(|outcome| !outcome.cure.is_mistake());
     let (saved, words) = (study.clone(), ui.clone());
     html! {
         <section class="panel cures" tabindex="-1">
@@ -114,7 +114,7 @@ fn spreadsheet(ui: &Ui, study: &Study) -> Vec<Vec<String>> {
         let name = cure_name(ui, &study.overview.advice, outcome.cure);
         [name].into_iter().chain(figures).chain([wording::verdict(ui, &outcome.verdict)]).collect()
     };
-    [heading].into_iter().chain(study.outcomes().map(row)).collect()
+    [heading].into_iter().chain(study.overview.advice.outcomes().map(row)).collect()
 }
 
 fn recipe(ui: &Ui, study: &Study, outcome: &Outcome) -> Html {

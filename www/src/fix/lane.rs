@@ -46,7 +46,7 @@ struct PickerProps {
 #[component]
 fn Picker(PickerProps { study, lane }: &PickerProps) -> Html {
     let ui = use_ui();
-    let choices = study.outcomes().map(|outcome| {
+    let choices = study.overview.advice.outcomes().map(|outcome| {
         let name = wording::cure_name(&ui, &study.overview.advice, outcome.cure);
         (outcome.cure, if outcome.cure.is_mistake() { t!(ui, "fix-marked-wrong", cure = name) } else { name })
     });

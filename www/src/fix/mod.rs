@@ -29,14 +29,9 @@ struct Study {
 }
 
 impl Study {
-    /// The job as it is, then the cures by rank, then the wrong cures.
-    fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
-        let advice = &self.overview.advice;
-        [&advice.uncured].into_iter().chain(&advice.cures).chain(&advice.mistakes)
-    }
-
     fn outcome_in(&self, lane: usize) -> &Outcome {
-        self.outcomes().find(|it| it.cure == self.overview.lanes[lane]).unwrap_or(&self.overview.advice.uncured)
+        let SkewOverview { advice, lanes, .. } = &*self.overview;
+        advice.outcomes().find(|it| it.cure == lanes[lane]).unwrap_or(&advice.uncured)
     }
 
     /// A listener that puts a cure in one lane and leaves the other as it is.
