@@ -7,12 +7,23 @@ export { expect };
 
 export const PLANTED_ERROR = "a test ends the worker";
 
-// Every test also fails on an uncaught error, a missing message, or a request that leaves the site.
+/** Runs in a page, and makes an uncaught error of whatever its content security policy refuses. */
+export function reportViolations() {
+  addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI, target }) =>
+    reportError(new Error(`${effectiveDirective} refuses ${blockedURI} at ${target.nodeName}.${target.className}`)),
+  );
+}
+
+// Every test also fails on an uncaught error, a breach of the policy, a missing message, or a request that leaves the site.
 export const test = base.extend({
-  page: async ({ page, baseURL }, use) => {
+  /** The uncaught errors that a test causes on purpose. */
+  expectedErrors: [new RegExp(PLANTED_ERROR), { option: true }],
+  page: async ({ page, context, baseURL, expectedErrors }, use) => {
     const faults = [];
-    page.on("pageerror", (error) => error.message === PLANTED_ERROR || faults.push(error.message));
-    page.on("request", (request) => request.url().includes(baseURL.slice(0, -1)) || faults.push(request.url()));
+    await context.addInitScript(reportViolations);
+    context.on("weberror", (it) => expectedErrors.test(it.error().message) || faults.push(it.error().message));
+    const staysHere = (address) => address.startsWith("blob:") || address.startsWith(baseURL);
+    context.on("request", (request) => staysHere(request.url()) || faults.push(request.url()));
     await use(page);
     expect(faults).toEqual([]);
     await expect(page.locator("body")).not.toContainText("⟦");

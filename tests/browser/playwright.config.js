@@ -12,10 +12,9 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 15_000 },
   webServer: {
-    // Port 0 asks the system for a free one. Playwright copies the named group into the environment.
-    command: "python3 -u -m http.server 0 --bind 127.0.0.1 --directory ../../dist",
+    // Playwright copies the named group into the environment.
+    command: "node server.js ../../dist",
     wait: { stdout: /port (?<skewlab_port>\d+)/ },
-    stderr: "ignore",
   },
   use: {
     baseURL: `http://127.0.0.1:${process.env.SKEWLAB_PORT}/`,

@@ -4,7 +4,7 @@ use gloo_timers::callback::Timeout;
 use gloo_utils::{document, document_element, window};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, Element, Event, HtmlAnchorElement, Storage, Url};
+use web_sys::{Blob, CssStyleSheet, Element, Event, HtmlAnchorElement, Storage, Url};
 
 fn storage() -> Option<Storage> {
     window().local_storage().ok()?
@@ -40,7 +40,7 @@ extern "C" {
     async fn text(this: &Fetched) -> Result<JsValue, JsValue>;
 }
 
-/// A file of the site's `lessons` folder. Nothing else is fetched, so a build without a server replaces only this.
+/// A file of the site's `lessons` folder.
 pub(crate) async fn lesson_file(name: &str) -> Option<String> {
     // Its name has no hash, so a cached copy has to be checked.
     let options = js_sys::JSON::parse(r#"{"cache": "no-cache"}"#).ok()?;
@@ -65,6 +65,25 @@ pub(crate) fn prefers_stillness() -> bool {
 pub(crate) fn css_variable(name: &str) -> String {
     let style = window().get_computed_style(&document_element()).ok().flatten();
     style.and_then(|style| style.get_property_value(name).ok()).unwrap_or_default().trim().to_owned()
+}
+
+/// Rules that hold until this is dropped. The content security policy would refuse a `<style>` element.
+pub(crate) struct StyleSheet(CssStyleSheet);
+
+impl StyleSheet {
+    pub(crate) fn adopt(rules: &str) -> Option<Self> {
+        let sheet = CssStyleSheet::new().ok()?;
+        sheet.replace_sync(rules).ok()?;
+        document().adopted_style_sheets().push(&sheet);
+        Some(Self(sheet))
+    }
+}
+
+impl Drop for StyleSheet {
+    fn drop(&mut self) {
+        let others = document().adopted_style_sheets().filter(&mut |sheet, _, _| sheet != ***self.0);
+        document().set_adopted_style_sheets(&others);
+    }
 }
 
 /// The part of the address after `#`.

@@ -1,12 +1,19 @@
 //! The page's end of the line to the worker.
 
 use gloo_events::EventListener;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker};
 use yew::Callback;
 
 use crate::state::Action;
 use crate::wire::{self, BUILD, Request};
+
+#[wasm_bindgen]
+extern "C" {
+    /// From `start-page.js`, or from `single-file.js` where there is no server.
+    #[wasm_bindgen(catch, js_name = startWorker)]
+    fn start_worker(address: &str) -> Result<Worker, JsValue>;
+}
 
 /// A running worker. Dropping it ends the worker.
 pub(crate) struct Engine {
@@ -19,7 +26,7 @@ pub(crate) struct Engine {
 impl Engine {
     /// Starts a worker, unless the browser forbids it.
     pub(crate) fn start(dispatch: &Callback<Action>) -> Option<Self> {
-        let worker = Worker::new(&format!("./start-worker.js?build={BUILD}")).ok()?;
+        let worker = start_worker(&format!("./start-worker.js?build={BUILD}")).ok()?;
         let (on_message, on_error) = (dispatch.clone(), dispatch.clone());
         let listeners = [
             EventListener::new(&worker, "message", move |event| {

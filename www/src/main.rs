@@ -6,6 +6,9 @@
 //!
 //! Each module uses only those before it: `shared`, `browser`, `wire`, `words`, `gallery`, `jobs`, `state`, `ui`,
 //! `widgets`, `glossary`, `reading`, `partition`, `retract`, `fix`, `lab`, `shell`, `learn`, `engine`, `app`.
+//!
+//! The content security policy in `index.html` refuses a `style` attribute. So an element is given `~style`, which sets
+//! its property instead.
 
 #[macro_use]
 mod words;

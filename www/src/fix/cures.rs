@@ -67,7 +67,7 @@ fn row(ui: &Ui, study: &Study, rank: usize, outcome: &Outcome) -> Html {
                     if outcome.keeps_up == Some(false) { <span class="bad">{ " " }{ t!(ui, "fix-falls-behind") }</span> }
                 </td>
                 <td>
-                    <i class="gain" style={format!("--gain:{:.0}%", outcome.speedup / fastest * 100.0)} />
+                    <i class="gain" ~style={format!("--gain:{:.0}%", outcome.speedup / fastest * 100.0)} />
                     { ratio(outcome.speedup) }{ "×" }
                 </td>
                 <td>{ stages(outcome) }</td>

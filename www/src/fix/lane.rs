@@ -117,7 +117,7 @@ fn stage(ui: &Ui, place: usize, outcome: Option<&StageOutcome>, loads: &[Subtask
     html! {
         <div class="lane-stage">
             <h3 class="clip">{ t!(ui, wording::role(role)) }<span class="muted">{ format!(" ×{parallelism}") }</span></h3>
-            <ol class={if is_dense { "cells" } else { "rows" }} style={format!("--columns:{columns}")}>
+            <ol class={if is_dense { "cells" } else { "rows" }} ~style={format!("--columns:{columns}")}>
                 { for (0..groups.count()).filter_map(busiest).map(|it| subtask(ui, it, &loads[it as usize], is_dense)) }
             </ol>
             if is_dense { <p class="footnote muted clip">{ tally.collect::<Vec<_>>().join(" · ") }</p> }
@@ -147,7 +147,7 @@ fn subtask(ui: &Ui, index: u32, load: &SubtaskLoad, is_dense: bool) -> Html {
         queued = load.queued
     );
     html! {
-        <li {class} title={title.clone()} style={format!("--queued:{}", whole(queued))}>
+        <li {class} title={title.clone()} ~style={format!("--queued:{}", whole(queued))}>
             <span class="spoken">{ title }</span>
             if load.capacity > 0 { <i class="queue" /> }
             <span class="doing" aria-hidden="true">
@@ -173,7 +173,7 @@ pub(super) fn Legend(Study { overview, .. }: &Study) -> Html {
                     if class == "backpressured" { { term("backpressure", t!(ui, name)) } } else { { t!(ui, name) } }
                 </span>
             }
-            <span style="--queued:60%"><i class="queue" />{ t!(ui, "fix-queue") }</span>
+            <span ~style="--queued:60%"><i class="queue" />{ t!(ui, "fix-queue") }</span>
             <p>
                 { t!(ui, "fix-model") }
                 if advice.simulated_records < advice.records {

@@ -46,7 +46,7 @@ fn heat_map(ui: &Ui, advice: &Advice) -> Html {
         let is_now = (parallelism, max) == (advice.parallelism, advice.max_parallelism);
         html! {
             <td>
-                <button style={format!("--heat:{:.0}%", (value - 1.0) / (worst - 1.0) * 55.0)} {onclick}
+                <button ~style={format!("--heat:{:.0}%", (value - 1.0) / (worst - 1.0) * 55.0)} {onclick}
                     aria-pressed={is_now.to_string()}
                     title={t!(ui, "fix-try-pair", parallelism = parallelism.to_string(), max = max.to_string())}>
                     { ratio(value) }

@@ -258,6 +258,6 @@ impl Plot {
         } else {
             format!("right:calc(100% - {x}px)")
         };
-        html! { <div class="tooltip" role="tooltip" style={side}>for line in &bar.tip { <p>{ line }</p> }</div> }
+        html! { <div class="tooltip" role="tooltip" ~style={side}>for line in &bar.tip { <p>{ line }</p> }</div> }
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn KeyTable(Totals { loads, lit, .. }: &Totals) -> Html {
                 <td class="clip">
                     <button class="plain" title={key.label.clone()} aria-pressed={(lit.key == Some(rank)).to_string()}>
                         <i class="swatch"
-                            style={format!("background:var({})", key_colour(rank))} />{ key_name(&key.label) }
+                            ~style={format!("background:var({})", key_colour(rank))} />{ key_name(&key.label) }
                     </button>
                 </td>
                 <td class="end" title={numbers::count(key.records)}>

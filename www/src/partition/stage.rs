@@ -45,7 +45,7 @@ pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
     html! {
         <>
             <div class="scroller">
-                <div class="flow" style={format!("--lanes:{}", lanes.0.max(lanes.1))}>
+                <div class="flow" ~style={format!("--lanes:{}", lanes.0.max(lanes.1))}>
                     <ol class="column senders" data-spot="senders" aria-label={t!(ui, "source")}>
                         { for (0..lanes.0).map(sender) }
                     </ol>
@@ -176,7 +176,7 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, members, index, r
         let rank = key.rank;
         html! {
             <span class={classes!("segment", (lit.key == Some(rank)).then_some("lit"))} data-colour={key_colour(rank)}
-                style={format!("flex-grow:{};--colour:var({})", key.records, key_colour(rank))}
+                ~style={format!("flex-grow:{};--colour:var({})", key.records, key_colour(rank))}
                 title={t!(ui, "key-records", key = key_name(&key.label), count = key.records)}
                 onclick={ui.on(move |event: MouseEvent| {
                     event.stop_propagation();
@@ -210,10 +210,10 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, members, index, r
                     <span class="load idle muted" data-part="loads">{ t!(ui, "idle") }</span>
                 } else {
                     <span class="load" data-part="loads">
-                        <span class="bar" style={format!("width:{:.1}%;--arrived:{:.1}%",
+                        <span class="bar" ~style={format!("width:{:.1}%;--arrived:{:.1}%",
                             numbers::share(load.records, most) * 100.0, arrived.min(1.0) * 100.0)}>
                             { for load.keys.iter().map(segment) }
-                            if rest > 0 { <span class="segment rest" style={format!("flex-grow:{rest}")} /> }
+                            if rest > 0 { <span class="segment rest" ~style={format!("flex-grow:{rest}")} /> }
                         </span>
                     </span>
                 }

@@ -53,7 +53,7 @@ pub(super) fn Channels(props: &ChannelsProps) -> Html {
     let spots: Vec<_> = exchanges.iter().map(|exchange| format!("exchange-{exchange}")).collect();
     html! {
         <div class={classes!("gap", is_ahead.then_some("ahead"))} data-spot={spots.join(" ")}
-            style={layout.style(layout.places[*stage as usize].gap)}>
+            ~style={layout.style(layout.places[*stage as usize].gap)}>
             { for first }
             <Exchange lanes={(FINE_LANES, FINE_LANES)} {wires} {travellers} step={moment.frame.step}
                 downward={layout.downward} badges={moment.badges(&ui)}

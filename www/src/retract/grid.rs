@@ -142,7 +142,7 @@ fn Row(RowProps { target, index, id, row, widths, class, mistake }: &RowProps) -
         let is_wrong = mistake.as_ref().is_some_and(|column| column.is_none() || *column == name);
         html! {
             <td>
-                <input class={text.is_none().then_some("null")} style={format!("min-width:{width}ch")}
+                <input class={text.is_none().then_some("null")} ~style={format!("min-width:{width}ch")}
                     spellcheck="false"
                     aria-label={t!(ui, "cell", column = name.unwrap_or_default(), row = number)}
                     aria-invalid={is_wrong.to_string()} value={text.clone().unwrap_or_else(|| sheet::NULL.to_owned())}

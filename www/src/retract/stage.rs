@@ -97,7 +97,7 @@ fn Pipeline(PipelineProps { moment, show_accumulators }: &PipelineProps) -> Html
         html! {
             <>
                 if view.input.is_none() { <Channels moment={moment.clone()} layout={&layout} {stage} /> }
-                <div class="place" style={layout.style(layout.places[stage as usize].stage)}
+                <div class="place" ~style={layout.style(layout.places[stage as usize].stage)}
                     data-spot={format!("stage-{stage}")}>
                     { heading(&ui, moment, stage) }
                     <ol class={classes!("column", (!view.has_state).then_some("stateless"))}>
@@ -112,7 +112,8 @@ fn Pipeline(PipelineProps { moment, show_accumulators }: &PipelineProps) -> Html
     };
     html! {
         <div class="scroller" ref={pane} data-part="stage">
-            <div class={classes!("pipeline", layout.downward.then_some("downward"))} style={layout.style(layout.whole)}>
+            <div class={classes!("pipeline", layout.downward.then_some("downward"))}
+                ~style={layout.style(layout.whole)}>
                 { for (0..plan.stages.len() as u32).map(place) }
             </div>
         </div>

@@ -6,6 +6,7 @@
 use web_sys::Element;
 use yew::prelude::*;
 
+use crate::browser::StyleSheet;
 use crate::fix::FixScreen;
 use crate::lab::LabScreen;
 use crate::partition::PartitionScreen;
@@ -30,11 +31,11 @@ pub(crate) fn JobScreen(JobScreenProps { session, show, highlight }: &JobScreenP
     let hidden = show.as_ref().map(|parts| hiding(&scope, parts));
     let outlined = (!highlight.is_empty()).then(|| outlining(&scope, highlight));
     let style: String = hidden.into_iter().chain(outlined).collect();
+    use_memo(style, |rules| StyleSheet::adopt(rules));
     let (session, node) = (session.clone(), use_landmarks_unless(session.screen == Screen::Beside));
     html! {
         <div class={classes!("parts", show.is_some().then_some("chosen"))} data-seat={seat} ref={node}
             data-show={show.as_ref().map(|parts| parts.join(" "))}>
-            if !style.is_empty() { <style>{ style }</style> }
             { match session.kind() {
                 Screen::Retract => html! { <RetractScreen {session} /> },
                 Screen::Fix => html! { <FixScreen {session} /> },

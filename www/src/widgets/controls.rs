@@ -49,7 +49,7 @@ pub(crate) fn NumberField(props: &NumberFieldProps) -> Html {
     html! {
         <span class="number">
             <input inputmode="numeric" aria-label={props.label.clone()} aria-invalid={is_wrong.to_string()}
-                style={format!("width:{}ch", text.chars().count().clamp(2, 12) + 1)} value={text.clone()}
+                ~style={format!("width:{}ch", text.chars().count().clamp(2, 12) + 1)} value={text.clone()}
                 disabled={props.disabled} {oninput} {onchange} />
             if is_wrong { <span class="hint" role="alert">{ t!(ui, "not-a-number") }</span> }
         </span>

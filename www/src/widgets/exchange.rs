@@ -129,7 +129,7 @@ fn Wires(WiresProps { lanes, wires, downward }: &WiresProps) -> Html {
     // A thick mesh is drawn fainter, or it would be one grey block.
     let style = format!("--mesh:{:.2}", (80.0 / wires.len() as f64).sqrt().clamp(0.15, 1.0));
     html! {
-        <svg class="wires" viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true" {style}>
+        <svg class="wires" viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true" ~{style}>
             { for wires.iter().filter(|wire| wire.from < lanes.0 && wire.to < lanes.1).map(draw) }
         </svg>
     }

@@ -41,7 +41,7 @@ pub(crate) fn Transport(TransportProps { session }: &TransportProps) -> Html {
             { button("", Icon::Step, Id("step"), "→", || SessionAction::Step) }
             <input class="scrubber" type="range" aria-label={t!(ui, "scrubber")} max={last.to_string()}
                 aria-valuetext={position.clone()} ref={thumb} oninput={seek}
-                style={format!("--played:{:.2}%", numbers::share(cursor, last) * 100.0)} />
+                ~style={format!("--played:{:.2}%", numbers::share(cursor, last) * 100.0)} />
             <span class="position muted">{ position }</span>
             { menu(t!(ui, "speed"), speeds, |speed| *speed == session.speed, ui.on(SessionAction::SetSpeed)) }
         </div>

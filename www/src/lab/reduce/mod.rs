@@ -21,7 +21,7 @@ pub(super) fn scene(ui: &Ui, job: &ReduceJob, now: &ReduceFrame, step: u32) -> S
     let end = now.comparison.as_ref();
     let name = if now.parts.len() > 1 { Id("lab-in-parallel") } else { Id("lab-answer") };
     let picture = html! {
-        <div class="reductions scroller" style={format!("--values:{}", now.values.len())} tabindex="0" role="group"
+        <div class="reductions scroller" ~style={format!("--values:{}", now.values.len())} tabindex="0" role="group"
             aria-label={t!(ui, "lab-reduce")}>
             <div class="reduction">
                 { outcome(t!(ui, name), end.map(|it| &it.parallel), end.is_some_and(|it| !it.agrees)) }
@@ -57,13 +57,13 @@ fn cell(row: u32, columns: &Range<u32>) -> String {
 
 fn result(text: Option<&String>, is_current: bool, style: String) -> Html {
     let class = classes!("call", text.map(|_| "made"), is_current.then_some("current"));
-    html! { <span {class} {style} title={text.cloned()}>{ text.cloned() }</span> }
+    html! { <span {class} ~{style} title={text.cloned()}>{ text.cloned() }</span> }
 }
 
 fn tree(ui: &Ui, now: &ReduceFrame, step: u32) -> Html {
     let part = |(index, part): (u32, &Range<u32>)| {
         html! {
-            <div class="part" style={format!("grid-area:1/{}/{}/{}", part.start + 1, RESULTS_ROW + 1, part.end + 1)}>
+            <div class="part" ~style={format!("grid-area:1/{}/{}/{}", part.start + 1, RESULTS_ROW + 1, part.end + 1)}>
                 <span class="clip">{ t!(ui, "subtask", index = index) }</span>
                 if let Some(identity) = &now.identity {
                     <span class="clip muted">{ t!(ui, "lab-starts-from", identity = identity) }</span>
@@ -72,7 +72,7 @@ fn tree(ui: &Ui, now: &ReduceFrame, step: u32) -> Html {
         }
     };
     let value =
-        |(place, value): (u32, &String)| html! { <b class="value" style={cell(2, &(place..place + 1))}>{ value }</b> };
+        |(place, value): (u32, &String)| html! { <b class="value" ~style={cell(2, &(place..place + 1))}>{ value }</b> };
     let call = |(number, call): (u32, &Call)| {
         let (text, is_current) = ((number <= step).then_some(&call.result), number == step);
         if call.level == 0 {
@@ -84,7 +84,7 @@ fn tree(ui: &Ui, now: &ReduceFrame, step: u32) -> Html {
             arms(call, &now.calls[..number as usize - 1])
         );
         html! {
-            <div class={classes!("merge", text.map(|_| "made"))} {style}>
+            <div class={classes!("merge", text.map(|_| "made"))} ~{style}>
                 { result(text, is_current, String::new()) }
             </div>
         }

@@ -63,7 +63,7 @@ pub(super) fn scene(ui: &Ui, job: &SubscribersJob, now: &SubscribersFrame, step:
     };
     let kept = Track { marbles: now.kept.clone(), ..Track::default() };
     let picture = html! {
-        <div class="marbles" style={format!("--now:{step};--first:{}", step.saturating_sub(LAST_COLUMN))}>
+        <div class="marbles" ~style={format!("--now:{step};--first:{}", step.saturating_sub(LAST_COLUMN))}>
             <>{ for runs.iter().enumerate().map(run) }</>
             if job.sharing != Sharing::Direct {
                 { lane(("keeper", "kept"), t!(ui, wording::sharing(job.sharing).name), wording::kept(ui, &now.kept),
@@ -92,22 +92,22 @@ fn track(track: &Track, due: Option<u32>, step: u32) -> Html {
         let handed_at = track.from.filter(|from| marble.step <= *from);
         let style = format!("{};--from:{}", at(marble.step), handed_at.unwrap_or_default());
         let class = classes!("marble", handed_at.map(|_| "handed"));
-        html! { <b key={marble.step} {class} {style}>{ marble.record }</b> }
+        html! { <b key={marble.step} {class} ~{style}>{ marble.record }</b> }
     };
     let until = track.until.map_or(step, |(until, _)| until);
     let in_view = track.marbles.iter().filter(|marble| marble.step + LAST_COLUMN + 1 >= step);
     html! {
         <>
             if let Some(from) = track.from {
-                <i class="span" style={format!("{};--until:{}", at(from), until)} />
-                <i class="mark begins" style={at(from)} />
+                <i class="span" ~style={format!("{};--until:{}", at(from), until)} />
+                <i class="mark begins" ~style={at(from)} />
             } else if let Some(due) = due {
-                <i class="mark begins due" style={at(due)} />
+                <i class="mark begins due" ~style={at(due)} />
             }
             <>{ for in_view.map(marble) }</>
             if let Some((_, ending)) = track.until {
                 <i class={classes!("mark", if ending == Ending::Completed { "ends" } else { "breaks" })}
-                    style={at(until)} />
+                    ~style={at(until)} />
             }
         </>
     }

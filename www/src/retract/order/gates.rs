@@ -97,7 +97,7 @@ fn mark(
         _ => (t!(ui, "order-mark-slow", channel = name), "M5 4h6L5 12h6z"),
     };
     html! {
-        <button class={classes!("gate", pace_class(brake))} aria-label={label.clone()} title={label} {style} {onclick}>
+        <button class={classes!("gate", pace_class(brake))} aria-label={label.clone()} title={label} ~{style} {onclick}>
             <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d={shape} /></svg>
         </button>
     }
@@ -138,7 +138,7 @@ fn Card(CardProps { moment, channel, style, close }: &CardProps) -> Html {
     };
     let name = moment.channel_name(&ui, *channel);
     html! {
-        <div class="channel-card" ref={card} role="group" aria-label={name} tabindex="-1" style={style.clone()}
+        <div class="channel-card" ref={card} role="group" aria-label={name} tabindex="-1" ~style={style.clone()}
             {onkeydown} {onfocusout}>
             <div class="heading">
                 <strong>{ t!(ui, "order-between", from = channel.from, to = channel.to) }</strong>
