@@ -95,7 +95,7 @@ test("stored work that cannot be read is left alone, and full storage is said to
     };
   });
   await setNumber(page, "Parallelism", 6);
-  await expect(page.getByRole("alert")).toContainText("not keeping your work");
+  await expect(page.getByRole("alert").last()).toContainText("not keeping your work");
   expect(await loads(page)).toHaveLength(6);
 });
 

@@ -1,6 +1,9 @@
 // Drives the built site in dist/. `./dev test browser` builds it and sets what the tests read from the environment:
-// CHROMIUM (the browser), SKEWLAB_BIN (the native command line) and FLIGHTS_CSV (the real input).
+// CHROMIUM and FIREFOX (the browsers), SKEWLAB_BIN (the native command line), SKEWLAB_PACKAGES (the folder of the site's
+// packages) and FLIGHTS_CSV (the real input).
 import { defineConfig } from "@playwright/test";
+
+export const launchOptions = { executablePath: process.env.CHROMIUM || undefined, args: ["--disable-quic"] };
 
 export default defineConfig({
   testMatch: "*.spec.js",
@@ -21,6 +24,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     locale: "en-US",
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: process.env.CHROMIUM || undefined, args: ["--disable-quic"] },
+    launchOptions,
   },
 });

@@ -72,7 +72,7 @@ impl Component for App {
                     <Header screen={state.screen} {shows_run} has_run={state.session().run.is_some()} {present}
                         offers_course={state.offers_course()} />
                 }
-                <BannerView banner={state.banner.clone()} />
+                <>for banner in state.banners() { <BannerView {banner} /> }</>
                 <main aria-busy={state.is_busy().to_string()}>{ content(state) }</main>
                 <Dialogs dialog={state.dialog.clone()} />
                 <DropZone />
@@ -99,7 +99,7 @@ impl App {
             Effect::StartEngine => {
                 self.engine = Engine::start(&dispatch);
                 if self.engine.is_none() {
-                    dispatch.emit(Action::EngineDied);
+                    dispatch.emit(Action::EngineMissing);
                 }
             }
             Effect::FlushEngine => self.engine.iter_mut().for_each(Engine::flush),
@@ -116,8 +116,9 @@ impl App {
             Effect::SetAddress(fragment) => browser::set_fragment(&fragment),
             Effect::PushAddress(fragment) => browser::push_fragment(&fragment),
             Effect::Remember(name, value) => {
-                // Only the loss of work is worth a banner.
-                if !self.state.options.embed && !browser::remember(&name, &value) && name.starts_with("work.") {
+                // The loss of a preference is not worth a banner.
+                let is_work = !matches!(name.as_str(), "language" | "theme");
+                if !self.state.options.embed && !browser::remember(&name, &value) && is_work {
                     dispatch.emit(Action::StorageRefused);
                 }
             }

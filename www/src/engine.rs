@@ -1,5 +1,8 @@
 //! The page's end of the line to the worker.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use gloo_events::EventListener;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker};
@@ -28,12 +31,17 @@ impl Engine {
     pub(crate) fn start(dispatch: &Callback<Action>) -> Option<Self> {
         let worker = start_worker(&format!("./start-worker.js?build={BUILD}")).ok()?;
         let (on_message, on_error) = (dispatch.clone(), dispatch.clone());
+        let has_spoken = Rc::new(Cell::new(false));
+        let speaks = has_spoken.clone();
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
+                speaks.set(true);
                 let response = wire::decode(event.unchecked_ref::<MessageEvent>().data());
                 on_message.emit(response.map_or(Action::EngineOutdated, Action::Heard));
             }),
-            EventListener::new(&worker, "error", move |_| on_error.emit(Action::EngineDied)),
+            EventListener::new(&worker, "error", move |_| {
+                on_error.emit(if has_spoken.get() { Action::EngineDied } else { Action::EngineMissing });
+            }),
         ];
         Some(Self { worker, backlog: Some(Vec::new()), _listeners: listeners })
     }

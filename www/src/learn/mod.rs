@@ -51,6 +51,7 @@ fn trouble(ui: &Ui, trouble: &Trouble) -> Html {
     let text = match trouble {
         Trouble::Missing(file) => t!(ui, "learn-missing", file = file),
         Trouble::NoOwnLesson => t!(ui, "learn-no-own"),
+        Trouble::Fatal => t!(ui, "learn-fatal"),
         Trouble::Broken(why) => t!(ui, "banner-refused", place = ui.place(why.place()), cause = ui.cause(why)),
     };
     html! { <p class="problem" role="alert">{ text }</p> }

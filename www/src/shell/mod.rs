@@ -90,30 +90,35 @@ pub(crate) fn Header(&HeaderProps { screen, shows_run, has_run, present, offers_
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct BannerProps {
-    pub(crate) banner: Option<Banner>,
+    pub(crate) banner: Banner,
 }
 
 #[component]
 pub(crate) fn BannerView(BannerProps { banner }: &BannerProps) -> Html {
     let ui = use_ui();
     let text = match banner {
-        None => return Html::default(),
-        Some(Banner::Refused(why)) => t!(ui, "banner-refused", place = ui.place(why.place()), cause = ui.cause(why)),
-        Some(Banner::RefusedFile(file, why)) => t!(ui, "banner-refused", place = file, cause = ui.cause(why)),
-        Some(Banner::NoSuchBeat(beat)) => t!(ui, "banner-no-such-beat", beat = beat),
-        Some(Banner::NoSuchPart(part)) => t!(ui, "banner-no-such-part", part = part),
-        Some(Banner::NotStored) => t!(ui, "banner-not-stored"),
-        Some(Banner::StoredElsewhere) => t!(ui, "banner-stored-elsewhere"),
-        Some(Banner::Unreadable(file)) => t!(ui, "banner-unreadable", file = file),
-        Some(Banner::OtherContents(file)) => t!(ui, "banner-other-contents", file = file),
-        Some(Banner::Restarted) => t!(ui, "banner-restarted"),
-        Some(Banner::Dead) => t!(ui, "banner-dead"),
-        Some(Banner::Outdated) => t!(ui, "banner-outdated"),
+        Banner::Refused(why) => t!(ui, "banner-refused", place = ui.place(why.place()), cause = ui.cause(why)),
+        Banner::RefusedFile(file, why) => t!(ui, "banner-refused", place = file, cause = ui.cause(why)),
+        Banner::NoSuchBeat(beat) => t!(ui, "banner-no-such-beat", beat = beat),
+        Banner::NoSuchPart(part) => t!(ui, "banner-no-such-part", part = part),
+        Banner::NotStored => t!(ui, "banner-not-stored"),
+        Banner::StoredElsewhere => t!(ui, "banner-stored-elsewhere"),
+        Banner::Unreadable(file) => t!(ui, "banner-unreadable", file = file),
+        Banner::OtherContents(file) => t!(ui, "banner-other-contents", file = file),
+        Banner::Restarted => t!(ui, "banner-restarted"),
+        Banner::RestartedOverFile => t!(ui, "banner-restarted-over-file"),
+        Banner::Fatal => t!(ui, "banner-fatal"),
+        Banner::NotLoaded => t!(ui, "banner-not-loaded"),
+        Banner::Dead => t!(ui, "banner-dead"),
+        Banner::Outdated => t!(ui, "banner-outdated"),
     };
-    html! {
-        <div class="banner" role="alert">
-            <p>{ text }</p>
-            { icon_button(Icon::Close, t!(ui, "close"), ui.on(|_| Action::DismissBanner)) }
-        </div>
-    }
+    // While there is no worker, the banner that says so stays.
+    let way_out = match banner.clone() {
+        Banner::Dead | Banner::NotLoaded => {
+            html! { <button onclick={ui.on(|_| Action::RetryEngine)}>{ t!(ui, "try-again") }</button> }
+        }
+        Banner::Outdated => Html::default(),
+        banner => icon_button(Icon::Close, t!(ui, "close"), ui.on(move |_| Action::Dismiss(banner.clone()))),
+    };
+    html! { <div class="banner" role="alert"><p>{ text }</p>{ way_out }</div> }
 }

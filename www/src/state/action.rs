@@ -2,7 +2,7 @@
 
 use skewlab::scenario::{FileRef, Reading};
 
-use super::{Dialog, LessonAction, SessionAction, Theme};
+use super::{Banner, Dialog, LessonAction, SessionAction, Theme};
 use crate::gallery::Example;
 use crate::wire::{Handle, Request, Response, Screen};
 use crate::words::Language;
@@ -15,7 +15,7 @@ pub(crate) enum Action {
     FollowTheme(Theme),
     VisibilityChanged,
     Show(Option<Dialog>),
-    DismissBanner,
+    Dismiss(Banner),
     Share,
     CompareSpellings,
     CompareFixes,
@@ -39,7 +39,10 @@ pub(crate) enum Action {
     TypingPaused(Screen),
     Heard(Response),
     EngineDied,
+    /// The worker failed before it listened.
+    EngineMissing,
     EngineOutdated,
+    RetryEngine,
     /// Something for the screen that is showing.
     Session(SessionAction),
     /// The same for a lesson's second run.

@@ -33,6 +33,8 @@ pub(crate) enum Trouble {
     /// The address is of a lesson file, and none has been opened in this browser.
     NoOwnLesson,
     Broken(Diagnostic),
+    /// Working it out ends the worker.
+    Fatal,
 }
 
 struct Lesson {
@@ -82,6 +84,15 @@ impl Course {
     /// Lets a new worker be asked what the old one left unanswered.
     pub(super) fn forget_questions(&mut self) {
         self.lessons.iter_mut().for_each(|lesson| lesson.ticket = None);
+    }
+
+    /// The same, but for the question that it was at: a worker answers in order.
+    pub(super) fn abandon_oldest_question(&mut self) {
+        let unanswered = self.lessons.iter_mut().filter(|it| it.ticket.is_some() && it.outline == Fetch::Coming);
+        if let Some(lesson) = unanswered.min_by_key(|it| it.ticket) {
+            lesson.outline = Fetch::Failed(Trouble::Fatal);
+        }
+        self.forget_questions();
     }
 
     pub(super) fn ask(&mut self, name: &str, question: Question, out: &mut Effects) -> Option<Ticket> {

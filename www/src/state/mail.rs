@@ -186,16 +186,61 @@ impl Session {
         (self.progress, self.race.ticket, self.playing) = (None, None, false);
     }
 
+    /// Forgets what the old worker was asked, and gives a new one the files.
+    fn meet_new_worker(&mut self, out: &mut Effects) {
+        self.halt();
+        self.file_target = None;
+        // The step or the selection that was last asked for may be what ended the old one.
+        self.cursor = self.run.as_ref().map_or(0, |run| run.frame.step);
+        self.forget_selection();
+        out.extend(self.files.iter().map(|(file, _)| Effect::Send(Request::RestoreFile(self.screen, file.clone()))));
+    }
+
+    /// Gives a new worker the draft, as if nothing had happened.
+    pub(super) fn resume(&mut self, out: &mut Effects) {
+        let playing = self.playing;
+        self.meet_new_worker(out);
+        self.playing = playing;
+        if self.mail.sent.take().is_some() {
+            self.load_if_edited(out);
+        }
+    }
+
     /// Brings a new worker to the last good run. The draft may be what ended the old one, so it waits for an edit.
     pub(super) fn recover(&mut self, out: &mut Effects) {
-        self.halt();
-        out.extend(self.files.iter().map(|(file, _)| Effect::Send(Request::RestoreFile(self.screen, file.clone()))));
-        let last_good = self.run.as_ref().map(|run| run.scenario.clone());
-        // Stored work comes back with every reload, so it must not be able to end each worker in turn.
-        let sent =
-            self.mail.sent.clone().map(|it| if self.is_borrowed { it } else { Self::new(self.kind(), false).draft });
-        if let Some(scenario) = last_good.or(sent) {
-            self.load(scenario, self.place(), out);
+        self.meet_new_worker(out);
+        match (&self.run, &self.mail.sent) {
+            (Some(run), _) => self.load(run.scenario.clone(), self.place(), out),
+            (None, Some(_)) if self.is_borrowed => {
+                self.mail.sent = None;
+                self.load_if_edited(out);
+            }
+            // Stored work comes back with every reload, so it must not be able to end each worker in turn.
+            (None, Some(_)) => self.load_stand_in(out),
+            (None, None) => {}
         }
+    }
+
+    /// The same, but it does not trust even the last good run if the old worker was busy with it.
+    pub(super) fn retreat(&mut self, out: &mut Effects) {
+        if self.mail.loads.is_empty() && !self.awaits_frame() && self.run.is_some() || self.mail.sent.is_none() {
+            return self.recover(out);
+        }
+        self.meet_new_worker(out);
+        self.load_stand_in(out);
+    }
+
+    /// Leaves a new worker alone until the reader comes back to this screen.
+    pub(super) fn shelve(&mut self, out: &mut Effects) {
+        self.meet_new_worker(out);
+        if self.run.is_some() {
+            self.mail.opening_at = self.mail.opening_at.or(Some(self.place()));
+        }
+        (self.run, self.mail.sent) = (None, None);
+    }
+
+    /// Runs the job that the screen first opens on, so that there is something to edit the draft beside.
+    fn load_stand_in(&mut self, out: &mut Effects) {
+        self.load(Self::new(self.kind(), false).draft, Bookmark::default(), out);
     }
 }

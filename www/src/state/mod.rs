@@ -11,6 +11,7 @@ mod files;
 mod fix;
 mod mail;
 mod race;
+mod recovery;
 mod session;
 mod share;
 mod store;
@@ -39,14 +40,11 @@ use crate::shared::Shared;
 use crate::wire::{BUILD, Request, Response, Screen};
 use crate::words::Language;
 
-/// After this many deaths of the worker with no run between them, another restart would only die too.
-const MAX_RESTARTS: u32 = 2;
-
 pub(crate) struct State {
     pub(crate) screen: Screen,
     pub(crate) language: Language,
     pub(crate) theme: Theme,
-    pub(crate) banner: Option<Banner>,
+    banner: Option<Banner>,
     pub(crate) dialog: Option<Dialog>,
     pub(crate) options: Options,
     pub(crate) learning: Learning,
@@ -55,7 +53,7 @@ pub(crate) struct State {
     visit: Option<visit::Visit>,
     store: store::Store,
     sessions: [Session; Screen::ALL.len()],
-    restarts: u32,
+    health: recovery::Health,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +77,13 @@ pub(crate) enum Banner {
     /// The file has the name that the scenario asks for, but other contents.
     OtherContents(String),
     Restarted,
+    /// The worker died while it opened a file.
+    RestartedOverFile,
+    /// The worker died twice, so what it was doing has been left undone.
+    Fatal,
     Dead,
+    /// The worker's files did not come, or the browser would not run them.
+    NotLoaded,
     Outdated,
 }
 
@@ -114,7 +118,7 @@ impl State {
             visit: None,
             store: store::Store::of(stored),
             sessions: Screen::ALL.map(|screen| Session::new(screen, autoplay)),
-            restarts: 0,
+            health: Default::default(),
         };
         state.restore_work();
         state
@@ -134,7 +138,13 @@ impl State {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.is_fetching_course() || self.is_conducting() || self.shows_run() && self.session().is_busy()
+        let waits = self.is_fetching_course() || self.is_conducting() || self.shows_run() && self.session().is_busy();
+        waits && self.health.stopped.is_none()
+    }
+
+    /// Trouble with the worker or with storage lasts, so other news does not push it aside.
+    pub(crate) fn banners(&self) -> impl Iterator<Item = Banner> {
+        [self.health.stopped.clone(), self.banner.clone(), self.store.warning()].into_iter().flatten()
     }
 
     pub(crate) fn offers_course(&self) -> bool {
@@ -148,6 +158,7 @@ impl State {
     pub(crate) fn apply(&mut self, action: Action) -> Effects {
         let mut effects = Effects::new();
         let out = &mut effects;
+        self.count_afresh_after(&action);
         match action {
             Action::Navigate(fragment) => self.navigate(&fragment, out),
             Action::SetLanguage(language) => {
@@ -161,7 +172,8 @@ impl State {
             Action::FollowTheme(theme) => self.theme = self.options.theme.unwrap_or(theme),
             Action::VisibilityChanged => {}
             Action::Show(dialog) => self.dialog = dialog,
-            Action::DismissBanner => self.banner = None,
+            Action::Dismiss(Banner::NotStored) => self.store.dismiss_warning(),
+            Action::Dismiss(_) => self.banner = None,
             Action::Share => self.share(out),
             Action::CompareSpellings => {
                 self.dialog = Some(Dialog::Spellings(Shared::new(Vec::new())));
@@ -173,7 +185,7 @@ impl State {
             Action::OpenData(file) => self.open_data(file, out),
             Action::DocumentRead(name, text) => self.take_document(name, text, out),
             Action::LessonFileFetched(file, text) => self.course.take_file(file, text),
-            Action::StorageRefused => self.warn_of_storage(),
+            Action::StorageRefused => self.store.warn(),
             Action::Present(present) => self.options.present = present,
             Action::Click(forwards) => self.click(forwards, out),
             Action::Lesson(action) => self.act_in_lesson(action, out),
@@ -181,8 +193,11 @@ impl State {
             Action::ScriptRead(name, text) => self.take_script(name, text, out),
             Action::TypingPaused(screen) => self.session_of(screen).load_if_edited(out),
             Action::Heard(response) => self.hear(response, out),
-            Action::EngineDied => self.restart_engine(out),
-            Action::EngineOutdated => self.give_up(Banner::Outdated, out),
+            Action::EngineDied => self.replace_dead_engine(out),
+            Action::EngineMissing => self.replace_missing_engine(out),
+            Action::EngineOutdated => self.stop_engine(Banner::Outdated, out),
+            Action::RetryEngine if self.health.stopped.is_some() => self.retry_engine(out),
+            Action::RetryEngine => {}
             Action::Session(action) => self.session_of(self.screen).apply(action, out),
             Action::Beside(action) => self.session_of(Screen::Beside).apply(action, out),
         }
@@ -191,6 +206,7 @@ impl State {
         self.sessions.iter_mut().for_each(|session| session.ask_for_frame(out));
         self.judge(out);
         self.store_work(out);
+        self.do_without_engine(out);
         effects
     }
 
@@ -208,13 +224,8 @@ impl State {
     fn hear(&mut self, response: Response, out: &mut Effects) {
         match response {
             Response::Ready { build } if build == BUILD => out.push(Effect::FlushEngine),
-            Response::Ready { .. } => self.give_up(Banner::Outdated, out),
-            Response::Reply { screen, ticket, reply } => {
-                if matches!(reply, Reply::Frame(_)) {
-                    self.restarts = 0;
-                }
-                self.session_of(screen).hear(ticket, reply, out);
-            }
+            Response::Ready { .. } => self.stop_engine(Banner::Outdated, out),
+            Response::Reply { screen, ticket, reply } => self.session_of(screen).hear(ticket, reply, out),
             Response::FileAdded(screen, file, Ok(info)) => self.take_file(screen, file, info, out),
             Response::FileRead(screen, Ok(info)) => self.take_reading(screen, info, out),
             Response::FileAdded(screen, _, Err(error)) | Response::FileRead(screen, Err(error)) => {
@@ -229,23 +240,6 @@ impl State {
             Response::Lesson(ticket, answer) => self.hear_tutor(ticket, answer, out),
             Response::Trace(_) => {}
         }
-    }
-
-    fn restart_engine(&mut self, out: &mut Effects) {
-        if self.restarts == MAX_RESTARTS {
-            return self.give_up(Banner::Dead, out);
-        }
-        self.restarts += 1;
-        self.banner = Some(Banner::Restarted);
-        out.push(Effect::StartEngine);
-        self.sessions.iter_mut().for_each(|session| session.recover(out));
-        self.resume_visit();
-    }
-
-    fn give_up(&mut self, banner: Banner, out: &mut Effects) {
-        self.banner = Some(banner);
-        self.sessions.iter_mut().for_each(Session::halt);
-        out.push(Effect::StopEngine);
     }
 }
 

@@ -21,8 +21,16 @@ pub(super) struct Store {
     /// Each screen's work as it was last stored.
     work: [Option<Work>; Screen::OWN.len()],
     had_work: bool,
-    /// The reader has been told that the browser does not keep their work.
-    has_warned: bool,
+    warning: Warning,
+}
+
+/// That the browser does not keep the reader's work is said once.
+#[derive(Default, PartialEq)]
+enum Warning {
+    #[default]
+    Needless,
+    Showing,
+    Dismissed,
 }
 
 /// A screen's draft, and what was put aside.
@@ -61,6 +69,20 @@ impl Store {
         self.entries.retain(|(known, _)| *known != name);
         self.entries.push((name.clone(), text.clone()));
         out.push(Effect::Remember(name, text));
+    }
+
+    pub(super) fn warn(&mut self) {
+        if self.warning == Warning::Needless {
+            self.warning = Warning::Showing;
+        }
+    }
+
+    pub(super) fn warning(&self) -> Option<Banner> {
+        (self.warning == Warning::Showing).then_some(Banner::NotStored)
+    }
+
+    pub(super) fn dismiss_warning(&mut self) {
+        self.warning = Warning::Dismissed;
     }
 
     /// Whether the reader had done no work here before this visit, and has yet to open a lesson.
@@ -134,12 +156,6 @@ impl State {
                 _ => {}
             }
             self.store.work[screen as usize] = Some(session.work());
-        }
-    }
-
-    pub(super) fn warn_of_storage(&mut self) {
-        if !std::mem::replace(&mut self.store.has_warned, true) {
-            self.banner = Some(Banner::NotStored);
         }
     }
 

@@ -130,16 +130,46 @@ fn a_new_worker_gets_the_last_good_run_and_not_the_draft_that_ended_the_old_one(
 #[test]
 fn a_worker_that_keeps_dying_is_left_dead() {
     let mut bench = Bench::at("partition");
-    (0..=MAX_RESTARTS).for_each(|_| bench.act(Action::EngineDied));
-    assert_eq!(bench.state.banner, Some(Banner::Dead));
-    assert!(bench.requests.is_empty());
+    (0..=recovery::MAX_RESTARTS).for_each(|_| bench.act(Action::EngineDied));
+    bench.set_partitioner(Partitioner::Global);
+    assert_eq!(bench.state.banners().collect::<Vec<_>>(), [Banner::Dead]);
+    assert!(bench.requests.is_empty() && !bench.state.is_busy());
+
+    bench.act(Action::RetryEngine);
+    bench.answer_all();
+    assert_eq!(bench.partitioners(), [Partitioner::Global, Partitioner::Global]);
+    assert_eq!(bench.state.banners().count(), 0);
+}
+
+#[test]
+fn a_frame_between_two_deaths_does_not_start_the_count_afresh() {
+    let mut bench = Bench::at("partition");
+    for _ in 0..=recovery::MAX_RESTARTS {
+        bench.act(Action::EngineDied);
+        bench.answer_all();
+    }
+    assert_eq!(bench.state.banners().collect::<Vec<_>>(), [Banner::Dead]);
+}
+
+#[test]
+fn a_screen_out_of_sight_comes_back_at_its_step_after_two_deaths() {
+    let mut bench = Bench::at("partition");
+    bench.act(SessionAction::Seek(7));
+    bench.answer_all();
+    bench.act(Action::Navigate("retract".into()));
+    (0..2).for_each(|_| bench.act(Action::EngineDied));
+    bench.answer_all();
+    assert_eq!(bench.state.banner, Some(Banner::Fatal));
+    bench.act(Action::Navigate("partition".into()));
+    bench.answer_all();
+    assert_eq!((bench.step(), bench.state.session().is_stale(), bench.state.banner), (7, false, None));
 }
 
 #[test]
 fn a_worker_of_another_build_is_not_used() {
     let mut bench = Bench::at("partition");
     let effects = bench.state.apply(Action::Heard(Response::Ready { build: "older".to_owned() }));
-    assert_eq!((effects, bench.state.banner), (vec![Effect::StopEngine], Some(Banner::Outdated)));
+    assert_eq!((effects, bench.state.banners().next()), (vec![Effect::StopEngine], Some(Banner::Outdated)));
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub(super) struct Visit {
     wants_solution: bool,
     /// The draft as it was last stored in free play.
     played: Option<Shared<Scenario>>,
-    error: Option<Diagnostic>,
+    error: Option<Trouble>,
 }
 
 /// The beat on screen.
@@ -85,6 +85,16 @@ impl State {
         visit.waiting = None;
     }
 
+    /// Asks a new worker nothing that two have died over. Other beats and lessons may still work.
+    pub(super) fn abandon_questions(&mut self) {
+        self.course.abandon_oldest_question();
+        if let Some(visit) = &mut self.visit
+            && visit.waiting.take().is_some()
+        {
+            (visit.error, visit.beat) = (Some(Trouble::Fatal), None);
+        }
+    }
+
     fn open_visit(&self) -> Option<&Visit> {
         self.visit.as_ref().filter(|_| self.screen == Screen::Learn && self.learning == Learning::Lesson)
     }
@@ -102,7 +112,7 @@ impl State {
         let place = names.iter().position(|name| *name == visit.name);
         let (outline, trouble) = match self.course.outline(&visit.name) {
             Fetch::Coming => (None, None),
-            Fetch::Ready(outline) => (Some(outline), visit.error.clone().map(Trouble::Broken)),
+            Fetch::Ready(outline) => (Some(outline), visit.error.clone()),
             Fetch::Failed(trouble) => (None, Some(trouble)),
         };
         let (number, has_sequel) = (place.map(|it| it as u32 + 1), place.is_some_and(|it| it + 1 < names.len()));
@@ -165,7 +175,7 @@ impl State {
                 beat.achieved |= standing.met;
                 return beat.standing = Some(standing);
             }
-            (Err(error), _) => return (visit.error, visit.beat) = (Some(error), None),
+            (Err(error), _) => return (visit.error, visit.beat) = (Some(Trouble::Broken(error)), None),
             _ => return,
         };
         let [shown, beside] =

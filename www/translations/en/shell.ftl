@@ -53,7 +53,11 @@ banner-refused = { $place }: { $cause }
 banner-unreadable = The browser could not read { $file }. Is it a folder, or has it moved?
 banner-other-contents = This { $file } is not the one that the link was made with, so the results may differ.
 banner-restarted = The simulator stopped unexpectedly and has been restarted. What you typed is kept.
-banner-dead = The simulator stops each time it starts. Copy anything that you want to keep, then reload the page.
+banner-restarted-over-file = The simulator stopped while it opened the file, which may be too big for this browser. It has been restarted without the file, and what you typed is kept.
+banner-fatal = The simulator stopped twice over this job, perhaps for lack of memory, so the job has not been run. What you typed is kept: try it with less data.
+banner-dead = The simulator keeps stopping. What you typed is kept, and Share can still save it.
+banner-not-loaded = The simulator could not be loaded. Check the connection. What you typed is kept.
+try-again = Try again
 banner-outdated = skewlab has been updated. Copy anything that you want to keep, then reload the page.
 
 place-text = Line { $line }, column { $column }

@@ -53,7 +53,11 @@ banner-refused = { $place }：{ $cause }
 banner-unreadable = 浏览器无法读取 { $file }。它可能是文件夹，或已被移动。
 banner-other-contents = 这个 { $file } 与生成链接时的文件内容不同，结果可能不一样。
 banner-restarted = 模拟器意外停止，现已重新启动。你输入的内容都还在。
-banner-dead = 模拟器每次启动后都会停止。请先复制需要保留的内容，然后刷新页面。
+banner-restarted-over-file = 模拟器在打开文件时停止了，这个文件对浏览器来说可能太大。模拟器已重新启动，但没有载入该文件；你输入的内容都还在。
+banner-fatal = 模拟器在运行这个作业时连续停止了两次，可能是内存不足，因此作业没有运行。你输入的内容都还在，请减少数据后再试。
+banner-dead = 模拟器反复停止。你输入的内容都还在，仍可在“分享”中保存。
+banner-not-loaded = 模拟器加载失败，请检查网络连接。你输入的内容都还在。
+try-again = 重试
 banner-outdated = skewlab 已更新。请先复制需要保留的内容，然后刷新页面。
 
 place-text = 第 { $line } 行第 { $column } 列

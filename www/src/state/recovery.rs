@@ -1,0 +1,100 @@
+//! What becomes of the page's work when the worker dies.
+//!
+//! All of that work is in the page, so a new worker can take it up. But it may be what ended the old one, so each
+//! death in a row makes the page ask for less:
+//!
+//! 1. It asks for the last good runs, and again for what the reader did not write, such as a link or a lesson.
+//! 2. It asks for nothing that was left unanswered.
+//! 3. It starts no other worker until the reader says so.
+//!
+//! Only the reader starts the count afresh, so the page never goes round by itself.
+
+use super::{Action, Banner, Dialog, Effect, Effects, Progress, Session, SessionAction, State};
+use crate::wire::Screen;
+
+/// The third death in a row is the last.
+pub(super) const MAX_RESTARTS: u32 = 2;
+
+#[derive(Default)]
+pub(super) struct Health {
+    /// Since the reader last asked for something.
+    restarts: u32,
+    /// Why there is no worker.
+    pub(super) stopped: Option<Banner>,
+}
+
+impl Action {
+    fn gives_new_work(&self) -> bool {
+        match self {
+            Self::Session(action) | Self::Beside(action) => !matches!(action, SessionAction::Tick),
+            Self::Navigate(_) | Self::Lesson(_) | Self::Click(_) | Self::OpenFile(_) | Self::OpenProblem(_) => true,
+            Self::CompareFixes | Self::CompareSpellings | Self::RetryEngine => true,
+            _ => false,
+        }
+    }
+}
+
+impl State {
+    pub(super) fn count_afresh_after(&mut self, action: &Action) {
+        if action.gives_new_work() {
+            self.health.restarts = 0;
+            self.banner.take_if(|banner| *banner == Banner::Fatal);
+        }
+    }
+
+    pub(super) fn replace_dead_engine(&mut self, out: &mut Effects) {
+        self.dialog.take_if(|dialog| matches!(dialog, Dialog::Spellings(frames) if frames.is_empty()));
+        if !self.may_restart(Banner::Dead, out) {
+            return;
+        }
+        out.push(Effect::StartEngine);
+        if self.health.restarts == 1 {
+            let was_opening = self.sessions.iter().any(|session| session.progress == Some(Progress::OpeningFile));
+            self.banner = Some(if was_opening { Banner::RestartedOverFile } else { Banner::Restarted });
+            self.sessions.iter_mut().for_each(|session| session.recover(out));
+            return self.resume_visit();
+        }
+        self.banner = Some(Banner::Fatal);
+        for session in &mut self.sessions {
+            let is_out_of_sight = session.screen != self.screen && Screen::OWN.contains(&session.screen);
+            if is_out_of_sight { session.shelve(out) } else { session.retreat(out) }
+        }
+        self.abandon_questions();
+    }
+
+    /// The worker never listened, so nothing that it was sent is to blame.
+    pub(super) fn replace_missing_engine(&mut self, out: &mut Effects) {
+        if self.may_restart(Banner::NotLoaded, out) {
+            self.retry_engine(out);
+        }
+    }
+
+    pub(super) fn retry_engine(&mut self, out: &mut Effects) {
+        self.health.stopped = None;
+        out.push(Effect::StartEngine);
+        self.sessions.iter_mut().for_each(|session| session.resume(out));
+        self.resume_visit();
+    }
+
+    fn may_restart(&mut self, otherwise: Banner, out: &mut Effects) -> bool {
+        self.health.restarts += 1;
+        if self.health.restarts > MAX_RESTARTS {
+            self.stop_engine(otherwise, out);
+        }
+        self.health.stopped.is_none()
+    }
+
+    pub(super) fn stop_engine(&mut self, why: Banner, out: &mut Effects) {
+        self.banner.take_if(|banner| matches!(banner, Banner::Restarted | Banner::RestartedOverFile | Banner::Fatal));
+        self.health.stopped = Some(why);
+        out.push(Effect::StopEngine);
+    }
+
+    /// Without a worker the reader can still edit and save, and nothing waits for an answer.
+    pub(super) fn do_without_engine(&mut self, out: &mut Effects) {
+        if self.health.stopped.is_some() {
+            out.retain(|effect| !matches!(effect, Effect::Send(_)));
+            self.sessions.iter_mut().for_each(Session::halt);
+        }
+    }
+}
