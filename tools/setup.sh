@@ -1,17 +1,19 @@
 # shellcheck shell=bash
 # Installs the tools that ./dev needs. Each `need_*` function returns at once when its tool is there already.
 #
-# Tools go into the user's cache folder, so deleting that folder undoes the set-up. The exceptions are a rustup
-# target, node_modules, and system packages (a browser, fonts), which come from apt where no password is needed.
+# Tools go into the user's cache folder, so deleting that folder undoes the set-up. The exceptions are what rustup
+# adds, node_modules, Playwright's Chromium, and system packages, which come from apt where no password is needed.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/skewlab
 venv=$cache/python/bin
 wasm=wasm32-unknown-unknown
-conda_rust=1.96.0
+rust_version=1.96.0
+trunk_version=0.21.14
 python_linters=(ruff==0.17.8 mypy==2.5.0)
 flights_sha256=563db8f117faf6ffd76aa868099df37dfa78dc17b5ac6d3d9ea6476e051a0bc4
 
-export PATH=$cache/cargo/bin:$cache/conda/bin:$PATH
+# A new rustup is not on PATH until the next login. And Cargo looks in its own folder first unless that is on PATH.
+export PATH=$cache/cargo/bin:$cache/conda/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 
 say() { printf '\n==> %s\n' "$*" >&2; }
 have() { command -v "$1" >/dev/null; }
@@ -30,6 +32,14 @@ first_of() {
   return 1
 }
 
+# is_recent OLDEST COMMAND...: whether the first number that the command prints is that version or a later one.
+is_recent() {
+  local oldest=$1 version
+  shift
+  version=$("$@" 2>/dev/null | grep -Eo '[0-9]+(\.[0-9]+)*' | sed -n 1p) || return 1
+  [[ $(printf '%s\n' "$oldest" "$version" | sort -V | sed -n 1p) == "$oldest" ]]
+}
+
 # Runs a command for at most so many seconds. macOS has no `timeout`, but it has Perl.
 within() {
   if have timeout; then timeout "$@"; else perl -e 'alarm shift; exec @ARGV' "$@"; fi
@@ -37,7 +47,9 @@ within() {
 
 conda_install() {
   local conda verb=create
-  conda=$(first_of micromamba mamba conda) || return 1
+  # Where conda is only a function of the user's shell, a variable names the program.
+  conda=$(first_of micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}") || return 1
+  mkdir -p "$cache"
   [[ -d $cache/conda/conda-meta ]] && verb=install
   say "Installing $* from conda-forge"
   "$conda" "$verb" --yes --quiet --prefix "$cache/conda" --override-channels --channel conda-forge "$@" >&2 && hash -r
@@ -59,19 +71,50 @@ install_package() {
   apt_install "$1" || conda_install "$2"
 }
 
-has_wasm_target() {
-  have rustc && [[ -d $(rustc --print sysroot 2>/dev/null)/lib/rustlib/$wasm ]]
+has_recent_rust() {
+  is_recent "$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)" rustc --version
+}
+
+has_wasm_rust() {
+  has_recent_rust && [[ -d $(rustc --print sysroot)/lib/rustlib/$wasm ]]
+}
+
+# A toolchain that is missing or too old gets a new one beside it. The user's default stays as it is.
+rustup_install() {
+  if has_recent_rust; then
+    say "Adding the $wasm target with rustup"
+    within 180 rustup target add "$wasm"
+  else
+    export RUSTUP_TOOLCHAIN=$rust_version
+    rustup toolchain list | grep "^$rust_version-" >/dev/null && has_wasm_rust && return
+    say "Installing Rust $rust_version with rustup"
+    within 900 rustup toolchain install "$rust_version" --no-self-update --profile minimal --target "$wasm"
+  fi
+}
+
+# Rust links with the system's C compiler, even for Wasm, whose build scripts and macros are native code.
+need_linker() {
+  cc --version >/dev/null 2>&1 && return
+  [[ $OSTYPE == darwin* ]] && die "Rust needs a linker: run xcode-select --install"
+  apt_install gcc libc6-dev || conda_install gcc || die "Rust needs a C compiler to link with; please install gcc"
 }
 
 # One toolchain does the native and the Wasm builds: two would each rebuild what the other left in target/.
 # conda comes first because it also has Trunk ready built, and rustup waits for ever where its server is blocked.
 need_wasm_rust() {
-  has_wasm_target && return
-  conda_install "rust=$conda_rust" "rust-std-$wasm=$conda_rust" trunk binaryen && has_wasm_target && return
-  have rustup || die "Rust is missing: install rustup (https://rustup.rs), or put micromamba or conda on PATH"
-  say "Adding the $wasm target with rustup"
-  within 180 rustup target add "$wasm" && has_wasm_target && return
-  die "rustup could not add the $wasm target; with micromamba or conda on PATH, conda-forge's Rust is used instead"
+  if ! has_wasm_rust; then
+    conda_install "rust=$rust_version" "rust-std-$wasm=$rust_version" "trunk=$trunk_version" binaryen ||
+      { have rustup && rustup_install; } || true
+    has_wasm_rust || die "Rust with the $wasm target could not be installed. That takes rustup (https://rustup.rs)" \
+      "and its server, or else micromamba, mamba or conda"
+  fi
+  need_linker
+}
+
+need_rust_linters() {
+  need_wasm_rust
+  cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1 && return
+  within 180 rustup component add clippy rustfmt || die "the tests need clippy and rustfmt; please install them"
 }
 
 # Unoptimised builds of these tools install several times sooner, and run fast enough.
@@ -91,25 +134,60 @@ need_wasm_bindgen() {
 
 need_site_tools() {
   need_wasm_rust
-  have trunk || conda_install trunk || cargo_install trunk --locked
-  have wasm-opt || conda_install binaryen || say "wasm-opt is missing, so Trunk will download it"
+  is_recent "$trunk_version" trunk --version || conda_install "trunk=$trunk_version" ||
+    cargo_install trunk --version "$trunk_version" --locked
+  # An old wasm-opt, as in Debian 12, cannot read what Rust now writes. Trunk downloads a version that it is told of.
+  is_recent 121 wasm-opt --version || conda_install binaryen || export TRUNK_TOOLS_WASM_OPT=version_123
   need_wasm_bindgen
 }
 
 need_node_modules() {
-  have npm || conda_install nodejs || die "the tests need Node.js 20.19 or later, with npm; please install it"
+  { have npm && is_recent 20.19 node --version; } || conda_install nodejs ||
+    die "the tests need Node.js 20.19 or later, with npm; please install it"
   [[ node_modules/.package-lock.json -nt package-lock.json ]] && return
   say "Installing the npm packages"
   npm ci --no-audit --no-fund
 }
 
+# Prints the path of the first of these browsers that runs. A snap cannot see the tests' files, so it does not count.
+first_browser() {
+  local name path
+  for name in "$@"; do
+    path=$(command -v "$name") || continue
+    [[ $path == /snap/* ]] || grep -qsI /snap/ "$path" && continue
+    "$path" --version >/dev/null 2>&1 && echo "$path" && return
+  done
+  return 1
+}
+
+# Ubuntu's packages of both browsers only install snaps.
+apt_install_browser() {
+  ! grep -qsi ubuntu /etc/os-release && apt_install "$1"
+}
+
+find_firefox() {
+  first_browser firefox firefox-esr /Applications/Firefox.app/Contents/MacOS/firefox \
+    "$cache"/firefox/*/firefox/firefox "$cache"/firefox/*/Firefox.app/Contents/MacOS/firefox
+}
+
+# Sets FIREFOX to the browser of the smoke test. Puppeteer's download is Mozilla's own build.
+need_firefox() {
+  if [[ -z ${FIREFOX:-} ]]; then
+    find_firefox >/dev/null || apt_install_browser firefox-esr || conda_install firefox ||
+      npx --no @puppeteer/browsers install firefox@stable --path "$cache" || true
+    FIREFOX=$(find_firefox) ||
+      die "no Firefox that runs could be installed; install one, and put it on PATH or name it in FIREFOX"
+  fi
+  export FIREFOX
+}
+
 # Sets CHROMIUM to the browser that the tests drive, or leaves it empty for Playwright's own.
 need_browser() {
-  local names=(chromium chromium-browser google-chrome)
+  local names=(chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
   if [[ -z ${CHROMIUM:-} ]]; then
-    first_of "${names[@]}" >/dev/null || apt_install chromium || npx playwright install chromium ||
+    first_browser "${names[@]}" >/dev/null || apt_install_browser chromium || npx playwright install chromium ||
       die "no Chromium could be installed; install one, and put it on PATH or name it in CHROMIUM"
-    CHROMIUM=$(first_of "${names[@]}" || true)
+    CHROMIUM=$(first_browser "${names[@]}" || true)
   fi
   export CHROMIUM
   if [[ $OSTYPE == linux* && -z $(fc-list :lang=zh-cn 2>/dev/null) ]]; then
@@ -122,14 +200,18 @@ need_shellcheck() {
 }
 
 need_python() {
-  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || conda_install python pip ||
+  is_recent 3.11 python3 --version || conda_install python pip ||
     die "the tools need Python 3.11 or later; please install it"
 }
 
+make_venv() { python3 -m venv --clear "$cache/python" >/dev/null; }
+
+# Debian's Python cannot make an environment without another package.
 need_venv() {
   "$venv/python" -m pip --version >/dev/null 2>&1 && return
   need_python
-  python3 -m venv --clear "$cache/python" || { apt_install python3-venv && python3 -m venv --clear "$cache/python"; }
+  make_venv || { { apt_install python3-venv || conda_install python pip; } && make_venv; } ||
+    die "the tests need Python's venv module; please install it (python3-venv)"
 }
 
 pip() { "$venv/python" -m pip --quiet --disable-pip-version-check "$@"; }
