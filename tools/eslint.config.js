@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target", "dist", "test-results"] },
+  { ignores: ["target", "dist", "packages", "test-results"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["www/**"], languageOptions: { globals: { ...globals.browser, ...globals.worker } } },

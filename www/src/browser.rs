@@ -111,6 +111,13 @@ pub(crate) fn address_with(query: &str, fragment: &str) -> String {
     format!("{}{query}#{fragment}", address.split(['?', '#']).next().unwrap_or_default())
 }
 
+/// The page's file name as an address spells it, if it was opened from this computer's disk and not from a server.
+pub(crate) fn local_file() -> Option<String> {
+    let location = window().location();
+    location.protocol().ok().filter(|protocol| protocol == "file:")?;
+    location.pathname().ok()?.rsplit('/').next().map(str::to_owned)
+}
+
 /// Puts text on the clipboard, and says whether that worked.
 pub(crate) async fn copy(text: &str) -> bool {
     // A page that was served over plain HTTP has no clipboard at all.

@@ -61,7 +61,13 @@ pub(super) fn Snippet(SnippetProps { fragment, kind }: &SnippetProps) -> Html {
     let parts: Vec<_> = panels.clone().filter(|(_, bit)| *chosen & bit != 0).map(|((_, parts), _)| *parts).collect();
     let show = if parts.is_empty() { String::new() } else { format!("&show={}", parts.join(",")) };
     let play = if *plays && kind.is_some() { "&play" } else { "" };
-    let address = browser::address_with(&format!("?embed{show}{play}"), fragment).replace('&', "&amp;");
+    let query = format!("?embed{show}{play}");
+    // No site may frame a file of its visitor's disk, so the file has to go along.
+    let (address, detail) = match browser::local_file() {
+        Some(file) => (format!("./{file}{query}#{fragment}"), Id("embed-local")),
+        None => (browser::address_with(&query, fragment), Id("embed-detail")),
+    };
+    let address = address.replace('&', "&amp;");
     let code =
         format!(r#"<iframe src="{address}" title="skewlab" width="100%" height="680" style="border:0"></iframe>"#);
     let choice = |((name, _), bit): (&Panel, u32)| {
@@ -79,7 +85,7 @@ pub(super) fn Snippet(SnippetProps { fragment, kind }: &SnippetProps) -> Html {
                 </div>
             }
             <textarea class="mono" readonly=true rows="4" aria-label={t!(ui, "embed-code")} value={code} {onfocus} />
-            <p class="muted footnote">{ t!(ui, "embed-detail") }</p>
+            <p class="muted footnote">{ t!(ui, detail) }</p>
         </div>
     }
 }

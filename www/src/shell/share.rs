@@ -32,6 +32,7 @@ pub(super) fn Share(ShareProps { offer }: &ShareProps) -> Html {
             if let Some(fragment) = fragment {
                 <p>{ t!(ui, if *of_beat { Id("share-beat-detail") } else { Id("share-detail") }) }</p>
                 <CopiedLink address={browser::address_with("", fragment)} />
+                if browser::local_file().is_some() { <p class="notice">{ t!(ui, "share-local") }</p> }
                 if offer.is_stale && !*of_beat { <p class="notice">{ t!(ui, "share-stale") }</p> }
             } else {
                 <p class="notice">{ t!(ui, "share-too-big") }</p>
