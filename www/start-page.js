@@ -9,7 +9,7 @@ window.startWorker ??= (address) => {
   return new Worker(URL.createObjectURL(script));
 };
 
-import(bindings)
+import(new URL(bindings, document.baseURI))
   .then((page) => page.default({ module_or_path: wasm }))
   .catch((error) => {
     console.error(error);
