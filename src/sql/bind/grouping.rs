@@ -20,6 +20,11 @@ pub(super) fn aggregate_name(call: &ast::Function) -> Option<String> {
     Some(unquoted(&call.name).to_uppercase()).filter(|name| AGGREGATES.contains(&name.as_str()))
 }
 
+/// The keys in `(a, b)`, or else the one key. They are borrowed, since the code that clones a syntax tree is large.
+fn listed(key: &ast::Expr) -> &[ast::Expr] {
+    if let ast::Expr::Tuple(keys) = key { keys } else { std::slice::from_ref(key) }
+}
+
 /// Collects an aggregation while the expressions that use it are bound.
 pub(super) struct Grouping<'a> {
     names: &'a mut Names,
@@ -35,12 +40,8 @@ pub(super) struct Grouping<'a> {
 impl<'a> Grouping<'a> {
     pub(super) fn new(keys: &[ast::Expr], names: &'a mut Names) -> Result<Self> {
         let mut inputs = Vec::new();
-        let listed = |key: &'_ ast::Expr| match key {
-            ast::Expr::Tuple(keys) => keys.clone(),
-            key => vec![key.clone()],
-        };
         for key in keys.iter().flat_map(listed) {
-            intern(&mut inputs, bind(&key, names)?, &names.labels());
+            intern(&mut inputs, bind(key, names)?, &names.labels());
         }
         let whole_list =
             keys.first().zip(keys.last()).map(|(a, z)| Span { start: span_of(a).start, end: span_of(z).end });
