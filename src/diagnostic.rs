@@ -80,6 +80,16 @@ struct Contents {
 }
 
 impl Diagnostic {
+    /// The part of [`Cause::at`] that is the same for every cause and place, and so is compiled once.
+    fn of(place: Place, fields: serde_json::Value, message: &dyn fmt::Display) -> Self {
+        let mut facts = BTreeMap::new();
+        for (name, value) in fields.as_object().into_iter().flatten() {
+            facts.insert(name.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        }
+        let code = facts.remove("code").unwrap_or_default();
+        Self(Box::new(Contents { place, code, facts, message: message.to_string() }))
+    }
+
     /// Where the cause lies.
     pub fn place(&self) -> &Place {
         &self.0.place
@@ -119,15 +129,7 @@ impl std::error::Error for Diagnostic {}
 pub(crate) trait Cause: Serialize + fmt::Display + Sized {
     /// Pins this cause to a place.
     fn at(self, place: impl Into<Place>) -> Diagnostic {
-        let mut facts: BTreeMap<String, String> = match serde_json::to_value(&self) {
-            Ok(serde_json::Value::Object(fields)) => fields
-                .into_iter()
-                .map(|(name, value)| (name, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
-                .collect(),
-            _ => BTreeMap::new(),
-        };
-        let code = facts.remove("code").unwrap_or_default();
-        Diagnostic(Box::new(Contents { place: place.into(), code, facts, message: self.to_string() }))
+        Diagnostic::of(place.into(), serde_json::to_value(&self).unwrap_or_default(), &self)
     }
 }
 
