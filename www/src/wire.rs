@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use skewlab::Diagnostic;
 use skewlab::lesson::{Answer, Question, Source};
-use skewlab::player::protocol::{Command, FileInfo, Reply};
+use skewlab::player::protocol::{Command, FileInfo, Reply, json_text};
 use skewlab::scenario::{FileRef, Reading, Scenario};
 use wasm_bindgen::JsValue;
 use web_sys::File;
@@ -50,7 +50,7 @@ pub(crate) enum Request {
     /// Takes another look at a file that has been added.
     ReadFile(Screen, FileRef, Reading),
     /// Runs small scenarios to their end, apart from any screen's run.
-    Finish(Vec<Scenario>),
+    Finish(#[serde(with = "json_text")] Vec<Scenario>),
     Lesson(Ticket, Source, Question),
     /// Asks for every frame of the scenario in this JSON text, as `skewlab run --trace` prints them.
     Trace(String),

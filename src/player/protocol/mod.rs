@@ -4,6 +4,7 @@
 //! prose: the page does the wording. Values cross as the text that Flink prints.
 
 mod groups;
+pub mod json_text;
 mod lab;
 mod partition;
 mod skew;
@@ -28,9 +29,13 @@ use crate::{Diagnostic, RowKind};
 pub enum Command {
     /// Starts to prepare a run, in place of any that is being prepared. The run on screen stays until this one is
     /// ready, and for good if it fails.
-    Load { scenario: Box<Scenario>, at: Bookmark },
+    Load {
+        #[serde(with = "json_text")]
+        scenario: Box<Scenario>,
+        at: Bookmark,
+    },
     /// Starts to look for an order that breaks a job, in place of any run that is being prepared.
-    Race(Box<Scenario>),
+    Race(#[serde(with = "json_text")] Box<Scenario>),
     /// Abandons the run that is being prepared, or the search.
     Cancel,
     /// Moves to a step, or to the last one if that is sooner, and describes it.
@@ -57,7 +62,7 @@ pub enum Reply {
         phase: RacePhase,
         fraction: f32,
     },
-    Raced(Box<RaceReport>),
+    Raced(#[serde(with = "json_text")] Box<RaceReport>),
     Frame(Box<Frame>),
     Exported {
         what: Export,
