@@ -9,14 +9,17 @@ use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
 use yew::Html;
 
 macro_rules! t {
-    ($ui:expr, $id:expr $(, $name:ident = $value:expr)* $(,)?) => {
-        $ui.language.text($id.into(), vec![$((stringify!($name), $value.into())),*])
+    ($ui:expr, $id:expr $(,)?) => {
+        $ui.language.plain($id.into())
+    };
+    ($ui:expr, $id:expr $(, $name:ident = $value:expr)+ $(,)?) => {
+        $ui.language.text($id.into(), &[$(stringify!($name)),+], [$($value.into()),+])
     };
 }
 
 macro_rules! rich {
     ($ui:expr, $id:expr $(, $name:ident = $value:expr)* $(,)?) => {
-        $ui.language.markup($id.into(), vec![$((stringify!($name), $value.into())),*])
+        $ui.language.markup($id.into(), &[$(stringify!($name)),*], [$($value.into()),*])
     };
 }
 
@@ -107,21 +110,34 @@ impl Language {
         })
     }
 
-    pub(crate) fn text(self, id: Id, arguments: Vec<(&'static str, Argument)>) -> String {
+    pub(crate) fn plain(self, id: Id) -> String {
+        self.text_of(id, &[], &[])
+    }
+
+    /// Hundreds of places call this, so it takes what is least code to pass: constant names, and an array.
+    pub(crate) fn text<const N: usize>(self, id: Id, names: &[&str; N], arguments: [Argument; N]) -> String {
+        self.text_of(id, names, &arguments)
+    }
+
+    pub(crate) fn markup<const N: usize>(self, id: Id, names: &[&str; N], mut arguments: [Argument; N]) -> Html {
+        self.markup_of(id, names, &mut arguments)
+    }
+
+    fn text_of(self, id: Id, names: &[&str], arguments: &[Argument]) -> String {
         let mut values = FluentArgs::new();
-        for (name, argument) in arguments {
+        for (&name, argument) in names.iter().zip(arguments) {
             match argument {
-                Argument::Text(text) => values.set(name, text),
-                Argument::Count(count) => values.set(name, count),
+                Argument::Text(text) => values.set(name, text.as_str()),
+                Argument::Count(count) => values.set(name, *count),
                 Argument::Markup(_) => {}
             }
         }
         self.format(id.0, &values).unwrap_or_else(|| format!("⟦{}⟧", id.0))
     }
 
-    pub(crate) fn markup(self, id: Id, mut arguments: Vec<(&'static str, Argument)>) -> Html {
+    fn markup_of(self, id: Id, names: &[&str], arguments: &mut [Argument]) -> Html {
         let mut slots = Vec::new();
-        for (_, argument) in &mut arguments {
+        for argument in &mut *arguments {
             slots.push(match argument {
                 Argument::Text(text) => Html::from(text.as_str()),
                 Argument::Markup(markup) => markup.clone(),
@@ -133,7 +149,7 @@ impl Language {
             Ok(slot) if place % 2 == 1 => slots[slot].clone(),
             _ => Html::from(part),
         };
-        self.text(id, arguments).split(SLOT).enumerate().map(fill).collect()
+        self.text_of(id, names, arguments).split(SLOT).enumerate().map(fill).collect()
     }
 }
 

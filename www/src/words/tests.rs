@@ -61,6 +61,6 @@ fn the_code_uses_exactly_the_messages_that_exist() {
 
 #[test]
 fn counts_choose_the_plural_and_group_their_digits() {
-    let say = |count: u64| Language::English.text(Id("key-count"), vec![("count", count.into())]);
+    let say = |count: u64| Language::English.text(Id("key-count"), &["count"], [count.into()]);
     assert_eq!([1, 4043].map(say), ["1 key", "4,043 keys"]);
 }
