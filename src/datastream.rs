@@ -63,6 +63,11 @@ impl OpenKeys {
         }
     }
 
+    /// About how much memory the keys that have been read take.
+    pub(crate) fn bytes(&self) -> u64 {
+        if let Self::Reading(reader) = self { reader.bytes() } else { 0 }
+    }
+
     /// Reads all that is left, and says how the file was read.
     pub(crate) fn notices(&mut self) -> Result<Vec<Diagnostic>> {
         while self.read_some()?.is_some() {}

@@ -89,7 +89,7 @@ fn each_sink_has_its_own_message_count() {
     for sink in [SinkMode::Retract, SinkMode::Upsert] {
         let job = SqlJob { sink: Some(sink), ..moves(CITY_COUNT, &["ann,Beijing", "bo,Beijing", "ann,Köln"]) };
         let messages = sql_overview(load(&scenario(job)).1).sink.messages;
-        let counts: Vec<_> = messages.into_iter().map(|(mode, count)| (mode, count.ok())).collect();
+        let counts: Vec<_> = messages.into_iter().map(|(mode, count)| (mode, count.ok().flatten())).collect();
         assert_eq!(counts, [(SinkMode::Append, None), (SinkMode::Retract, Some(6)), (SinkMode::Upsert, Some(4))]);
     }
 }

@@ -24,7 +24,7 @@ impl Study {
     pub(super) fn batch_answer(&self) -> Result<Table> {
         let records = self.workload.rows.iter().map(|change| &change.row);
         let rows = match self.plan(Cure::None)? {
-            Some(plan) => batch::answer(&plan.result, [self.rows_for(&plan).iter().collect()])?,
+            Some(plan) => batch::answer(&plan.result, [self.rows_for(&plan)])?,
             None if self.job.work == Work::Pattern => {
                 let mut previous = Map::default();
                 let is_alert = |row: &&Row| {

@@ -13,11 +13,11 @@ use crate::operator::{Change, Keep, SortKey};
 use crate::sql::{JoinNode, Node, Relation, TopNode};
 
 /// The rows of `query` over the tables that `scans` add up to, given from left to right.
-pub(crate) fn answer<'a>(query: &Relation, scans: impl IntoIterator<Item = Vec<&'a Change>>) -> Result<Vec<Row>> {
+pub(crate) fn answer(query: &Relation, scans: impl IntoIterator<Item = Vec<Change>>) -> Result<Vec<Row>> {
     rows_of(query, &mut scans.into_iter())
 }
 
-fn rows_of(query: &Relation, scans: &mut dyn Iterator<Item = Vec<&Change>>) -> Result<Vec<Row>> {
+fn rows_of(query: &Relation, scans: &mut dyn Iterator<Item = Vec<Change>>) -> Result<Vec<Row>> {
     let mut rows = || rows_of(query.input(), scans);
     Ok(match &query.node {
         Node::Scan { .. } => table_of(&scans.next().unwrap_or_default()).0,
@@ -45,7 +45,7 @@ fn rows_of(query: &Relation, scans: &mut dyn Iterator<Item = Vec<&Change>>) -> R
 }
 
 /// The rows that a changelog leaves, in order of arrival, and whether it retracted a row that was not there.
-pub(crate) fn table_of(changelog: &[&Change]) -> (Vec<Row>, bool) {
+pub(crate) fn table_of(changelog: &[Change]) -> (Vec<Row>, bool) {
     if changelog.iter().all(|change| !change.kind.is_retraction()) {
         return (changelog.iter().map(|change| change.row.clone()).collect(), false);
     }
@@ -66,7 +66,7 @@ pub(crate) fn table_of(changelog: &[&Change]) -> (Vec<Row>, bool) {
     (rows.into_iter().flatten().collect(), unmatched)
 }
 
-fn upserted(changelog: &[&Change], key: &[usize]) -> Vec<Row> {
+fn upserted(changelog: &[Change], key: &[usize]) -> Vec<Row> {
     let mut latest = Map::default();
     for change in changelog.iter().filter(|change| change.kind != RowKind::UpdateBefore) {
         latest.insert(key_of(&change.row, key), change);

@@ -7,7 +7,7 @@ use crate::sql::{Caveat, Plan};
 pub(crate) fn caveats(plan: &Plan, input: &Input) -> Vec<Caveat> {
     let mut caveats = plan.caveats();
     // Only an upsert stream may delete a row by its key alone.
-    if input.by_scan(u64::MAX).any(|rows| table_of(&rows).1)
+    if input.scans.iter().any(|rows| rows.has_retractions() && table_of(&rows.first(usize::MAX)).1)
         && plan.operators.iter().all(|operator| operator.kind != "ChangelogNormalize")
     {
         caveats.push(Caveat::UnmatchedRetraction);

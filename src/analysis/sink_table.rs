@@ -3,55 +3,90 @@
 //! With a key it does what a database does: +I and +U overwrite the key's row, and -U and -D delete it, whichever row
 //! that is by now. Without one it is a bag, and a retraction takes out one equal row if there is any.
 
-use crate::data::{Map, Row, RowKind};
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use crate::data::{ENTRY_BYTES, Footprint, Map, Row, RowKind, SharedMap, Value, project};
 use crate::operator::Change;
 use crate::scenario::SinkMode;
 use crate::sql::Plan;
 
-/// Each row in the table is stood for by a `T`: the row itself, or the place of the change that wrote it.
 #[derive(Clone, Debug)]
-pub(crate) struct SinkTable<T> {
-    key: Option<Vec<usize>>,
+pub(crate) struct SinkTable {
+    /// The columns under which a row is filed; all, if absent.
+    filing: Option<Rc<[usize]>>,
+    overwrites: bool,
     ignores_before: bool,
-    /// By key, or else by the whole row.
-    rows: Map<Row, Vec<T>>,
+    /// Each row with the number of the change that wrote it, counted from 0.
+    files: SharedMap<Vec<(u64, Row)>>,
+    rows: usize,
+    changes: u64,
 }
 
-impl<T> SinkTable<T> {
+impl SinkTable {
     /// An empty table. An upsert sink without a primary key overwrites by the query's own key.
     pub(crate) fn new(plan: &Plan) -> Self {
         let declared = Some(plan.sink.primary_key.clone()).filter(|key| !key.is_empty());
-        let inferred = || plan.result.upsert_key().filter(|_| plan.sink.mode == SinkMode::Upsert);
-        Self { key: declared.or_else(inferred), ignores_before: plan.sink_ignores_before, rows: Map::default() }
+        let overwrites = declared.is_some() || plan.sink.mode == SinkMode::Upsert;
+        // Even in a bag the query's key is the quickest way to a row, since an update stays under it.
+        let filing = declared.or_else(|| plan.result.upsert_key()).map(Rc::from);
+        Self {
+            overwrites: overwrites && filing.is_some(),
+            filing,
+            ignores_before: plan.sink_ignores_before,
+            files: SharedMap::new(),
+            rows: 0,
+            changes: 0,
+        }
     }
 
     /// The columns by which it overwrites, if it does.
     pub(crate) fn key(&self) -> Option<&[usize]> {
-        self.key.as_deref()
+        self.filing.as_deref().filter(|_| self.overwrites)
     }
 
-    /// Applies a change, for which `entry` stands if it adds a row. Gives the row that it overwrites or deletes.
-    pub(crate) fn write(&mut self, change: &Change, entry: T) -> Option<T> {
-        let identity = identify(&change.row, self.key());
-        if !change.kind.is_retraction() {
-            let rows = self.rows.entry(identity).or_default();
-            let overwritten = rows.pop_if(|_| self.key.is_some());
-            rows.push(entry);
-            return overwritten;
+    pub(crate) fn write(&mut self, change: &Change) {
+        let label = label(&change.row, self.filing.as_deref());
+        match change.kind {
+            RowKind::UpdateBefore if self.ignores_before => {}
+            RowKind::UpdateBefore | RowKind::Delete => self.delete(&label, change),
+            RowKind::Insert | RowKind::UpdateAfter => self.add(&label, &change.row),
         }
-        if self.ignores_before && change.kind == RowKind::UpdateBefore {
-            return None;
-        }
-        let rows = self.rows.get_mut(&identity)?;
-        let deleted = rows.pop();
-        if rows.is_empty() {
-            self.rows.swap_remove(&identity);
-        }
-        deleted
+        self.changes += 1;
     }
 
-    pub(crate) fn rows(&self) -> impl Iterator<Item = &T> {
-        self.rows.values().flatten()
+    fn add(&mut self, label: &[Value], row: &Row) {
+        let (file, _) = self.files.get_or_insert(label, || Vec::with_capacity(1));
+        self.rows += usize::from(file.pop_if(|_| self.overwrites).is_none());
+        file.push((self.changes, row.clone()));
+    }
+
+    fn delete(&mut self, label: &[Value], change: &Change) {
+        let Some(file) = self.files.get_mut(label) else { return };
+        let Some(place) = file.iter().rposition(|(_, row)| self.overwrites || *row == change.row) else { return };
+        file.remove(place);
+        self.rows -= 1;
+        let is_refilled = change.kind == RowKind::UpdateBefore && self.filing.is_some();
+        if file.is_empty() && !is_refilled {
+            self.files.remove(label);
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.numbered_rows().map(|(_, row)| row)
+    }
+
+    /// Each row with the number of the change that wrote it.
+    pub(crate) fn numbered_rows(&self) -> impl Iterator<Item = &(u64, Row)> {
+        self.files.iter().flat_map(|(_, file)| file)
+    }
+
+    pub(crate) fn footprint(&self) -> Footprint {
+        self.files.footprint(|file| ENTRY_BYTES * (1 + file.len() as u64) * 2 / 3)
     }
 
     /// What a batch job that writes these rows leaves: with a key, the last for each.
@@ -63,5 +98,10 @@ impl<T> SinkTable<T> {
 
 /// A row's key, or the whole row if there is none.
 pub(crate) fn identify(row: &Row, key: Option<&[usize]>) -> Row {
-    key.map_or_else(|| row.clone(), |key| key.iter().map(|&column| row[column].clone()).collect())
+    key.map_or_else(|| row.clone(), |key| project(row, key).into())
+}
+
+/// As [`identify`], for a look that keeps nothing.
+pub(crate) fn label<'a>(row: &'a [Value], key: Option<&[usize]>) -> Cow<'a, [Value]> {
+    key.map_or(Cow::Borrowed(row), |key| project(row, key))
 }

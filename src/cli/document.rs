@@ -64,12 +64,12 @@ impl Files for Document {
     fn open(&self, name: &str, hash: Option<&str>) -> io::Result<Option<File>> {
         let path = self.path.with_file_name("").join(name.strip_prefix("file://").unwrap_or(name));
         let Some(hash) = hash else { return Ok(Some(open_file(&path)?.with_reading(&self.reading))) };
-        let bytes = read_up_to(&path, path.metadata()?.len().max(MAX_FILE_BYTES as u64))?;
-        if skewlab::scenario::FileRef::of(name, &bytes).hash != hash {
+        // A pipe or a device has no size, and may never end.
+        let mut bytes = io::BufReader::new(std::fs::File::open(&path)?.take(path.metadata()?.len()));
+        if skewlab::scenario::FileRef::read(name, &mut bytes)?.hash != hash {
             return Err(io::Error::new(ErrorKind::InvalidData, "it is not the file that the scenario was made with"));
         }
-        let size = bytes.len() as u64;
-        Ok(Some(File::new(io::Cursor::new(bytes), size).with_reading(&self.reading)))
+        Ok(Some(open_file(&path)?.with_reading(&self.reading)))
     }
 }
 

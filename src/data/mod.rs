@@ -7,14 +7,17 @@ mod data_type;
 mod decimal;
 mod float;
 mod row_kind;
+mod shared_map;
 mod time;
 mod value;
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 pub(crate) use data_type::DataType;
 pub(crate) use decimal::Decimal;
 pub use row_kind::RowKind;
+pub(crate) use shared_map::{ENTRY_BYTES, Footprint, SharedMap};
 pub(crate) use time::{CivilDate, MILLIS_PER_DAY, Timestamp};
 pub(crate) use value::Value;
 
@@ -30,6 +33,14 @@ pub(crate) struct Field {
 
 /// A map that keeps its keys in order of insertion, so that no result depends on how they hash.
 pub(crate) type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
+
+/// Some of a row's fields. The usual key is one field, and that needs no copy.
+pub(crate) fn project<'a>(row: &'a [Value], columns: &[usize]) -> Cow<'a, [Value]> {
+    match *columns {
+        [only] => Cow::Borrowed(std::slice::from_ref(&row[only])),
+        _ => columns.iter().map(|&column| row[column].clone()).collect(),
+    }
+}
 
 /// The values as Flink prints them between a row's brackets.
 pub(crate) fn join_values(values: &[Value]) -> String {

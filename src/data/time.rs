@@ -105,7 +105,11 @@ pub(crate) struct Timestamp {
 
 impl Timestamp {
     pub fn from_millis(millis: i64) -> Self {
-        Self { millis, nano_of_milli: 0 }
+        Self::from_parts(millis, 0)
+    }
+
+    pub fn from_parts(millis: i64, nano_of_milli: u32) -> Self {
+        Self { millis, nano_of_milli }
     }
 
     /// A time on the given day, if the clock has it.

@@ -6,7 +6,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::rc::Rc;
+
+use smol_str::SmolStr;
 
 use super::float::{parse_float, write_float};
 use super::{CivilDate, DataType, Decimal, Timestamp};
@@ -22,7 +23,8 @@ pub(crate) enum Value {
     Float(f32),
     Double(f64),
     Decimal(Decimal),
-    Text(Rc<str>),
+    /// Up to 23 bytes lie in the value itself, and longer text is shared.
+    Text(SmolStr),
     /// Days since 1970.
     Date(i32),
     Timestamp(Timestamp),

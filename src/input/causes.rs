@@ -9,6 +9,8 @@ causes! {
         MissingFile { name: String },
         #[error("it cannot be read: {detail}")]
         Unreadable { detail: String },
+        #[error("it has changed or moved since it was opened; open it again")]
+        FileChanged,
         #[error("it is empty")]
         EmptyFile,
         #[error("this is a file of the kind {kind}; save or unpack it as CSV or JSON Lines")]

@@ -12,6 +12,8 @@ use crate::scenario::{KeyColumn, Layout, Reading};
 
 /// How many rows one call reads.
 const SLICE: usize = 16_384;
+/// Most records have a key that comes early. Remembering every spelling would double the memory for the rest.
+const REMEMBERED_SPELLINGS: usize = 1 << 15;
 /// What people and query engines call a column of counts.
 const COUNT_NAMES: [&str; 12] =
     ["count", "cnt", "n", "records", "rows", "row count", "count(*)", "count(1)", "EXPR$1", "_c1", "数量", "次数"];
@@ -39,7 +41,7 @@ pub(crate) struct KeyReader {
     count_column: Option<usize>,
     /// JSON has a null of its own, so there an empty text stays one.
     null_literal: Option<String>,
-    /// The key behind each spelling met so far, so that a repeated key is not parsed again.
+    /// The key behind each of the first spellings, so that a repeated key is not parsed again.
     spellings: Map<Vec<u8>, u32>,
     spelling: Vec<u8>,
     counter: KeyCounter,
@@ -137,6 +139,10 @@ impl KeyReader {
         self.sheet.all_notices().into_iter().chain(self.padded.clone()).collect()
     }
 
+    pub(crate) fn bytes(&self) -> u64 {
+        self.counter.bytes()
+    }
+
     /// Reads all that is left.
     pub(crate) fn finish(mut self) -> Result<(KeyTable, Vec<Diagnostic>)> {
         while self.read_some()?.is_some() {}
@@ -164,7 +170,9 @@ impl KeyReader {
                 padded.map(|it| self.sheet.blame(InputNotice::PaddedKey { text: excerpt(it.as_bytes()) }, None));
         }
         let key = self.counter.intern(fields);
-        self.spellings.insert(self.spelling.clone(), key);
+        if self.spellings.len() < REMEMBERED_SPELLINGS {
+            self.spellings.insert(self.spelling.clone(), key);
+        }
         Ok(key)
     }
 

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use super::{Files, InputNotice, Source, TableReader};
+use super::{Files, InputNotice, PackedRows, Source, TableReader};
 use crate::data::Map;
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 use crate::operator::Change;
@@ -22,9 +22,9 @@ pub(crate) struct TableScan {
 /// Every input row of a job.
 #[derive(Debug)]
 pub(crate) struct Input {
-    pub rows: Vec<Change>,
-    /// For each scan, the numbers of its rows.
-    numbers: Vec<Vec<u64>>,
+    pub scans: Vec<PackedRows>,
+    /// For each scan, the numbers of its rows. A lone scan needs none: its rows are numbered as they come.
+    numbers: Option<Vec<Vec<u64>>>,
 }
 
 impl Input {
@@ -40,34 +40,41 @@ impl Input {
     }
 
     /// Merges the rows of each scan. `turns` names the scan that gives each next row; after it, all take turns.
-    pub(crate) fn merge(scans: Vec<Vec<Change>>, turns: impl IntoIterator<Item = usize>) -> Self {
-        let total = scans.iter().map(Vec::len).sum();
-        let mut input = Self { rows: Vec::with_capacity(total), numbers: vec![Vec::new(); scans.len()] };
+    fn merge(scans: Vec<PackedRows>, turns: Vec<usize>) -> Self {
+        if scans.len() == 1 {
+            return Self { scans, numbers: None };
+        }
+        let mut numbers: Vec<_> = scans.iter().map(|rows| Vec::with_capacity(rows.len())).collect();
         let mut turns = turns.into_iter().chain((0..scans.len()).cycle());
-        let mut scans: Vec<_> = scans.into_iter().map(Vec::into_iter).collect();
-        while let Some(scan) = turns.next().filter(|_| input.rows.len() < total) {
-            if let Some(change) = scans[scan].next() {
-                input.numbers[scan].push(input.rows.len() as u64);
-                input.rows.push(change);
+        for number in 0..scans.iter().map(|rows| rows.len() as u64).sum() {
+            if let Some(scan) = turns.find(|&scan| numbers[scan].len() < scans[scan].len()) {
+                numbers[scan].push(number);
             }
         }
-        input
+        Self { scans, numbers: Some(numbers) }
     }
 
-    /// For each scan, its rows among the first `rows_read`.
-    pub(crate) fn by_scan(&self, rows_read: u64) -> impl Iterator<Item = Vec<&Change>> {
-        self.numbers.iter().map(move |numbers| {
-            numbers
-                .iter()
-                .take_while(|&&number| number < rows_read)
-                .map(|&number| &self.rows[number as usize])
-                .collect()
-        })
+    pub(crate) fn rows(&self) -> u64 {
+        self.scans.iter().map(|rows| rows.len() as u64).sum()
     }
 
-    /// The numbers of one scan's rows.
-    pub(crate) fn numbers_of(&self, scan: usize) -> &[u64] {
-        &self.numbers[scan]
+    /// The number of a scan's nth row.
+    pub(crate) fn number_of(&self, scan: usize, nth: usize) -> u64 {
+        self.numbers.as_ref().map_or(nth as u64, |numbers| numbers[scan][nth])
+    }
+
+    /// How many of a scan's rows have a lower number than this.
+    pub(crate) fn rows_before(&self, scan: usize, number: u64) -> usize {
+        match &self.numbers {
+            Some(numbers) => numbers[scan].partition_point(|&own| own < number),
+            None => number.min(self.scans[scan].len() as u64) as usize,
+        }
+    }
+
+    /// The scan that reads the row of this number, and the row's place in it.
+    pub(crate) fn locate(&self, number: u64) -> (usize, usize) {
+        let mut places = (0..self.scans.len()).map(|scan| (scan, self.rows_before(scan, number)));
+        places.find(|&(scan, nth)| nth < self.rows_before(scan, number + 1)).unwrap_or_default()
     }
 
     /// What the source of one scan reads.
@@ -84,16 +91,17 @@ struct ScanFeed {
 
 impl Feed for ScanFeed {
     fn rows(&self) -> u64 {
-        self.input.rows.rows()
+        self.input.rows()
     }
 
     fn row(&self, index: u64) -> Change {
-        self.input.rows.row(index)
+        self.input.scans[self.scan].get(self.input.rows_before(self.scan, index))
     }
 
     /// One subtask reads a table.
     fn nth_row_of(&self, _: Subtask, _: u32, nth: u64) -> u64 {
-        self.input.numbers_of(self.scan).get(nth as usize).copied().unwrap_or(self.rows())
+        let is_there = nth < self.input.scans[self.scan].len() as u64;
+        if is_there { self.input.number_of(self.scan, nth as usize) } else { self.rows() }
     }
 }
 
@@ -129,6 +137,11 @@ impl InputReader {
             }
         }
         Ok(None)
+    }
+
+    /// The memory that the rows so far take.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.readers.iter().map(TableReader::bytes).sum()
     }
 
     /// The rows, and what a reader should know about them, each thing once.

@@ -18,6 +18,7 @@ mod key_file;
 mod keys;
 mod lines;
 mod merged;
+mod packed;
 mod preview;
 mod record;
 mod shape;
@@ -34,6 +35,7 @@ pub(crate) use generate::within;
 pub(crate) use key_file::{KeyFile, KeyReader};
 pub(crate) use keys::KeyTable;
 pub(crate) use merged::{Input, InputReader, TableScan};
+pub(crate) use packed::PackedRows;
 pub(crate) use preview::{Glance, glance, is_previewed};
 pub use preview::{Preview, PreviewRow};
 pub(crate) use table::{Format, Origin, Source, Syntax, TableReader};
@@ -87,8 +89,12 @@ pub(crate) fn open(files: &dyn Files, name: &str, hash: Option<&str>) -> Result<
     }
 }
 
-fn unreadable(name: &str, error: &dyn std::error::Error) -> Diagnostic {
-    InputError::Unreadable { detail: error.to_string() }.at(Place::File(name.into()))
+pub(crate) fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {
+    let cause = match error.kind() {
+        std::io::ErrorKind::StaleNetworkFileHandle => InputError::FileChanged,
+        _ => InputError::Unreadable { detail: error.to_string() },
+    };
+    cause.at(Place::File(name.into()))
 }
 
 /// The last part of a path.

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use super::table_file::TableFile;
-use super::{Files, InputError, InputNotice, open, read_cell};
-use crate::data::{Field, Row, RowKind, Value};
+use super::{Files, InputError, InputNotice, PackedRows, open, read_cell};
+use crate::data::{Field, Row, RowKind, Value, project};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
-use crate::operator::Change;
 use crate::scenario::{GridRow, Reading};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +99,7 @@ impl Source {
         }
     }
 
-    fn grid_row(&self, index: usize, row: &GridRow, wanted: &[usize]) -> Result<Change> {
+    fn grid_row(&self, index: usize, row: &GridRow) -> Result<Vec<Value>> {
         let blame = |cause: InputError, column| {
             cause.at(Place::Cell { table: self.name.clone(), row: index as u64 + 1, column })
         };
@@ -114,35 +113,28 @@ impl Source {
             }
             _ => Ok(Value::Null),
         };
-        let values = self.fields.iter().enumerate().map(cell).collect::<Result<Vec<_>>>()?;
-        Ok(Change::new(row.kind, pick(&values, wanted)))
+        self.fields.iter().enumerate().map(cell).collect()
     }
-}
-
-fn pick(values: &[Value], wanted: &[usize]) -> Row {
-    wanted.iter().map(|&field| values[field].clone()).collect()
 }
 
 /// Reads the wanted fields of every row.
 pub(crate) struct TableReader {
     source: Rc<Source>,
     file: Option<TableFile>,
-    rows: Vec<Change>,
+    rows: PackedRows,
 }
 
 impl TableReader {
     pub(crate) fn new(source: Rc<Source>, wanted: Vec<usize>, files: &dyn Files) -> Result<Self> {
-        let (mut rows, mut file) = (Vec::new(), None);
+        let (mut rows, mut file) = (PackedRows::default(), None);
         match &source.origin {
             Origin::Values { rows: values, .. } => {
-                rows.extend(values.iter().map(|row| Change::new(RowKind::Insert, pick(row, &wanted))))
+                values.iter().for_each(|row| rows.push(RowKind::Insert, &project(row, &wanted)));
             }
             Origin::Grid(grid) => {
-                rows = grid
-                    .iter()
-                    .enumerate()
-                    .map(|(index, row)| source.grid_row(index, row, &wanted))
-                    .collect::<Result<_>>()?;
+                for (index, row) in grid.iter().enumerate() {
+                    rows.push(row.kind, &project(&source.grid_row(index, row)?, &wanted));
+                }
             }
             Origin::File { name, hash, format } => {
                 let table = |file| TableFile::open(name, file, format, &source, &wanted);
@@ -158,15 +150,20 @@ impl TableReader {
         self.file.as_mut().map_or(Ok(None), |file| file.read_some(&mut self.rows))
     }
 
+    /// The memory that the rows so far take.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.rows.bytes()
+    }
+
     /// The format that the table's file turned out to have.
     pub(crate) fn format(&self) -> Option<Format> {
         self.file.as_ref().map(TableFile::format)
     }
 
     /// The rows, and what a reader should know about them.
-    pub(crate) fn finish(self) -> (Vec<Change>, Vec<Diagnostic>) {
+    pub(crate) fn finish(self) -> (PackedRows, Vec<Diagnostic>) {
         let mut notices = self.file.map(TableFile::notices).unwrap_or_default();
-        if self.rows.is_empty() {
+        if self.rows.len() == 0 {
             let table = &self.source.name;
             notices.push(InputNotice::NoRows { table: table.clone() }.at(Place::File(table.clone())));
         }

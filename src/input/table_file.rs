@@ -4,10 +4,9 @@ use super::declared::Declared;
 use super::header::{Header, is_same_name};
 use super::record::Dialect;
 use super::sheet::Sheet;
-use super::{File, Format, InputError, InputNotice, Source, Syntax, excerpt, read_cell};
+use super::{File, Format, InputError, InputNotice, PackedRows, Source, Syntax, excerpt, read_cell};
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
-use crate::operator::Change;
 
 /// How many rows one call reads.
 const SLICE: usize = 4096;
@@ -47,15 +46,16 @@ impl TableFile {
     }
 
     /// Reads a slice. Gives how much has been read, or `None` once all has.
-    pub(super) fn read_some(&mut self, rows: &mut Vec<Change>) -> Result<Option<f32>> {
+    pub(super) fn read_some(&mut self, rows: &mut PackedRows) -> Result<Option<f32>> {
         let Self { sheet, cells, ignored } = self;
+        let mut row = Vec::new();
         for _ in 0..SLICE {
             if !sheet.advance(|sheet| cells.keeps_blank_row(sheet))? {
                 return Ok(None);
             }
             let error = sheet.check_row().err().or_else(|| {
-                let (change, error) = cells.read(sheet);
-                rows.push(change);
+                let error = cells.read(sheet, &mut row);
+                rows.push(sheet.row.kind, &row);
                 error
             });
             match error {
@@ -86,12 +86,12 @@ impl TableFile {
 impl Cells {
     /// To Flink, a row of bare separators is a row like any other.
     fn keeps_blank_row(&self, sheet: &Sheet) -> bool {
-        let reads = || sheet.check_row().is_ok() && self.read(sheet).1.is_none();
+        let reads = || sheet.check_row().is_ok() && self.read(sheet, &mut Vec::new()).is_none();
         self.format.is_declared && (self.format.skip_errors || reads())
     }
 
-    /// The current row, with NULL for each cell that cannot be read, and the first such cell's error.
-    fn read(&self, sheet: &Sheet) -> (Change, Option<Diagnostic>) {
+    /// Reads the current row, with NULL for each cell that cannot be read. Gives the first such cell's error.
+    fn read(&self, sheet: &Sheet, row: &mut Vec<Value>) -> Option<Diagnostic> {
         let mut first_error = None;
         let cell = |&(place, data_type): &(usize, DataType)| {
             self.value(sheet, place, data_type).unwrap_or_else(|cause| {
@@ -99,8 +99,9 @@ impl Cells {
                 Value::Null
             })
         };
-        let row = self.wanted.iter().map(cell).collect();
-        (Change::new(sheet.row.kind, row), first_error)
+        row.clear();
+        row.extend(self.wanted.iter().map(cell));
+        first_error
     }
 
     fn value(&self, sheet: &Sheet, place: usize, data_type: DataType) -> std::result::Result<Value, InputError> {

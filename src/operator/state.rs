@@ -7,7 +7,7 @@ use std::fmt::Debug;
 
 use super::context::StateChange;
 use super::{Context, Reason, StateField};
-use crate::data::{Map, Row, Value, join_values};
+use crate::data::{ENTRY_BYTES, Footprint, Row, SharedMap, Value, join_values};
 
 /// How many of one key's stored rows a reader is shown.
 const SHOWN_ROWS: usize = 12;
@@ -20,6 +20,11 @@ pub(crate) trait Describe<T>: Debug + Clone {
     fn entries(&self, _value: &T) -> usize {
         1
     }
+
+    /// About how much memory a value takes here, with its key.
+    fn bytes(&self, value: &T) -> u64 {
+        ENTRY_BYTES * self.entries(value).max(1) as u64
+    }
 }
 
 /// A reader's window on any keyed state.
@@ -27,10 +32,14 @@ pub(crate) trait StateView {
     /// The keys whose state is alive at `now_ms`.
     fn keys(&self, now_ms: u64) -> Box<dyn Iterator<Item = &Row> + '_>;
 
+    fn key_count(&self, now_ms: u64) -> usize;
+
     fn describe(&self, key: &[Value]) -> Option<Vec<StateField>>;
 
     /// How many keys and distinct values it holds.
     fn size(&self) -> usize;
+
+    fn footprint(&self) -> Footprint;
 }
 
 #[derive(Clone, Debug)]
@@ -42,14 +51,14 @@ struct Entry<T> {
 /// Values of type `T` by key, with the `D` that knows what they mean.
 #[derive(Clone, Debug)]
 pub(crate) struct KeyedState<T, D> {
-    entries: Map<Row, Entry<T>>,
+    entries: SharedMap<Entry<T>>,
     ttl_ms: Option<u64>,
     describer: D,
 }
 
-impl<T, D: Describe<T>> KeyedState<T, D> {
+impl<T: Clone, D: Describe<T>> KeyedState<T, D> {
     pub(crate) fn new(describer: D, ttl_ms: Option<u64>) -> Self {
-        Self { entries: Map::default(), ttl_ms, describer }
+        Self { entries: SharedMap::new(), ttl_ms, describer }
     }
 
     pub(crate) fn can_expire(&self) -> bool {
@@ -88,21 +97,17 @@ impl<T, D: Describe<T>> KeyedState<T, D> {
 
     /// The key's value, to be written, and whether it had to be created.
     pub(crate) fn write(&mut self, key: &[Value], now_ms: u64, create: impl FnOnce() -> T) -> (&mut T, bool) {
-        let found = self.entries.get_index_of(key);
-        let insert =
-            |entries: &mut Map<_, _>| entries.insert_full(key.into(), Entry { value: create(), written_ms: 0 }).0;
-        let index = found.unwrap_or_else(|| insert(&mut self.entries));
-        let entry = &mut self.entries[index];
+        let (entry, is_new) = self.entries.get_or_insert(key, || Entry { value: create(), written_ms: now_ms });
         entry.written_ms = now_ms;
-        (&mut entry.value, found.is_none())
+        (&mut entry.value, is_new)
     }
 
     pub(crate) fn put(&mut self, key: &[Value], value: T, now_ms: u64) {
-        self.entries.insert(key.into(), Entry { value, written_ms: now_ms });
+        self.entries.insert(key, Entry { value, written_ms: now_ms });
     }
 
     pub(crate) fn remove(&mut self, key: &[Value]) {
-        self.entries.swap_remove(key);
+        self.entries.remove(key);
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&Row, &T)> {
@@ -114,9 +119,13 @@ impl<T, D: Describe<T>> KeyedState<T, D> {
     }
 }
 
-impl<T, D: Describe<T>> StateView for KeyedState<T, D> {
+impl<T: Clone, D: Describe<T>> StateView for KeyedState<T, D> {
     fn keys(&self, now_ms: u64) -> Box<dyn Iterator<Item = &Row> + '_> {
         Box::new(self.entries.iter().filter(move |(_, entry)| self.is_alive(entry, now_ms)).map(|(key, _)| key))
+    }
+
+    fn key_count(&self, now_ms: u64) -> usize {
+        if self.can_expire() { self.keys(now_ms).count() } else { self.entries.len() }
     }
 
     fn describe(&self, key: &[Value]) -> Option<Vec<StateField>> {
@@ -124,7 +133,11 @@ impl<T, D: Describe<T>> StateView for KeyedState<T, D> {
     }
 
     fn size(&self) -> usize {
-        self.entries.values().map(|entry| self.describer.entries(&entry.value)).sum()
+        self.iter().map(|(_, value)| self.describer.entries(value)).sum()
+    }
+
+    fn footprint(&self) -> Footprint {
+        self.entries.footprint(|entry| self.describer.bytes(&entry.value))
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{binary_row, java_hash};
-use crate::data::{DataType, Value};
+use crate::data::{DataType, Value, project};
 use crate::scenario::Api;
 
 /// How a key became a hash code.
@@ -32,10 +32,7 @@ impl KeySelector {
     }
 
     pub(crate) fn key_of<'a>(&self, row: &'a [Value]) -> Cow<'a, [Value]> {
-        match self.columns[..] {
-            [only] => Cow::Borrowed(&row[only..=only]),
-            _ => self.columns.iter().map(|&column| row[column].clone()).collect(),
-        }
+        project(row, &self.columns)
     }
 
     pub(crate) fn hash_code(&self, key: &[Value]) -> i32 {

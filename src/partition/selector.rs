@@ -75,6 +75,7 @@ impl Partitioning {
     pub(crate) fn fixed_target(&self, row: &[Value], receivers: u32) -> Result<Option<Subtask>> {
         Ok(match self {
             Self::Global => Some(Subtask(0)),
+            Self::KeyBy(..) if receivers == 1 => Some(Subtask(0)),
             Self::KeyBy(key, groups) => Some(groups.owner_of(groups.group_of(key.hash_code(&key.key_of(row))))),
             Self::Custom(expression) => Some(custom_target(expression, row, receivers)?),
             _ => None,

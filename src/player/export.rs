@@ -3,24 +3,25 @@
 use std::fmt::Write;
 
 use super::protocol::{Export, spreadsheet};
-use super::sql::SqlRun;
-use super::{Player, Shown};
+use super::sql::{Changelog, Entry, SqlRun};
+use super::{Player, Shown, limits};
 use crate::command::SinkRow;
 use crate::diagnostic::Result;
 use crate::scenario::Job;
+use crate::sim::Timeline;
 use crate::sql::{flink_script, row_number_rewrite, with_clause};
 
 impl Player {
     /// `None` when there is no SQL run to write.
-    pub(super) fn export(&self, what: Export) -> Result<Option<String>> {
-        let run = match &self.shown {
-            Some(Shown::Sql(run, _)) => Some(&**run),
+    pub(super) fn export(&mut self, what: Export) -> Result<Option<String>> {
+        let run = match &mut self.shown {
+            Some(Shown::Sql(run, stepped)) => Some((&**run, &mut stepped.timeline)),
             _ => None,
         };
         match (what, self.latest.as_ref().map(|scenario| &scenario.job)) {
-            (Export::ChangelogText, _) => Ok(run.map(changelog_text)),
-            (Export::ChangelogCsv, _) => Ok(run.map(changelog_csv)),
-            (Export::FlinkScript, _) => run.map(|run| flink_script(&run.scenario, &self.uploads)).transpose(),
+            (Export::ChangelogText, _) => run.map(changelog_text).transpose(),
+            (Export::ChangelogCsv, _) => run.map(changelog_csv).transpose(),
+            (Export::FlinkScript, _) => run.map(|(run, _)| flink_script(&run.scenario, &self.uploads)).transpose(),
             // These are offered for a script that was refused, and so is not the one on screen.
             (Export::RowNumberRewrite, Some(Job::Sql(job))) => row_number_rewrite(&job.script).map(Some),
             (Export::ConflictClause, Some(Job::Sql(job))) => {
@@ -31,22 +32,31 @@ impl Player {
     }
 }
 
-fn changelog_text(run: &SqlRun) -> String {
+fn changelog_text((run, timeline): (&SqlRun, &mut Timeline<Changelog>)) -> Result<String> {
     let (mut text, is_parallel) = (String::new(), run.plan.sink_is_parallel());
-    for entry in run.changelog.entries() {
-        let row = SinkRow { kind: entry.kind, row: entry.row.clone(), subtask: is_parallel.then_some(entry.subtask) };
-        _ = writeln!(text, "{row}");
+    for Entry { change, subtask, .. } in timeline.replay_entries()? {
+        _ = writeln!(
+            text,
+            "{}",
+            SinkRow { kind: change.kind, row: change.row, subtask: is_parallel.then_some(subtask) }
+        );
+        limits::check_export(text.len())?;
     }
-    text
+    Ok(text)
 }
 
 /// Kinds are spelled out, since a spreadsheet would take `+I` for a formula.
-fn changelog_csv(run: &SqlRun) -> String {
+fn changelog_csv((run, timeline): (&SqlRun, &mut Timeline<Changelog>)) -> Result<String> {
     let heading = ["kind", "subtask"].map(String::from).into_iter().chain(run.plan.result.names()).collect();
-    let rows = run.changelog.entries().iter().map(|entry| {
-        let kind = ["INSERT", "UPDATE_BEFORE", "UPDATE_AFTER", "DELETE"][entry.kind as usize];
-        let cells = entry.row.iter().map(|value| value.to_cell().unwrap_or_default());
-        [kind.into(), entry.subtask.to_string()].into_iter().chain(cells).collect()
+    let rows = timeline.replay_entries()?.map(|Entry { change, subtask, .. }| {
+        let kind = ["INSERT", "UPDATE_BEFORE", "UPDATE_AFTER", "DELETE"][change.kind as usize];
+        let cells = change.row.iter().map(|value| value.to_cell().unwrap_or_default());
+        [kind.into(), subtask.to_string()].into_iter().chain(cells).collect()
     });
-    spreadsheet(std::iter::once(heading).chain(rows))
+    let mut bytes = 0;
+    let csv = spreadsheet(std::iter::once(heading).chain(rows).take_while(|row: &Vec<String>| {
+        bytes += row.iter().map(|cell| cell.len() + 1).sum::<usize>();
+        limits::check_export(bytes).is_ok()
+    }));
+    limits::check_export(bytes).map(|()| csv)
 }

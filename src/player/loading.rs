@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::Shown;
 use super::lab::LabRun;
 use super::partition::PartitionRun;
 use super::protocol::Phase;
 use super::skew::{Advised, SkewRun};
 use super::sql::Rehearsal;
+use super::{Shown, limits};
 use crate::advisor::{Advisor, Study};
 use crate::datastream::OpenKeys;
 use crate::diagnostic::{Diagnostic, Result};
@@ -93,9 +93,20 @@ impl Loading {
             Self::Advising { advisor, .. } => advisor.try_one().map(|done| (Phase::Running, done)),
             Self::PlacingKeys(..) | Self::Ready(_) => None,
         };
+        limits::check_job(self.bytes())?;
         match unfinished {
             Some((phase, fraction)) => Ok(Slice::More(self, phase, fraction)),
             None => self.next_phase(cache),
+        }
+    }
+
+    /// About how much memory has been taken by what grows with the input.
+    fn bytes(&self) -> u64 {
+        match self {
+            Self::ReadingKeys(_, keys) => keys.bytes(),
+            Self::ReadingRows { reader, .. } => reader.bytes(),
+            Self::Running(rehearsal) => rehearsal.bytes(),
+            Self::Advising { .. } | Self::PlacingKeys(..) | Self::Ready(_) => 0,
         }
     }
 

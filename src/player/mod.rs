@@ -6,6 +6,7 @@
 mod export;
 mod flights;
 mod lab;
+mod limits;
 mod loading;
 mod partition;
 pub mod protocol;
@@ -24,7 +25,7 @@ use shown::{Shown, Stepped};
 use uploads::Uploads;
 
 use crate::diagnostic::Result;
-use crate::input::Decoder;
+use crate::input::{Decoder, File};
 use crate::operator::Change;
 use crate::race::{DEFAULT_BUDGET, Race};
 use crate::scenario::{Bookmark, FileRef, Reading, Scenario};
@@ -53,7 +54,12 @@ impl Player {
 
     /// Keeps a file for scenarios to refer to, and takes a first look at it.
     pub fn add_file(&mut self, name: &str, bytes: Vec<u8>) -> Result<FileInfo> {
-        self.uploads.add(name, bytes)
+        self.uploads.add(name, uploads::in_memory(bytes))
+    }
+
+    /// As [`Self::add_file`], for a file that stays where it is and is opened whenever a job reads it.
+    pub fn add_stored_file(&mut self, name: &str, open: impl Fn() -> File + 'static) -> Result<FileInfo> {
+        self.uploads.add(name, Box::new(open))
     }
 
     /// Takes another look at a file, with other settings. A run has its own, in its scenario.

@@ -5,22 +5,22 @@ use super::lab::LabRun;
 use super::partition::PartitionRun;
 use super::protocol::{Focus, Frame, JobFrame, Overview};
 use super::skew::SkewRun;
-use super::sql::SqlRun;
+use super::sql::{Changelog, SqlRun};
 use crate::diagnostic::Result;
 use crate::scenario::Bookmark;
-use crate::sim::Timeline;
+use crate::sim::{Timeline, Witness};
 
 /// One simulation, and the number of its last step.
-pub(super) struct Stepped {
-    pub timeline: Timeline,
+pub(super) struct Stepped<W = ()> {
+    pub timeline: Timeline<W>,
     pub steps: u64,
 }
 
 pub(super) enum Shown {
-    Partition(Box<PartitionRun>, Stepped),
+    Partition(Box<PartitionRun>, Box<Stepped>),
     /// Keys on more subtasks than a simulation can have.
     Placed(Box<PartitionRun>),
-    Sql(Box<SqlRun>, Stepped),
+    Sql(Box<SqlRun>, Box<Stepped<Changelog>>),
     Skew(Box<SkewRun>),
     Lab(Box<LabRun>),
 }
@@ -39,7 +39,8 @@ impl Shown {
     /// The step that a bookmark points to.
     pub(super) fn find(&mut self, at: Bookmark) -> Result<u64> {
         match self {
-            Self::Partition(_, stepped) | Self::Sql(_, stepped) => stepped.timeline.find(at),
+            Self::Partition(_, stepped) => stepped.timeline.find(at),
+            Self::Sql(_, stepped) => stepped.timeline.find(at),
             Self::Placed(_) => Ok(0),
             Self::Skew(run) => Ok(at.offset.min(run.steps())),
             Self::Lab(run) => Ok(at.offset.min(run.steps())),
@@ -68,7 +69,7 @@ impl Shown {
     }
 }
 
-impl Stepped {
+impl<W: Witness> Stepped<W> {
     fn frame(&self, job: JobFrame, rank_of: impl Fn(u64) -> Option<u32>) -> Frame {
         let simulation = self.timeline.current();
         let (flights, in_flight) = flights::in_channels(simulation, rank_of);

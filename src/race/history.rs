@@ -44,11 +44,10 @@ impl<'a> History<'a> {
         for (scan, source) in subject.plan.scans.iter().map(|scan| &*scan.source).enumerate() {
             let is_known = history.sources.iter().any(|known| known.name == source.name);
             if !is_known && !matches!(source.origin, Origin::Values { .. }) {
-                let numbers = subject.input.numbers_of(scan);
-                let wanted = numbers.partition_point(|&number| number < limit);
+                let input = &subject.input;
                 // One more, which may be the +U of the last.
-                let rows =
-                    (0..numbers.len().min(wanted + 1)).map(|nth| (numbers[nth], whole_row(subject, source, nth)));
+                let wanted = input.scans[scan].len().min(input.rows_before(scan, limit) + 1);
+                let rows = (0..wanted).map(|nth| (input.number_of(scan, nth), whole_row(subject, source, nth)));
                 history.read(source, rows.collect());
             }
         }
@@ -170,7 +169,7 @@ fn whole_row(subject: &Subject, source: &Source, nth: usize) -> GridRow {
     }
     let mut row = GridRow { kind: RowKind::Insert, cells: vec![None; source.fields.len()] };
     for (place, scan) in subject.plan.scans.iter().enumerate().filter(|(_, scan)| scan.source.name == source.name) {
-        let change = &subject.input.rows[subject.input.numbers_of(place)[nth] as usize];
+        let change = subject.input.scans[place].get(nth);
         row.kind = change.kind;
         scan.fields.iter().zip(change.row.iter()).for_each(|(&field, value)| row.cells[field] = value.to_cell());
     }

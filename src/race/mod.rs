@@ -137,7 +137,7 @@ async fn describe(small: &Subject, order: &Order, of_rows: u64, minimal: bool) -
         of_rows,
         minimal,
         columns: small.plan.result.names(),
-        table_rows: trial.table.rows().count() as u64,
+        table_rows: trial.table.len() as u64,
         missing,
         extra,
         overtaking: overtaking::find(small, order, &trial).await,

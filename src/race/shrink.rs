@@ -83,7 +83,7 @@ async fn fewest_rows(
             }
             is_alike
         };
-        if limit >= subject.input.rows.len() as u64 || shows_fault(&history.events).await {
+        if limit >= subject.input.rows() || shows_fault(&history.events).await {
             let (events, is_done) =
                 without_needless(history.events.clone(), &subject.meter, deadline, &mut shows_fault).await;
             // Some rows can only go together, as when each shifts the turn of a rebalance.

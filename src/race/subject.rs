@@ -46,7 +46,7 @@ impl Order {
 #[derive(Clone)]
 pub(super) struct Trial {
     pub simulation: Simulation,
-    pub table: SinkTable<Row>,
+    pub table: SinkTable,
     pub failure: Option<Diagnostic>,
 }
 
@@ -63,7 +63,7 @@ impl Trial {
     }
 
     fn record(&mut self, moved: Result<bool>, step: &mut Step) -> bool {
-        step.output.iter().for_each(|change| _ = self.table.write(change, change.row.clone()));
+        step.output.iter().for_each(|change| self.table.write(change));
         moved.unwrap_or_else(|failure| {
             // An operator that fails leaves its half-made output behind.
             (self.failure, *step) = (Some(failure), Step::default());
@@ -88,8 +88,8 @@ pub(super) struct Subject {
 impl Subject {
     /// Fails if the query does as a batch.
     pub fn new(job: SqlJob, seed: u32, plan: Plan, input: Rc<Input>, meter: Rc<Meter>) -> Result<Self> {
-        let answer = batch::answer(&plan.result, input.by_scan(u64::MAX))?;
-        let expected = tally(SinkTable::<Row>::new(&plan).after_batch(answer.clone()).iter());
+        let answer = batch::answer(&plan.result, input.scans.iter().map(|rows| rows.first(usize::MAX)))?;
+        let expected = tally(SinkTable::new(&plan).after_batch(answer.clone()).iter());
         let rivals = Some(tally(answer.iter())).filter(|all| all.len() > expected.len()).unwrap_or_default();
         let mut caveats = caveats(&plan, &input);
         // A mini-batch is empty by the end, and state cannot expire while the clock stands still.
@@ -112,7 +112,7 @@ impl Subject {
     }
 
     async fn vary(&self, job: SqlJob, plan: Plan, input: Rc<Input>) -> Option<Self> {
-        self.meter.spend(PLANNING_STEPS + input.rows.len() as u64).await;
+        self.meter.spend(PLANNING_STEPS + input.rows()).await;
         Self::new(job, self.seed, plan, input, self.meter.clone()).ok()
     }
 
@@ -123,7 +123,7 @@ impl Subject {
             let name = &scans[scan].source.name;
             !name.is_empty() && scans[..scan].iter().any(|earlier| earlier.source.name == *name)
         };
-        (0..scans.len()).filter(|&scan| !is_repeat(scan)).map(|scan| self.input.numbers_of(scan).len() as u64).sum()
+        (0..scans.len()).filter(|&scan| !is_repeat(scan)).map(|scan| self.input.scans[scan].len() as u64).sum()
     }
 
     /// Whether an operator reads processing time, which passes for all subtasks at once.

@@ -162,7 +162,7 @@ fn any_part_of_a_history_is_a_valid_changelog_with_one_row_for_each_key() {
 
         let some: Vec<_> = history.events.iter().filter(|_| random.random()).cloned().collect();
         let part = subject(history.job_with(&some));
-        let rows: Vec<_> = part.input.rows.iter().collect();
+        let rows: Vec<_> = part.input.scans[0].first(usize::MAX);
         for length in 1..=rows.len() {
             let (table, has_unmatched) = table_of(&rows[..length]);
             assert!(!has_unmatched && table.iter().map(|row| &row[0]).collect::<BTreeSet<_>>().len() == table.len());

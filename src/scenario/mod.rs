@@ -88,8 +88,8 @@ pub struct FileRef {
 }
 
 impl FileRef {
-    pub fn of(name: &str, bytes: &[u8]) -> Self {
-        Self { name: name.into(), hash: format!("{:032x}", murmur3::murmur3_x64_128_of_slice(bytes, 0)) }
+    pub fn read(name: &str, bytes: &mut impl std::io::BufRead) -> std::io::Result<Self> {
+        Ok(Self { name: name.into(), hash: format!("{:032x}", murmur3::murmur3_x64_128(bytes, 0)?) })
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) use network::{Envelope, Message};
 use schedule::Agenda;
 use steering::Steering;
 pub(crate) use task::{Task, TaskId};
-pub(crate) use timeline::Timeline;
+pub(crate) use timeline::{Timeline, Witness};
 
 use crate::diagnostic::Result;
 use crate::operator::{Change, Context, Element, Event};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::meter::TimeMeter;
 use super::{Envelope, Job, Message};
-use crate::data::Map;
+use crate::data::{Footprint, Map};
 use crate::diagnostic::Result;
 use crate::operator::{Context, Element, Operator};
 use crate::partition::{ChannelSelector, Subtask};
@@ -139,9 +139,9 @@ impl Task {
         self.chain.iter().filter_map(|operator| operator.state()).map(|state| state.size()).sum()
     }
 
-    /// Roughly how many entries a snapshot of it copies.
-    pub(super) fn size(&self) -> usize {
-        let in_chain = self.state_entries() + self.chain.iter().map(|operator| operator.buffered()).sum::<usize>();
-        1 + in_chain + self.inbox.len() + self.outbox.len() + self.channels.len()
+    pub(super) fn footprint(&self) -> Footprint {
+        let buffered: usize = self.chain.iter().map(|operator| operator.buffered()).sum();
+        let rows = Footprint::of_rows(buffered + self.inbox.len() + self.outbox.len() + self.channels.len());
+        rows + self.chain.iter().filter_map(|operator| operator.state()).map(|state| state.footprint()).sum()
     }
 }

@@ -112,7 +112,7 @@ proptest! {
 
     #[test]
     fn any_way_to_a_step_gives_the_identical_state(job in any_job(), order in any_order(), jumps in prop::collection::vec(any::<u16>(), 4)) {
-        let mut timeline = Timeline::starting_at(Simulation::steered(job.clone(), &order));
+        let mut timeline = Timeline::starting_at(Simulation::steered(job.clone(), &order), (), 0);
         while timeline.advance(false).unwrap() {}
         let steps = timeline.current().steps();
         for target in jumps.into_iter().map(|jump| u64::from(jump) % (steps + 1)) {

@@ -3,20 +3,20 @@
 //! A run is prepared in slices. After each, the worker posts a message to itself and returns to the browser, which
 //! lets a newer `Load` or a `Cancel` in. A timer would do the same, but browsers delay chained timers.
 
+mod disk;
 mod wire;
 
 use std::cell::RefCell;
-use std::io::{Cursor, Read};
 use std::rc::Rc;
 
 use gloo_events::EventListener;
-use js_sys::{Date, Uint8Array};
+use js_sys::Date;
 use skewlab::lesson::Tutor;
 use skewlab::player::protocol::{Command, Focus, Reply};
 use skewlab::player::{Player, trace};
 use skewlab::scenario::{Bookmark, Scenario};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{DedicatedWorkerGlobalScope, FileReaderSync, MessageChannel, MessageEvent, MessagePort, TextDecoder};
+use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, MessagePort};
 
 use wire::{Handle, Request, Response, Screen, Ticket};
 
@@ -86,12 +86,10 @@ impl Worker {
     }
 
     fn add_file(&mut self, screen: Screen, file: Handle) -> Response {
-        let Ok(buffer) = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(&file.0)) else {
-            return Response::FileUnreadable(screen, file);
-        };
+        let Some(blob) = disk::hold(&file.0) else { return Response::FileUnreadable(screen, file) };
         let player = &mut self.seats[screen as usize].player;
-        player.set_decoder(decode);
-        let info = player.add_file(&file.0.name(), Uint8Array::new(&buffer).to_vec());
+        player.set_decoder(disk::decode);
+        let info = player.add_stored_file(&file.0.name(), move || disk::open(&blob));
         Response::FileAdded(screen, file, info)
     }
 
@@ -110,14 +108,6 @@ impl Worker {
             self.alarm_is_set = self.alarm.post_message(&JsValue::NULL).is_ok();
         }
     }
-}
-
-/// The browser has every encoding's tables already, so they need not be downloaded.
-fn decode(encoding: &str, mut file: Box<dyn Read>) -> Option<Box<dyn Read>> {
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes).ok()?;
-    let text = TextDecoder::new_with_label(encoding).ok()?.decode_with_u8_array(&bytes).ok()?;
-    Some(Box::new(Cursor::new(text)))
 }
 
 fn finish(scenario: Scenario) -> Reply {

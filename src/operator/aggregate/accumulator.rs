@@ -109,6 +109,14 @@ impl Accumulator {
         }
     }
 
+    pub(super) fn kept_values(&self) -> usize {
+        match self {
+            Self::Tally(counts) => counts.len(),
+            Self::Arrivals { values, owed } => values.len() + owed.len(),
+            _ => 0,
+        }
+    }
+
     /// What is kept beyond the answer itself.
     pub(super) fn parts(&self, call: &AggregateCall) -> Vec<(StatePart, String)> {
         match self {

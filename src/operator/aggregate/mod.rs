@@ -21,7 +21,7 @@ pub(crate) use phases::{IncrementalAggregate, LocalAggregate};
 
 use super::state::Describe;
 use super::{Change, StateField, StatePart};
-use crate::data::{DataType, Row, Value};
+use crate::data::{DataType, ENTRY_BYTES, Row, Value};
 use crate::partition::KeySelector;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -183,6 +183,11 @@ impl Accumulators {
 impl Describe<Accumulators> for Rc<Aggregation> {
     fn entries(&self, accumulators: &Accumulators) -> usize {
         1 + accumulators.distinct_values()
+    }
+
+    fn bytes(&self, accumulators: &Accumulators) -> u64 {
+        let values = |slot: &Slot| (2 + slot.seen.len() + slot.accumulator.kept_values()) as u64;
+        ENTRY_BYTES / 2 + accumulators.slots.iter().map(values).sum::<u64>() * ENTRY_BYTES / 4
     }
 
     fn describe(&self, accumulators: &Accumulators) -> Vec<StateField> {

@@ -41,7 +41,7 @@ impl PartitionRun {
         // Each record is sent in one step, and each copy of it is received in another.
         let steps = flow.records.ranks.len() as u64 * (1 + flow.copies());
         let timeline = Timeline::new(flow.job.clone());
-        Ok(Shown::Partition(Box::new(Self { scenario, flow, loads }), Stepped { timeline, steps }))
+        Ok(Shown::Partition(Box::new(Self { scenario, flow, loads }), Box::new(Stepped { timeline, steps })))
     }
 
     pub(super) fn overview(&self, steps: u64) -> Overview {

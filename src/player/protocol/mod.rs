@@ -119,8 +119,8 @@ pub struct FileInfo {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Focus {
     pub selection: Option<Selection>,
-    /// The run is playing, so a batch answer that is slow to compute may be left out.
-    pub playing: bool,
+    /// The cursor is on the move, so a batch answer that is slow to compute may be left out.
+    pub hurried: bool,
     /// The sink's values over time are on show.
     pub history: bool,
 }

@@ -12,6 +12,11 @@ use crate::scenario::{Column, SinkMode};
 pub use crate::sql::{Caveat, KindReason, KindView, backticked};
 use crate::{Diagnostic, Span};
 
+/// The most input rows that a batch answer is computed from.
+pub const MAX_BATCH_ROWS: u64 = 1_000_000;
+/// The most rows that the table behind a sink is kept with.
+pub const MAX_RESULT_ROWS: u64 = 1_000_000;
+
 /// The planned job.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SqlOverview {
@@ -103,8 +108,9 @@ pub struct SinkView {
     pub primary_key: Vec<String>,
     /// Each set of columns that tells the query's rows apart and that no update changes.
     pub upsert_keys: Vec<Vec<String>>,
-    /// For each kind of sink, how many messages it gets in all, or why it is refused.
-    pub messages: Vec<(SinkMode, Result<u64, Diagnostic>)>,
+    /// For each kind of sink, how many messages it gets in all, or why it is refused. A large input has only the
+    /// chosen sink's counted.
+    pub messages: Vec<(SinkMode, Result<Option<u64>, Diagnostic>)>,
 }
 
 /// A SQL run at one step.
@@ -198,6 +204,20 @@ pub struct ResultView {
     pub total: u64,
     /// Whether the two agree on every row; absent when the batch answer was left out.
     pub agrees: Option<bool>,
+    pub left_out: Option<LeftOut>,
+}
+
+/// Why there is no batch answer to compare with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LeftOut {
+    /// It would take a while, and [`Focus::hurried`](super::Focus::hurried) is set.
+    ForNow,
+    /// The query fails on the rows read so far, as a division by a count of 0 does.
+    BatchFails,
+    /// More than [`MAX_BATCH_ROWS`] have been read.
+    LargeInput,
+    /// The sink's table has had more than [`MAX_RESULT_ROWS`], so that is left out too.
+    LargeResult,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,96 +1,97 @@
-//! Everything that the sink receives in a run, and the table that any beginning of it adds up to.
+//! What the sink has received up to one step: the latest rows, and the table that all of them add up to.
 //!
-//! Each added row is marked with the entry that takes it away again. The table at any step is then simply the rows
-//! added before that step and taken away after it, so going back needs no undoing.
+//! A changelog can be many times longer than its input, so it is never kept whole. This goes back and forth with the
+//! timeline, and an earlier row is found by replaying its step.
 
-use std::ops::{Range, RangeInclusive};
+use std::collections::VecDeque;
 
 use super::Tables;
 use crate::analysis::SinkTable;
-use crate::data::{Row, RowKind};
-use crate::player::cells;
-use crate::player::protocol::{ChangelogRow, RowView};
-use crate::sim::{Simulation, Step};
+use crate::data::Footprint;
+use crate::diagnostic::Result;
+use crate::operator::Change;
+use crate::player::protocol::{ChangelogRow, MAX_RESULT_ROWS, RowView};
+use crate::sim::{Simulation, Step, Timeline, Witness};
 use crate::sql::Plan;
 
+const SHOWN_CHANGES: usize = 200;
+
+/// One row of the changelog.
+#[derive(Clone)]
 pub(in crate::player) struct Entry {
-    pub kind: RowKind,
-    pub row: Row,
+    pub change: Change,
     pub subtask: u32,
-    pub origin: Option<u64>,
-    pub step: u64,
-    /// The place of the entry that retracts or overwrites this one.
-    ended_by: usize,
+    origin: Option<u64>,
+    step: u64,
 }
 
+#[derive(Clone)]
 pub(in crate::player) struct Changelog {
-    entries: Vec<Entry>,
-    /// The places of the entries that are still in the table.
-    pub(super) open: SinkTable<usize>,
+    pub length: u64,
+    latest: VecDeque<Entry>,
+    /// Absent once it has outgrown [`MAX_RESULT_ROWS`].
+    pub table: Option<SinkTable>,
 }
 
 impl Changelog {
     pub(super) fn new(plan: &Plan) -> Self {
-        Self { entries: Vec::new(), open: SinkTable::new(plan) }
+        Self { length: 0, latest: VecDeque::new(), table: Some(SinkTable::new(plan)) }
     }
 
-    pub(super) fn upsert_key(&self) -> Option<&[usize]> {
-        self.open.key()
+    pub(super) fn latest(&self, tables: &Tables) -> Vec<ChangelogRow> {
+        let first = self.length - self.latest.len() as u64;
+        self.latest.iter().zip(first..).map(|(entry, index)| entry.view(index, tables)).collect()
     }
+}
 
-    pub(super) fn record(&mut self, simulation: &Simulation, step: &Step) {
+impl Witness for Changelog {
+    fn see(&mut self, simulation: &Simulation, step: &Step) {
         for change in &step.output {
-            let place = self.entries.len();
-            if let Some(ended) = self.open.write(change, place) {
-                self.entries[ended].ended_by = place;
+            if self.latest.len() == SHOWN_CHANGES {
+                self.latest.pop_front();
             }
-            self.entries.push(Entry {
-                kind: change.kind,
-                row: change.row.clone(),
-                subtask: simulation.task(step.task).subtask.0,
-                origin: step.origin,
-                step: simulation.steps(),
-                ended_by: usize::MAX,
-            });
+            self.latest.push_back(Entry::new(change, simulation, step));
+            self.length += 1;
+            if let Some(table) = &mut self.table {
+                table.write(change);
+            }
+            self.table.take_if(|table| table.len() as u64 > MAX_RESULT_ROWS);
         }
     }
 
-    pub(in crate::player) fn entries(&self) -> &[Entry] {
-        &self.entries
+    fn footprint(&self) -> Footprint {
+        Footprint::of_rows(self.latest.len()) + self.table.iter().map(SinkTable::footprint).sum()
+    }
+}
+
+impl Entry {
+    fn new(change: &Change, simulation: &Simulation, step: &Step) -> Self {
+        let subtask = simulation.task(step.task).subtask.0;
+        Self { change: change.clone(), subtask, origin: step.origin, step: simulation.steps() }
     }
 
-    /// How many entries there are just after a step.
-    pub(super) fn length_at(&self, step: u64) -> usize {
-        self.entries.partition_point(|entry| entry.step <= step)
+    pub(super) fn view(&self, index: u64, tables: &Tables) -> ChangelogRow {
+        let input = self.origin.map(|number| tables.id_of(number));
+        ChangelogRow { index, row: RowView::of(&self.change), subtask: self.subtask, input, step: self.step }
+    }
+}
+
+impl Timeline<Changelog> {
+    /// Goes to the step that writes a row. Gives it, if there is one, and how many more that step writes after it.
+    pub(super) fn seek_entry(&mut self, index: u64) -> Result<Option<(Entry, usize)>> {
+        self.seek_past(&|_, changelog| changelog.length <= index)?;
+        let Some(later) = self.witness().length.checked_sub(index.saturating_add(1)) else { return Ok(None) };
+        let (step, later) = (self.last_step(), later as usize);
+        Ok(step.output.iter().nth_back(later).map(|change| (Entry::new(change, self.current(), step), later)))
     }
 
-    pub(super) fn during(&self, steps: &Range<u64>) -> &[Entry] {
-        let [start, end] = [steps.start, steps.end].map(|step| self.entries.partition_point(|entry| entry.step < step));
-        &self.entries[start..end]
-    }
-
-    /// The rows that are in the table at any of these lengths, each with all the lengths at which it is.
-    pub(super) fn lives(&self, lengths: RangeInclusive<usize>) -> impl Iterator<Item = (RangeInclusive<usize>, &Row)> {
-        let entries = self.entries[..*lengths.end()].iter().enumerate();
-        let stands =
-            move |(_, entry): &(usize, &Entry)| !entry.kind.is_retraction() && entry.ended_by >= *lengths.start();
-        entries.filter(stands).map(|(place, entry)| (place + 1..=entry.ended_by, &entry.row))
-    }
-
-    /// The rows that the first `length` entries leave, each with its entry's place.
-    pub(super) fn table(&self, length: usize) -> impl Iterator<Item = (usize, &Row)> {
-        self.lives(length..=length).map(|(life, row)| (life.start() - 1, row))
-    }
-
-    pub(super) fn view(&self, place: usize, tables: &Tables) -> ChangelogRow {
-        let Entry { kind, row, subtask, origin, step, .. } = &self.entries[place];
-        let row = RowView { kind: *kind, cells: cells(row) };
-        ChangelogRow {
-            index: place as u64,
-            row,
-            subtask: *subtask,
-            input: origin.map(|it| tables.id_of(it)),
-            step: *step,
-        }
+    /// Every row of the changelog. The run has been to its end once, so no step fails.
+    pub(in crate::player) fn replay_entries(&mut self) -> Result<impl Iterator<Item = Entry>> {
+        self.seek(0)?;
+        let steps = std::iter::from_fn(|| {
+            let (moved, step) = (self.advance(false) == Ok(true), self.last_step());
+            moved.then(|| step.output.iter().map(|change| Entry::new(change, self.current(), step)).collect::<Vec<_>>())
+        });
+        Ok(steps.flatten())
     }
 }

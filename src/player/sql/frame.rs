@@ -1,6 +1,6 @@
 //! A SQL run at one step.
 
-use super::SqlRun;
+use super::{Changelog, SqlRun};
 use crate::data::{Row, Timestamp};
 use crate::diagnostic::Result;
 use crate::operator::{Event, StateView};
@@ -12,10 +12,14 @@ use crate::sql::Stage;
 const SHOWN_KEYS: usize = 8;
 const SHOWN_EVENTS: usize = 50;
 const SHOWN_EMITTED: usize = 50;
-const SHOWN_CHANGES: usize = 200;
 
 impl SqlRun {
-    pub(in crate::player) fn frame(&mut self, timeline: &mut Timeline, step: u64, focus: &Focus) -> Result<SqlFrame> {
+    pub(in crate::player) fn frame(
+        &mut self,
+        timeline: &mut Timeline<Changelog>,
+        step: u64,
+        focus: &Focus,
+    ) -> Result<SqlFrame> {
         let lineage = match focus.selection {
             Some(Selection::Change(index)) => self.lineage(timeline, index)?,
             _ => None,
@@ -39,23 +43,25 @@ impl SqlRun {
             simulation.tasks_of(vertex).chunks(size).filter_map(together).collect()
         };
         let subtasks = self.plan.stages.iter().enumerate().map(stage).collect();
-        let (length, result) = (self.changelog.length_at(step), self.result(step, focus.playing));
-        let history = (focus.history && result.agrees.is_some()).then(|| Box::new(self.history(step)));
-        let shown_changes = length.saturating_sub(SHOWN_CHANGES)..length;
-        let place = (active.vertex, active.subtask.0);
-        Ok(SqlFrame {
+        let (place, changelog) = ((active.vertex, active.subtask.0), timeline.witness());
+        let mut frame = SqlFrame {
             rows_read: rows_read as u64,
-            last_read: self.tables.reads()[..rows_read].last().map(|(_, id)| *id),
+            last_read: self.tables.last_read(step).map(|(_, id)| id),
             inputs: self.tables.frames(step),
             clock_ms,
             subtasks,
             step: (step > 0).then(|| self.step_view(step, place, last.origin, last.events().iter())),
-            changelog: shown_changes.map(|place| self.changelog.view(place, &self.tables)).collect(),
-            changelog_rows: length as u64,
-            result,
+            changelog: changelog.latest(&self.tables),
+            changelog_rows: changelog.length,
+            result: self.result(changelog, step, focus.hurried),
             lineage,
-            history,
-        })
+            history: None,
+        };
+        if focus.history && frame.result.agrees.is_some() {
+            frame.history = Some(Box::new(self.history(timeline, step)?));
+            timeline.seek(step)?;
+        }
+        Ok(frame)
     }
 
     pub(super) fn step_view<'a>(
@@ -94,7 +100,7 @@ fn subtask(task: &Task, main: usize, events: &[Event], now_ms: u64) -> SubtaskVi
             .into_iter()
             .filter_map(entry)
             .collect(),
-        keys: state.map_or(0, |state| state.keys(now_ms).count() as u64),
+        keys: state.map_or(0, |state| state.key_count(now_ms) as u64),
         rows: task.rows_handled,
         buffered: task.chain.iter().map(|operator| operator.buffered() as u64).sum(),
         // A mini-batch's marker is a watermark too, but it counts from the start of the run and is no date.

@@ -5,11 +5,14 @@
 
 use std::ops::Range;
 
-use super::SqlRun;
-use crate::analysis::identify;
-use crate::data::{Map, Row, Value, join_values};
+use super::{Changelog, SqlRun};
+use crate::analysis::{SinkTable, identify, label};
+use crate::data::{Map, Row, RowKind, Value, join_values};
+use crate::diagnostic::Result;
+use crate::operator::Change;
 use crate::player::cells;
 use crate::player::protocol::{History, Point, Series};
+use crate::sim::Timeline;
 
 const LONGEST_PAGE: usize = 64;
 /// The batch answers of one page read about this many rows in all, unless two answers need more.
@@ -41,10 +44,11 @@ struct Subjects {
 }
 
 impl SqlRun {
-    pub(super) fn history(&mut self, step: u64) -> History {
+    /// It moves the timeline.
+    pub(super) fn history(&mut self, timeline: &mut Timeline<Changelog>, step: u64) -> Result<History> {
         let known = self.history.take().filter(|known| (known.first_step..=known.last_step).contains(&step));
-        let history = known.unwrap_or_else(|| self.work_out_history(step));
-        self.history.insert(history).clone()
+        let history = known.map_or_else(|| self.work_out_history(timeline, step), Ok)?;
+        Ok(self.history.insert(history).clone())
     }
 
     /// A batch that fails on the rows read so far, as a division by a count of 0 does, has no rows.
@@ -52,14 +56,13 @@ impl SqlRun {
         self.batch_answer(step).unwrap_or_default()
     }
 
-    fn work_out_history(&self, step: u64) -> History {
-        let reads = self.tables.reads();
-        let rows = page_of(self.tables.rows_read(step).saturating_sub(1), reads.len());
-        let start = reads.get(rows.start).filter(|_| rows.start > 0).map_or(0, |(step, _)| *step);
-        let end = reads.get(rows.end).map_or(self.steps + 1, |(step, _)| *step);
-        let (steps, end) = self.eventful_steps(start..end, &reads[rows.clone()], step);
-        let subjects = self.subjects(steps[0]..end, &self.truth(end - 1));
-        let moments = self.moments(&steps, &subjects);
+    fn work_out_history(&self, timeline: &mut Timeline<Changelog>, step: u64) -> Result<History> {
+        let rows = page_of(self.tables.rows_read(step).saturating_sub(1), self.tables.rows_read(self.steps));
+        let start = self.tables.step_of_read(rows.start).filter(|_| rows.start > 0).unwrap_or(0);
+        let end = self.tables.step_of_read(rows.end).unwrap_or(self.steps + 1);
+        let (steps, end) = self.eventful_steps(timeline, start..end, step)?;
+        let subjects = self.subjects(timeline, steps[0]..end)?;
+        let moments = self.moments(timeline, &steps, &subjects)?;
 
         let columns = (0..self.plan.result.columns.len()).filter(|column| !subjects.key.contains(column));
         let mut series = Vec::new();
@@ -76,49 +79,66 @@ impl SqlRun {
         let points = points(&moments, &|excerpt| Some(excerpt.rows.to_string()));
         series.push(Series { key: Vec::new(), column: None, points });
         series.sort_by_key(|series| !series.points.iter().any(|point| point.never_true));
-        History { rows: (rows.start as u64, rows.end as u64), first_step: steps[0], last_step: end - 1, series }
+        Ok(History { rows: (rows.start as u64, rows.end as u64), first_step: steps[0], last_step: end - 1, series })
     }
 
     /// The steps of a page at which either table changes; of very many, those around `cursor`. With them, the step
     /// before which they end.
-    fn eventful_steps(&self, page: Range<u64>, reads: &[(u64, u64)], cursor: u64) -> (Vec<u64>, u64) {
-        let written = self.changelog.during(&page).iter().map(|entry| entry.step);
-        let mut steps: Vec<_> = written.chain(reads.iter().map(|(step, _)| *step)).chain([page.start]).collect();
-        steps.sort_unstable();
-        steps.dedup();
-        let first = (steps.partition_point(|step| *step <= cursor) - 1) / MOST_POINTS * MOST_POINTS;
-        let end = steps.get(first + MOST_POINTS).copied().unwrap_or(page.end);
-        (steps.into_iter().skip(first).take(MOST_POINTS).collect(), end)
+    fn eventful_steps(
+        &self,
+        timeline: &mut Timeline<Changelog>,
+        page: Range<u64>,
+        cursor: u64,
+    ) -> Result<(Vec<u64>, u64)> {
+        let mut steps = vec![page.start];
+        for step in page.start + 1..page.end {
+            timeline.seek(step)?;
+            if timeline.last_step().output.is_empty() && self.tables.rows_read(step) == self.tables.rows_read(step - 1)
+            {
+                continue;
+            }
+            if steps.len() == MOST_POINTS {
+                if step > cursor {
+                    return Ok((steps, step));
+                }
+                steps.clear();
+            }
+            steps.push(step);
+        }
+        Ok((steps, page.end))
     }
 
     /// The keys that the sink hears of in these steps, and then others. A result without a key goes by its first column.
-    fn subjects(&self, steps: Range<u64>, answer: &[Row]) -> Subjects {
+    fn subjects(&self, timeline: &mut Timeline<Changelog>, steps: Range<u64>) -> Result<Subjects> {
         let key = self.result_key().unwrap_or_else(|| (0..self.plan.result.columns.len().min(2) - 1).collect());
-        let mut keys = Map::default();
-        for row in self.changelog.during(&steps).iter().map(|entry| &entry.row).chain(answer) {
-            if keys.len() == MOST_KEYS {
-                break;
-            }
-            keys.insert(identify(row, Some(&key)), ());
+        let mut subjects = Subjects { key, keys: Map::default() };
+        for step in steps.clone() {
+            timeline.seek(step)?;
+            timeline.last_step().output.iter().for_each(|change| subjects.admit(&change.row));
         }
-        Subjects { key, keys }
+        self.truth(steps.end - 1).iter().for_each(|row| subjects.admit(row));
+        Ok(subjects)
     }
 
-    fn moments(&self, steps: &[u64], subjects: &Subjects) -> Vec<Moment> {
-        let lengths: Vec<_> = steps.iter().map(|&step| self.changelog.length_at(step)).collect();
-        let lives = self.changelog.lives(lengths[0]..=lengths[steps.len() - 1]);
-        let lives: Vec<_> = lives.map(|(life, row)| (life, subjects.place_of(row), row)).collect();
-        let mut moments: Vec<Moment> = Vec::new();
-        for (&step, length) in steps.iter().zip(lengths) {
+    /// The sink's table may be large, so the subjects' rows are followed in one of their own.
+    fn moments(&self, timeline: &mut Timeline<Changelog>, steps: &[u64], subjects: &Subjects) -> Result<Vec<Moment>> {
+        let (mut table, mut moments) = (self.empty_table.clone(), Vec::<Moment>::new());
+        for &step in steps {
+            timeline.seek(step)?;
+            let whole = timeline.witness().table.as_ref().unwrap_or(&self.empty_table);
+            if moments.is_empty() {
+                whole.rows().for_each(|row| subjects.follow(&Change::new(RowKind::Insert, row.clone()), &mut table));
+            } else {
+                timeline.last_step().output.iter().for_each(|change| subjects.follow(change, &mut table));
+            }
             let truth = match moments.last() {
                 Some(last) if self.tables.rows_read(last.step) == self.tables.rows_read(step) => last.truth.clone(),
-                _ => subjects.excerpt(&mut self.truth(step).iter().map(|row| (subjects.place_of(row), row))),
+                _ => subjects.excerpt(&mut self.truth(step).iter()),
             };
-            let mut standing =
-                lives.iter().filter(|(life, ..)| life.contains(&length)).map(|(_, place, row)| (*place, *row));
-            moments.push(Moment { step, shown: subjects.excerpt(&mut standing), truth });
+            let shown = Excerpt { rows: whole.len(), ..subjects.excerpt(&mut table.rows()) };
+            moments.push(Moment { step, shown, truth });
         }
-        moments
+        Ok(moments)
     }
 }
 
@@ -130,14 +150,27 @@ fn page_of(row: usize, rows: usize) -> Range<usize> {
 }
 
 impl Subjects {
-    fn place_of(&self, row: &Row) -> Option<usize> {
-        self.keys.get_index_of(&identify(row, Some(&self.key)))
+    fn admit(&mut self, row: &Row) {
+        if self.keys.len() < MOST_KEYS {
+            self.keys.insert(identify(row, Some(&self.key)), ());
+        }
     }
 
-    fn excerpt(&self, table: &mut dyn Iterator<Item = (Option<usize>, &Row)>) -> Excerpt {
+    fn place_of(&self, row: &Row) -> Option<usize> {
+        self.keys.get_index_of(&*label(row, Some(&self.key)))
+    }
+
+    fn follow(&self, change: &Change, table: &mut SinkTable) {
+        if self.place_of(&change.row).is_some() {
+            table.write(change);
+        }
+    }
+
+    fn excerpt(&self, table: &mut dyn Iterator<Item = &Row>) -> Excerpt {
         let mut excerpt = Excerpt { rows: 0, by_key: vec![Vec::new(); self.keys.len()] };
-        for (place, row) in table {
+        for row in table {
             excerpt.rows += 1;
+            let place = self.place_of(row);
             if let Some(rows) = place.map(|it| &mut excerpt.by_key[it]).filter(|it| it.len() <= MOST_ROWS_OF_A_KEY) {
                 rows.push(row.clone());
             }

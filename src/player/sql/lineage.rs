@@ -9,11 +9,11 @@
 
 use std::rc::Rc;
 
-use super::SqlRun;
+use super::{Changelog, SqlRun};
 use crate::data::{Map, Row, RowKind, Value};
 use crate::diagnostic::Result;
 use crate::operator::{Change, Event, Reason};
-use crate::player::protocol::{Lineage, RowView};
+use crate::player::protocol::{ChangelogRow, Lineage, RowView};
 use crate::sim::Timeline;
 
 /// How far back the replay starts.
@@ -115,21 +115,22 @@ impl Wanted<'_> {
 
 impl SqlRun {
     /// `None` for a row that is not of this run. It moves the timeline.
-    pub(super) fn lineage(&mut self, timeline: &mut Timeline, index: u64) -> Result<Option<Lineage>> {
-        let Some(place) = usize::try_from(index).ok().filter(|&place| place < self.changelog.entries().len()) else {
-            return Ok(None);
-        };
+    pub(super) fn lineage(&mut self, timeline: &mut Timeline<Changelog>, index: u64) -> Result<Option<Lineage>> {
         if self.lineage.as_ref().is_none_or(|known| known.change.index != index) {
-            self.lineage = Some(self.trace_back(timeline, place)?);
+            let Some((entry, later_in_step)) = timeline.seek_entry(index)? else { return Ok(None) };
+            self.lineage = Some(self.trace_back(timeline, entry.view(index, &self.tables), later_in_step)?);
         }
         Ok(self.lineage.clone())
     }
 
-    fn trace_back(&self, timeline: &mut Timeline, place: usize) -> Result<Lineage> {
-        let change = self.changelog.view(place, &self.tables);
+    fn trace_back(
+        &self,
+        timeline: &mut Timeline<Changelog>,
+        change: ChangelogRow,
+        later_in_step: usize,
+    ) -> Result<Lineage> {
         let start = change.step.saturating_sub(REPLAYED_STEPS);
         let happenings = replay(timeline, start, change.step)?;
-        let later_in_step = self.changelog.length_at(change.step) - 1 - place;
         let mut written =
             happenings.iter().enumerate().rev().filter(|(_, happening)| happening.event.reason == Reason::Written);
 
@@ -142,7 +143,7 @@ impl SqlRun {
         causes.reverse();
 
         let read = causes.iter().filter(|cause| cause.event.reason == Reason::Read).filter_map(|cause| cause.origin);
-        let view = |number: u64| (self.tables.id_of(number), &self.tables.input.rows[number as usize]);
+        let view = |number: u64| (self.tables.id_of(number), number);
         let inputs: Vec<_> = read.map(view).collect::<Map<_, _>>().into_iter().collect();
         causes.retain(|cause| cause.event.key.is_some() && cause.event.reason != Reason::Buffered);
         let steps: Vec<_> = causes.chunk_by(|a, b| a.step == b.step).collect();
@@ -157,7 +158,7 @@ impl SqlRun {
         };
         Ok(Lineage {
             change,
-            inputs: last_few(&inputs).iter().map(|(id, row)| (*id, RowView::of(row))).collect(),
+            inputs: last_few(&inputs).iter().map(|&(id, number)| (id, RowView::of(&self.tables.row(number)))).collect(),
             steps: last_few(&steps).iter().map(view).collect(),
             complete: start == 0 && inputs.len().max(steps.len()) <= SHOWN,
         })
@@ -169,7 +170,7 @@ fn last_few<T>(items: &[T]) -> &[T] {
 }
 
 /// The events of the steps after `start`, up to `end`. They keep their rows alive, so no address is used twice.
-fn replay(timeline: &mut Timeline, start: u64, end: u64) -> Result<Vec<Happening>> {
+fn replay(timeline: &mut Timeline<Changelog>, start: u64, end: u64) -> Result<Vec<Happening>> {
     timeline.seek(start)?;
     let mut happenings = Vec::new();
     while timeline.current().steps() < end && timeline.advance(true)? {

@@ -9,29 +9,31 @@ mod rehearsal;
 mod result;
 mod tables;
 
-use changelog::Changelog;
+pub(super) use changelog::{Changelog, Entry};
 pub(super) use rehearsal::Rehearsal;
 use tables::Tables;
 
 use super::protocol::{
     ExchangeView, History, JobOverview, Lineage, OperatorView, Overview, SinkView, SqlOverview, StageView,
 };
-use crate::analysis::caveats;
+use crate::analysis::SinkTable;
 use crate::data::Row;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::partition::Subtask;
 
 use crate::scenario::{SinkMode, SqlJob};
-use crate::sql::{Plan, PlannedOperator, Stage};
+use crate::sql::{Caveat, Plan, PlannedOperator, Stage};
 
 pub(super) struct SqlRun {
     pub scenario: SqlJob,
     pub plan: Plan,
-    pub changelog: Changelog,
+    /// The table behind the sink, before anything is written.
+    empty_table: SinkTable,
     pub tables: Tables,
     steps: u64,
     notices: Vec<Diagnostic>,
-    messages: Vec<(SinkMode, Result<u64>)>,
+    caveats: Vec<Caveat>,
+    messages: Vec<(SinkMode, Result<Option<u64>>)>,
     /// The batch answer last computed, with the number of input rows that it is for.
     batch: Option<(usize, Vec<Row>)>,
     lineage: Option<Lineage>,
@@ -50,7 +52,7 @@ impl SqlRun {
             sink: self.sink(),
             parallelism: plan.parallelism,
             parallelism_in_script: plan.options.parallelism.is_some(),
-            caveats: caveats(plan, &self.tables.input),
+            caveats: self.caveats.clone(),
         };
         Overview { steps, notices: self.notices.clone(), job: JobOverview::Sql(overview) }
     }
@@ -96,7 +98,7 @@ impl SqlRun {
         SinkView {
             mode: sink.mode,
             key: self.result_key().unwrap_or_default().into_iter().map(|column| column as u32).collect(),
-            overwrites: self.changelog.upsert_key().is_some(),
+            overwrites: self.empty_table.key().is_some(),
             primary_key: names(&sink.primary_key),
             upsert_keys: self.plan.result.upsert_keys().iter().map(names).collect(),
             messages: self.messages.clone(),
@@ -120,6 +122,6 @@ impl SqlRun {
 
     /// The columns by which a stream row is paired with a batch row.
     fn result_key(&self) -> Option<Vec<usize>> {
-        self.changelog.upsert_key().map(<[usize]>::to_vec).or_else(|| self.plan.result.upsert_key())
+        self.empty_table.key().map(<[usize]>::to_vec).or_else(|| self.plan.result.upsert_key())
     }
 }

@@ -11,7 +11,7 @@ use crate::player::protocol::{InputFrame, InputTable, RowView};
 use crate::scenario::Column;
 use crate::sql::Plan;
 
-const SHOWN_ROWS: u64 = 12;
+const SHOWN_ROWS: usize = 12;
 const SHOWN_ARRIVALS: usize = 40;
 
 struct Table {
@@ -26,8 +26,7 @@ pub(in crate::player) struct Tables {
     pub input: Rc<Input>,
     tables: Vec<Table>,
     table_of_scan: Vec<usize>,
-    /// The step and the id of each row, in the order of reading.
-    reads: Vec<(u64, u64)>,
+    last_read_at: u64,
 }
 
 impl Tables {
@@ -38,53 +37,64 @@ impl Tables {
                 |table: &Table| name_of(source).is_some() && name_of(&plan.scans[table.scan].source) == name_of(source);
             table_of_scan.push(tables.iter().position(is_same).unwrap_or(tables.len()));
             if table_of_scan[scan] == tables.len() {
-                tables.push(Table { scan, first_id, read_at: Vec::new() });
-                first_id += input.numbers_of(scan).len() as u64;
+                tables.push(Table { scan, first_id, read_at: Vec::with_capacity(input.scans[scan].len()) });
+                first_id += input.scans[scan].len() as u64;
             }
         }
-        Self { input, tables, table_of_scan, reads: Vec::new() }
+        Self { input, tables, table_of_scan, last_read_at: 0 }
     }
 
-    /// Notes that a step was about the simulator's row of this number. The first such step is the one that read it.
-    pub(super) fn record(&mut self, step: u64, number: u64) {
-        let (table, index) = self.locate(number);
-        let table = &mut self.tables[table];
-        if index == table.read_at.len() {
-            table.read_at.push(step);
-            self.reads.push((step, table.first_id + index as u64));
+    /// Notes how many rows a scan has read by a step.
+    pub(super) fn record(&mut self, step: u64, scan: usize, rows_read: u64) {
+        let read_at = &mut self.tables[self.table_of_scan[scan]].read_at;
+        if rows_read > read_at.len() as u64 {
+            read_at.push(step);
+            self.last_read_at = step;
         }
     }
 
-    /// The table of a numbered row, and its place there.
-    fn locate(&self, number: u64) -> (usize, usize) {
-        let find =
-            |(scan, table): (usize, &usize)| Some((*table, self.input.numbers_of(scan).binary_search(&number).ok()?));
-        self.table_of_scan.iter().enumerate().find_map(find).unwrap_or_default()
+    /// The id of the simulator's row of this number.
+    pub(in crate::player) fn id_of(&self, number: u64) -> u64 {
+        let (scan, index) = self.input.locate(number);
+        self.tables[self.table_of_scan[scan]].first_id + index as u64
     }
 
-    pub(in crate::player) fn id_of(&self, number: u64) -> u64 {
-        let (table, index) = self.locate(number);
-        self.tables[table].first_id + index as u64
+    pub(super) fn row(&self, number: u64) -> Change {
+        let (scan, index) = self.input.locate(number);
+        self.input.scans[scan].get(index)
     }
 
     pub(super) fn table_of(&self, scan: usize) -> u32 {
         self.table_of_scan[scan] as u32
     }
 
-    pub(super) fn reads(&self) -> &[(u64, u64)] {
-        &self.reads
+    pub(super) fn rows_read(&self, step: u64) -> usize {
+        self.tables.iter().map(|table| table.rows_read(step)).sum()
     }
 
-    pub(super) fn rows_read(&self, step: u64) -> usize {
-        self.reads.partition_point(|(read_at, _)| *read_at <= step)
+    /// The step that reads the nth row to arrive, if there is one.
+    pub(super) fn step_of_read(&self, nth: usize) -> Option<u64> {
+        let (mut too_early, mut late_enough) = (0, self.last_read_at);
+        while too_early + 1 < late_enough {
+            let middle = too_early.midpoint(late_enough);
+            *(if self.rows_read(middle) > nth { &mut late_enough } else { &mut too_early }) = middle;
+        }
+        (self.rows_read(late_enough) > nth).then_some(late_enough)
+    }
+
+    /// The table and the id of the last row that has been read by a step.
+    pub(super) fn last_read(&self, step: u64) -> Option<(u32, u64)> {
+        let latest = |(place, table): (u32, &Table)| {
+            let index = table.rows_read(step).checked_sub(1)?;
+            Some((table.read_at[index], (place, table.first_id + index as u64)))
+        };
+        (0..).zip(&self.tables).filter_map(latest).max().map(|(_, row)| row)
     }
 
     /// For each scan, its table's rows that have been read by a step.
-    pub(super) fn by_scan(&self, step: u64) -> impl Iterator<Item = Vec<&Change>> {
-        self.table_of_scan.iter().enumerate().map(move |(scan, &table)| {
-            let numbers = &self.input.numbers_of(scan)[..self.tables[table].rows_read(step)];
-            numbers.iter().map(|&number| &self.input.rows[number as usize]).collect()
-        })
+    pub(super) fn by_scan(&self, step: u64) -> impl Iterator<Item = Vec<Change>> {
+        let scans = self.input.scans.iter().zip(&self.table_of_scan);
+        scans.map(move |(rows, &table)| rows.first(self.tables[table].rows_read(step)))
     }
 
     pub(super) fn views(&self, plan: &Plan) -> Vec<InputTable> {
@@ -107,17 +117,16 @@ impl Tables {
 
     /// The table of each of the first rows.
     pub(super) fn arrivals(&self) -> Vec<u32> {
-        let table = |&(_, id): &(u64, u64)| self.tables.partition_point(|table| table.first_id <= id) as u32 - 1;
-        self.reads.iter().take(SHOWN_ARRIVALS).map(table).collect()
+        (0..SHOWN_ARRIVALS).map_while(|nth| Some(self.last_read(self.step_of_read(nth)?)?.0)).collect()
     }
 
     pub(super) fn frames(&self, step: u64) -> Vec<InputFrame> {
         let frame = |table: &Table| {
-            let (numbers, read) = (self.input.numbers_of(table.scan), table.rows_read(step) as u64);
-            let first = read.saturating_sub(SHOWN_ROWS * 2 / 3).min((numbers.len() as u64).saturating_sub(SHOWN_ROWS));
-            let window = (first..).zip(&numbers[first as usize..]).take(SHOWN_ROWS as usize);
-            let window = window.map(|(index, &number)| (index, RowView::of(&self.input.rows[number as usize])));
-            InputFrame { read, window: window.collect() }
+            let (rows, read) = (&self.input.scans[table.scan], table.rows_read(step));
+            let first = read.saturating_sub(SHOWN_ROWS * 2 / 3).min(rows.len().saturating_sub(SHOWN_ROWS));
+            let window =
+                (first..rows.len()).take(SHOWN_ROWS).map(|index| (index as u64, RowView::of(&rows.get(index))));
+            InputFrame { read: read as u64, window: window.collect() }
         };
         self.tables.iter().map(frame).collect()
     }

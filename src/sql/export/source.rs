@@ -122,7 +122,7 @@ impl Exporter<'_> {
         let is_whole = reader.read_some()?.is_none();
         let (rows, _) = reader.finish();
         let is_file = matches!(source.origin, Origin::File { .. });
-        Ok((!is_file || (is_whole && (1..=MAX_INLINE_ROWS).contains(&rows.len()))).then_some(rows))
+        Ok((!is_file || (is_whole && (1..=MAX_INLINE_ROWS).contains(&rows.len()))).then(|| rows.first(usize::MAX)))
     }
 }
 

@@ -93,7 +93,8 @@ fn sink_switch(ui: &Ui, moment: &Moment, chosen: SinkMode) -> Html {
             SinkMode::Upsert => (Id("sink-upsert"), Id("sink-upsert-detail")),
         };
         let (figure, outcome) = match messages {
-            Ok(count) => (numbers::count(*count), t!(ui, "sink-messages", count = *count)),
+            Ok(Some(count)) => (numbers::count(*count), t!(ui, "sink-messages", count = *count)),
+            Ok(None) => ("?".to_owned(), t!(ui, "sink-uncounted")),
             Err(refusal) => ("✕".to_owned(), ui.cause(refusal)),
         };
         (*mode, html! { <>{ t!(ui, name) }{ " " }<b>{ figure }</b></> }, format!("{}\n{outcome}", t!(ui, detail)))

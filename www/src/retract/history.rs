@@ -5,6 +5,7 @@ use skewlab::player::protocol::{History, Point, Series};
 use yew::prelude::*;
 
 use super::Moment;
+use super::result::left_out;
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{axis_font, colour, menu, save_chart, table_form, use_size};
 use crate::words::numbers;
@@ -17,7 +18,7 @@ pub(super) fn OverTime(moment: &Moment) -> Html {
     let ui = use_ui();
     let chosen = use_state_eq(|| None::<(Vec<String>, Option<u32>)>);
     let Some(history) = &moment.now.history else {
-        return html! { <p class="empty muted">{ t!(ui, "verdict-later") }</p> };
+        return html! { <p class="empty muted">{ left_out(&ui, moment) }</p> };
     };
     let identity = |series: &Series| (series.key.clone(), series.column);
     let place = history.series.iter().position(|it| Some(identity(it)) == *chosen).unwrap_or_default();

@@ -1,6 +1,8 @@
 //! The table that the changelog adds up to, beside the batch answer for the rows read so far.
 
-use skewlab::player::protocol::{Caveat, ResultRow, Selection, StageView, SubtaskView};
+use skewlab::player::protocol::{
+    Caveat, LeftOut, MAX_BATCH_ROWS, MAX_RESULT_ROWS, ResultRow, Selection, StageView, SubtaskView,
+};
 use yew::prelude::*;
 
 use super::Moment;
@@ -125,7 +127,7 @@ fn verdict(ui: &Ui, moment: &Moment) -> Html {
     let in_flight =
         moment.frame.in_flight + moment.plan.stages.iter().zip(&moment.now.subtasks).filter_map(behind).sum::<u64>();
     let (class, text) = match moment.now.result.agrees {
-        None => ("muted", t!(ui, "verdict-later")),
+        None => ("muted", left_out(ui, moment)),
         Some(true) => ("agrees", t!(ui, "verdict-agrees")),
         Some(false) if in_flight > 0 && !caveats.contains(&Caveat::RetractionsOff) => {
             ("muted", t!(ui, "verdict-in-flight", count = in_flight))
@@ -140,6 +142,16 @@ fn verdict(ui: &Ui, moment: &Moment) -> Html {
         }
     };
     html! { <p class={classes!("verdict", class)} data-part="batch">{ text }</p> }
+}
+
+/// Why there is no batch answer.
+pub(super) fn left_out(ui: &Ui, moment: &Moment) -> String {
+    match moment.now.result.left_out {
+        Some(LeftOut::BatchFails) => t!(ui, "verdict-batch-fails"),
+        Some(LeftOut::LargeInput) => t!(ui, "verdict-large-input", count = MAX_BATCH_ROWS),
+        Some(LeftOut::LargeResult) => t!(ui, "verdict-large-result", count = MAX_RESULT_ROWS),
+        Some(LeftOut::ForNow) | None => t!(ui, "verdict-later"),
+    }
 }
 
 pub(super) fn caveat_name(caveat: Caveat) -> Id {

@@ -2,7 +2,7 @@
 //!
 //! Replies come later than the reader's next action, so each is matched to its ticket before it is believed.
 
-use skewlab::player::protocol::{Command, Export, Focus, Frame, Overview, Phase, Reply, Selection};
+use skewlab::player::protocol::{Command, Export, Focus, Frame, JobFrame, LeftOut, Overview, Phase, Reply, Selection};
 use skewlab::scenario::{Bookmark, Job, LabJob, Scenario};
 
 use super::session::Run;
@@ -30,6 +30,10 @@ pub(super) struct Mail {
     /// One frame is asked for at a time, so a slow run skips frames and never falls behind.
     showing: Option<Ticket>,
     asked: Option<(u64, Focus)>,
+    /// The step that the cursor was last left on. A slow batch answer waits for that, so that moving stays quick.
+    rested_on: Option<u64>,
+    /// The step that it is hoped to rest on.
+    resting_on: Option<u64>,
 }
 
 impl Session {
@@ -38,12 +42,25 @@ impl Session {
         self.progress.is_some()
             || self.race.is_searching()
             || self.awaits_frame()
+            || self.owes_batch_answer()
             || self.mail.sent.as_ref() != Some(&self.draft)
     }
 
     /// Whether the run on screen is not the draft's, because that failed, was cancelled or ended the worker.
     pub(crate) fn is_stale(&self) -> bool {
         self.run.as_ref().is_some_and(|run| self.error.is_some() || !self.is_busy() && run.scenario != self.draft)
+    }
+
+    fn owes_batch_answer(&self) -> bool {
+        let is_put_off =
+            |run: &Run| matches!(&run.frame.job, JobFrame::Sql(it) if it.result.left_out == Some(LeftOut::ForNow));
+        !self.playing && self.mail.rested_on != Some(self.cursor) && self.run.as_ref().is_some_and(is_put_off)
+    }
+
+    /// The reader has neither typed nor moved the cursor for a moment.
+    pub(super) fn rest(&mut self, out: &mut Effects) {
+        self.mail.rested_on = self.mail.resting_on.take();
+        self.load_if_edited(out);
     }
 
     pub(super) fn awaits_frame(&self) -> bool {
@@ -96,11 +113,14 @@ impl Session {
     }
 
     pub(super) fn ask_for_frame(&mut self, out: &mut Effects) {
+        if self.owes_batch_answer() && self.mail.resting_on.replace(self.cursor) != Some(self.cursor) {
+            out.push(Effect::AwaitPause(self.screen));
+        }
         // On the Retract screen a selected input row only lights things up, which needs no help from the player.
         let is_local = |it: &Selection| self.kind() == Screen::Retract && matches!(it, Selection::Record(_));
         let focus = Focus {
             selection: self.selection.clone().filter(|it| !is_local(it)),
-            playing: self.playing,
+            hurried: self.mail.rested_on != Some(self.cursor),
             history: self.sink_form == SinkForm::OverTime,
         };
         let wanted = Some((self.cursor, focus.clone()));

@@ -134,6 +134,7 @@ sink-messages = It gets { $count ->
         [one] { $count } message
        *[other] { $count } messages
     } in the whole run.
+sink-uncounted = The input is large, so its messages are counted once you choose it.
 lineage-title = What made { $row }?
 lineage-inputs = Input rows
 lineage-steps = State changes, latest first
@@ -149,7 +150,10 @@ batch-says = batch of { $count ->
        *[other] { $count } inputs
     }
 verdict-agrees = ✓ The stream agrees with the batch answer.
-verdict-later = Pause to compare with the batch answer.
+verdict-later = The batch answer follows once the run rests on a step.
+verdict-batch-fails = There is no batch answer here: the query fails on the rows read so far.
+verdict-large-input = The batch answer is worked out for the first { $count } input rows only.
+verdict-large-result = The result has grown past { $count } rows, so only its changelog is shown from here on.
 verdict-in-flight = They differ while { $count ->
         [one] a row is
        *[other] { $count } rows are

@@ -24,6 +24,7 @@ cause-null-in-sink = sink 的列 { $column } 是 NOT NULL，但行 [{ $row }] �
 ## Input
 
 cause-missing-file = 这个场景需要文件 { $name }；请打开它以继续
+cause-file-changed = 它在打开之后被修改或移动过，请重新打开
 cause-unreadable = 无法读取：{ $detail }
 cause-empty-file = 文件是空的
 cause-bad-cell = “{ $text }”不是有效的 { $data_type }

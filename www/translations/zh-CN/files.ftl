@@ -75,3 +75,6 @@ cause-read-as-text = 因为有“{ $text }”，{ $column } 按文本读取
 cause-blank-rows = 已略过 { $rows } 个空行，第一处在这里
 cause-total-row = 最后一行“{ $text }”按数据读取；如果它是合计行，请删除
 cause-total-skipped = “{ $text }”的计数是上面各行之和，因此作为合计行略过
+cause-file-too-large-for-page = 页面最多能打开 { $limit } MB 的文件；skewlab 的命令行不限大小
+cause-job-too-large-for-page = 这个作业需要的内存超过了页面给它的 { $limit } MB；请减少行数或键的数量，或改用 skewlab 的命令行
+cause-changelog-too-large-for-page = 变更日志超过了页面能保存的 { $limit } MB；skewlab 的命令行可以完整输出

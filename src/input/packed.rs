@@ -1,0 +1,188 @@
+//! Input rows at rest, in about as many bytes as their file has.
+//!
+//! A run can go back to any row, so all are kept, and a [`Value`] takes several times the room of a short cell. Rows are
+//! therefore held as bytes and turned into values as they are read, much as Flink keeps rows in binary form.
+//!
+//! A row is its kind and then its fields, each a tag and its content. Numbers are written seven bits to a byte.
+
+use crate::data::{Decimal, RowKind, Timestamp, Value};
+use crate::operator::Change;
+
+/// One large buffer would need room for two of itself whenever it grew.
+const BLOCK_ROWS: usize = 1024;
+
+const NULL: u8 = 0;
+const BOOLEAN: u8 = 1;
+const INT: u8 = 2;
+const FLOAT: u8 = 3;
+const DOUBLE: u8 = 4;
+const DECIMAL: u8 = 5;
+const TEXT: u8 = 6;
+const DATE: u8 = 7;
+const TIMESTAMP: u8 = 8;
+const UUID: u8 = 9;
+
+/// Rows that all have the same number of fields.
+#[derive(Debug, Default)]
+pub(crate) struct PackedRows {
+    blocks: Vec<Block>,
+    width: usize,
+    rows: usize,
+    has_retractions: bool,
+}
+
+#[derive(Debug, Default)]
+struct Block {
+    bytes: Vec<u8>,
+    starts: Vec<usize>,
+}
+
+impl PackedRows {
+    pub(crate) fn len(&self) -> usize {
+        self.rows
+    }
+
+    pub(crate) fn has_retractions(&self) -> bool {
+        self.has_retractions
+    }
+
+    /// The memory that they take.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.blocks.iter().map(|block| (block.bytes.len() + 4 * block.starts.len()) as u64).sum()
+    }
+
+    pub(super) fn push(&mut self, kind: RowKind, row: &[Value]) {
+        if self.rows.is_multiple_of(BLOCK_ROWS) {
+            self.blocks.last_mut().into_iter().for_each(|full| full.bytes.shrink_to_fit());
+            self.blocks.push(Block::default());
+        }
+        let Block { bytes, starts } = &mut self.blocks[self.rows / BLOCK_ROWS];
+        starts.push(bytes.len());
+        bytes.push(kind as u8);
+        row.iter().for_each(|value| pack(value, bytes));
+        (self.rows, self.width) = (self.rows + 1, row.len());
+        self.has_retractions |= kind.is_retraction();
+    }
+
+    pub(crate) fn get(&self, index: usize) -> Change {
+        let Block { bytes, starts } = &self.blocks[index / BLOCK_ROWS];
+        let mut rest = Unpacker(&bytes[starts[index % BLOCK_ROWS]..]);
+        Change::new(RowKind::ALL[usize::from(rest.byte())], (0..self.width).map(|_| rest.value()).collect())
+    }
+
+    pub(crate) fn first(&self, rows: usize) -> Vec<Change> {
+        (0..rows.min(self.rows)).map(|index| self.get(index)).collect()
+    }
+}
+
+fn pack(value: &Value, bytes: &mut Vec<u8>) {
+    let mut write = |tag: u8, numbers: &[i64]| {
+        bytes.push(tag);
+        numbers.iter().for_each(|number| pack_number(*number, bytes));
+    };
+    match value {
+        Value::Null => write(NULL, &[]),
+        Value::Boolean(boolean) => write(BOOLEAN, &[(*boolean).into()]),
+        Value::Int(integer) => write(INT, &[*integer]),
+        Value::Float(float) => write(FLOAT, &[float.to_bits().into()]),
+        // A round number's zeros are at its low end, where they would not be left out.
+        Value::Double(double) => write(DOUBLE, &[double.to_bits().swap_bytes().cast_signed()]),
+        Value::Decimal(it) => write(DECIMAL, &[(it.unscaled() >> 64) as i64, it.unscaled() as i64, it.scale().into()]),
+        Value::Date(days) => write(DATE, &[(*days).into()]),
+        Value::Timestamp(time) => write(TIMESTAMP, &[time.millis(), time.nano_of_milli().into()]),
+        Value::Uuid(high, low) => write(UUID, &[high.cast_signed(), low.cast_signed()]),
+        Value::Text(text) => {
+            write(TEXT, &[text.len() as i64]);
+            bytes.extend_from_slice(text.as_bytes());
+        }
+    }
+}
+
+/// The sign moves to the lowest bit, so that small negative numbers are short too.
+fn pack_number(number: i64, bytes: &mut Vec<u8>) {
+    let mut rest = ((number << 1) ^ (number >> 63)).cast_unsigned();
+    while rest >= 0x80 {
+        bytes.push(rest as u8 | 0x80);
+        rest >>= 7;
+    }
+    bytes.push(rest as u8);
+}
+
+/// The bytes that have not been read yet.
+struct Unpacker<'a>(&'a [u8]);
+
+impl Unpacker<'_> {
+    fn value(&mut self) -> Value {
+        match self.byte() {
+            BOOLEAN => Value::Boolean(self.number() != 0),
+            INT => Value::Int(self.number()),
+            FLOAT => Value::Float(f32::from_bits(self.number() as u32)),
+            DOUBLE => Value::Double(f64::from_bits(self.number().cast_unsigned().swap_bytes())),
+            DECIMAL => {
+                let unscaled = i128::from(self.number()) << 64 | i128::from(self.number().cast_unsigned());
+                Value::Decimal(Decimal::new(unscaled, self.number() as u8))
+            }
+            TEXT => {
+                let length = self.number() as usize;
+                let (text, rest) = self.0.split_at(length);
+                self.0 = rest;
+                Value::text(str::from_utf8(text).expect("it was text when it was packed"))
+            }
+            DATE => Value::Date(self.number() as i32),
+            TIMESTAMP => Value::Timestamp(Timestamp::from_parts(self.number(), self.number() as u32)),
+            UUID => Value::Uuid(self.number().cast_unsigned(), self.number().cast_unsigned()),
+            _ => Value::Null,
+        }
+    }
+
+    fn number(&mut self) -> i64 {
+        let (mut bits, mut shift) = (0, 0);
+        loop {
+            let byte = self.byte();
+            bits |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return (bits >> 1).cast_signed() ^ -(bits & 1).cast_signed();
+            }
+            shift += 7;
+        }
+    }
+
+    fn byte(&mut self) -> u8 {
+        let byte = self.0[0];
+        self.0 = &self.0[1..];
+        byte
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::DataType;
+
+    #[test]
+    fn rows_come_back_as_they_were_across_blocks() {
+        let cells = [
+            ("BOOLEAN", "true"),
+            ("BIGINT", "-9223372036854775808"),
+            ("BIGINT", "9223372036854775807"),
+            ("FLOAT", "-Infinity"),
+            ("DOUBLE", "-0.0"),
+            ("DOUBLE", "0.1"),
+            ("DECIMAL(38, 2)", "-999999999999999999999999999999999999.99"),
+            ("DECIMAL(5, 2)", "-0.01"),
+            ("STRING", ""),
+            ("STRING", &"上海".repeat(40)),
+            ("DATE", "1969-12-31"),
+            ("TIMESTAMP(9)", "1969-12-31 23:59:59.000999999"),
+            ("UUID", "f8736a21-f985-732a-7b99-a1261183c186"),
+        ];
+        let values = cells.map(|(data_type, cell)| Value::read(cell, DataType::parse(data_type).unwrap()).unwrap());
+        let row = |index: usize| [values[index % values.len()].clone(), Value::Null, Value::Int(index as i64)];
+        let mut packed = PackedRows::default();
+        (0..2 * BLOCK_ROWS + 1).for_each(|index| packed.push(RowKind::ALL[index % 4], &row(index)));
+        for (index, change) in packed.first(usize::MAX).iter().enumerate() {
+            assert_eq!((change.kind, &change.row[..]), (RowKind::ALL[index % 4], &row(index)[..]));
+        }
+        assert_eq!(packed.len(), 2 * BLOCK_ROWS + 1);
+    }
+}

@@ -1,0 +1,36 @@
+//! How much the page takes on. Wasm has 4 GB in all and ends the worker past that, so a job is refused well before.
+
+use crate::diagnostic::{Cause, Place, Result, causes};
+
+const MEGABYTE: u64 = 1_000_000;
+const MAX_FILE_MB: u64 = 2000;
+/// For a job's input and state together. Its snapshots and the run that is still on screen come on top.
+const MAX_JOB_MB: u64 = 1000;
+const MAX_EXPORT_MB: u64 = 250;
+
+causes! {
+    /// What is too much for a browser, though not for the command line.
+    enum TooLarge {
+        #[error("the page opens files of up to {limit} MB; skewlab's command line reads any size")]
+        FileTooLargeForPage { limit: u64 },
+        #[error("this job needs more than the {limit} MB of memory that the page gives it; use fewer rows or keys, or skewlab's command line")]
+        JobTooLargeForPage { limit: u64 },
+        #[error("the changelog is longer than the {limit} MB that the page can save; skewlab's command line prints all of it")]
+        ChangelogTooLargeForPage { limit: u64 },
+    }
+}
+
+pub(super) fn check_file(name: &str, bytes: u64) -> Result<()> {
+    let refusal = || TooLarge::FileTooLargeForPage { limit: MAX_FILE_MB }.at(Place::File(name.into()));
+    if bytes > MAX_FILE_MB * MEGABYTE { Err(refusal()) } else { Ok(()) }
+}
+
+pub(super) fn check_job(bytes: u64) -> Result<()> {
+    let refusal = || TooLarge::JobTooLargeForPage { limit: MAX_JOB_MB }.at(Place::Scenario);
+    if bytes > MAX_JOB_MB * MEGABYTE { Err(refusal()) } else { Ok(()) }
+}
+
+pub(super) fn check_export(bytes: usize) -> Result<()> {
+    let refusal = || TooLarge::ChangelogTooLargeForPage { limit: MAX_EXPORT_MB }.at(Place::Scenario);
+    if bytes as u64 > MAX_EXPORT_MB * MEGABYTE { Err(refusal()) } else { Ok(()) }
+}
