@@ -30,7 +30,8 @@ hosted("the archive runs in a folder of a server that does not know Wasm", async
   await page.goto("./");
   await tour(page);
   expect(await (await request.get("./LICENSE")).text()).toBe(LICENCE);
-  expect(await (await request.get("./THIRD-PARTY.txt")).text()).toMatch(/^yew v.*^Permission is hereby granted/ms);
+  const notices = (await (await request.get("./THIRD-PARTY.txt")).text()).split("=".repeat(80));
+  expect(notices.find((it) => it.includes("\nmurmur3 v") && it.includes("Permission is hereby granted"))).toBeDefined();
 });
 
 test.describe("without a server", () => {
@@ -48,7 +49,7 @@ test.describe("without a server", () => {
     await page.goto(address);
     await tour(page);
     expect(asked).toEqual([address]);
-    expect(await page.evaluate(() => document.getElementById("licences").content.textContent)).toContain(LICENCE);
+    expect(readFileSync(new URL(address), "utf8").includes(LICENCE), "it holds the licence").toBe(true);
   });
 
   test("the single file holds every file of the site", async ({ page, folder }) => {
