@@ -67,7 +67,7 @@ causes! {
         HeaderSkipped,
         #[error("{rows} rows could not be read in full, the first of them here; 'ignore-parse-errors' lets that pass")]
         ErrorsIgnored { rows: u64 },
-        #[error("{table} has no rows yet")]
+        #[error("this table has no rows yet")]
         NoRows { table: String },
         #[error("the query reads no table {table}, so its turns are skipped")]
         TurnOfNoTable { table: String },

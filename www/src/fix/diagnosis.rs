@@ -21,7 +21,7 @@ pub(super) fn Diagnosis(study: &Study) -> Html {
                     <h2>{ t!(ui, "fix-diagnosis") }</h2>
                     <span class="muted footnote">
                         { t!(ui, "fix-totals", records = advice.records, keys = advice.distinct_keys,
-                            ratio = ratio(advice.skew.busiest_over_mean)) }
+                            ratio = ratio(unevenness(advice))) }
                     </span>
                 </div>
                 <ul class="findings">
@@ -37,6 +37,12 @@ pub(super) fn Diagnosis(study: &Study) -> Html {
             { best(&ui, study) }
         </section>
     }
+}
+
+/// Under keyBy it is counted over all the records. Otherwise it depends on who reads them, which only the run knows.
+fn unevenness(advice: &Advice) -> f64 {
+    let work = advice.uncured.stages.last().filter(|_| advice.floor.is_none() && !advice.readers.is_empty());
+    work.map_or(advice.skew.busiest_over_mean, |stage| stage.busiest_over_mean)
 }
 
 fn floor(ui: &Ui, Floor { key, share, busiest_over_mean }: &Floor) -> String {

@@ -84,18 +84,21 @@ pub(super) fn Settings(SettingsProps { draft, overview }: &SettingsProps) -> Htm
                 { number(&ui, Id("fix-state-us"), costs.state_us, |job, to| job.costs.state_us = to) }
                 { number(&ui, Id("fix-hop-us"), costs.hop_us, |job, to| job.costs.hop_us = to) }
             </details>
-            <details data-part="tuning">
-                <summary>{ t!(ui, "fix-tuning") }</summary>
-                { number(&ui, Id("fix-batch-size"), draft.tuning.batch_size, |job, to| job.tuning.batch_size = to) }
-                { optional(&ui, Id("fix-salt-count"), draft.tuning.salts.or(advice.map(|it| it.salts)),
-                    |job| &mut job.tuning.salts) }
-                { optional(&ui, Id("fix-other-parallelism"),
-                    draft.tuning.parallelism.or(advice.map(|it| it.other_parallelism)), |job| &mut job.tuning.parallelism) }
-                { optional(&ui, Id("fix-other-max"),
-                    draft.tuning.max_parallelism.or(advice.map(|it| it.other_max_parallelism)),
-                    |job| &mut job.tuning.max_parallelism) }
-                <p class="footnote muted">{ t!(ui, "fix-tuning-detail") }</p>
-            </details>
+            // Its one cure, a rebalance, has no settings.
+            if draft.work != Work::Stateless {
+                <details data-part="tuning">
+                    <summary>{ t!(ui, "fix-tuning") }</summary>
+                    { number(&ui, Id("fix-batch-size"), draft.tuning.batch_size, |job, to| job.tuning.batch_size = to) }
+                    { optional(&ui, Id("fix-salt-count"), draft.tuning.salts.or(advice.map(|it| it.salts)),
+                        |job| &mut job.tuning.salts) }
+                    { optional(&ui, Id("fix-other-parallelism"),
+                        draft.tuning.parallelism.or(advice.map(|it| it.other_parallelism)), |job| &mut job.tuning.parallelism) }
+                    { optional(&ui, Id("fix-other-max"),
+                        draft.tuning.max_parallelism.or(advice.map(|it| it.other_max_parallelism)),
+                        |job| &mut job.tuning.max_parallelism) }
+                    <p class="footnote muted">{ t!(ui, "fix-tuning-detail") }</p>
+                </details>
+            }
         </section>
     }
 }

@@ -51,7 +51,9 @@ fn per_key_group(ui: &Ui, loads: &PartitionOverview) -> Series {
             slot: group.key_group,
             value: group.records,
             colour: key_colour(top.rank),
-            caption: (top.rank < 6).then(|| key_name(&top.label).to_owned() + &others),
+            // A key that is little of its bar would be no name for it.
+            caption: (top.rank < 6 && top.records >= group.records / 4)
+                .then(|| key_name(&top.label).to_owned() + &others),
             tip: vec![heading, records(ui, group.records, loads.records), keys],
         }
     };

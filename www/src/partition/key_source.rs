@@ -223,10 +223,12 @@ fn key_columns(ui: &Ui, key: &[KeyColumn], columns: &[Column]) -> Html {
     let row = |(place, field): (usize, &KeyColumn)| {
         let choices = columns.iter().map(|column| (key_field(column), column.name.clone()));
         let choose = ui.edit(move |job: &mut PartitionJob, field| job.key[place] = field);
-        let unused = unused.clone();
         let button = if place == 0 {
-            let add = ui.edit(move |job: &mut PartitionJob, _| job.key.extend(unused.clone()));
-            icon_button(Icon::Plus, t!(ui, "key-add-column"), add)
+            let add = |field: KeyColumn| ui.edit(move |job: &mut PartitionJob, _| job.key.push(field.clone()));
+            unused
+                .clone()
+                .map(|field| icon_button(Icon::Plus, t!(ui, "key-add-column"), add(field)))
+                .unwrap_or_default()
         } else {
             let remove = ui.edit(move |job: &mut PartitionJob, _| drop(job.key.remove(place)));
             icon_button(Icon::Close, t!(ui, "key-remove-column"), remove)

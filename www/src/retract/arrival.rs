@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::Moment;
 use crate::shared::Shared;
 use crate::ui::{Ui, use_ui};
-use crate::widgets::menu;
+use crate::widgets::{menu, use_reveal};
 
 /// The scenario lists each turn, so a table that goes first must be small enough for a link.
 const MOST_TURNS: u64 = 1000;
@@ -22,9 +22,12 @@ struct Turn<'a> {
 #[component]
 pub(super) fn Arrival(moment: &Moment) -> Html {
     let ui = use_ui();
-    let Moment { plan, job, .. } = moment;
+    let Moment { plan, job, now, .. } = moment;
+    let pane = use_reveal(".turn.current", now.last_read);
     // Turns that are left over from another query can be cleared here too.
-    if plan.inputs.iter().filter(|input| input.name.is_some()).count() < 2 && job.interleave.is_empty() {
+    if plan.inputs.iter().filter(|input| input.name.is_some() && input.rows > 0).count() < 2
+        && job.interleave.is_empty()
+    {
         return Html::default();
     }
     let turns = turns(plan);
@@ -46,7 +49,7 @@ pub(super) fn Arrival(moment: &Moment) -> Html {
                 <h2>{ t!(ui, "arrival") }</h2>
                 { menu(t!(ui, "arrival"), presets(&ui, moment), |it| *it == job.interleave, set) }
             </div>
-            <ol>
+            <ol class="pane" ref={pane} tabindex="0">
                 <>{ for turns.iter().enumerate().map(chip) }</>
                 if (plan.arrivals.len() as u64) < moment.input_rows() { <li class="muted">{ "…" }</li> }
             </ol>

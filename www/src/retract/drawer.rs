@@ -1,4 +1,5 @@
-//! Depth on demand, over the stage: what made a row, which kinds an edge carries, what a stage is made of.
+//! Depth on demand, over the stage: what made a row, which kinds an edge carries, what a stage is made of, and what
+//! a subtask keeps.
 
 use gloo_utils::document;
 use skewlab::player::protocol::{Lineage, OperatorView, Reason, Selection, StepView};
@@ -8,6 +9,7 @@ use yew::prelude::*;
 
 use super::reasons::kind_reason;
 use super::stage::{carried_kinds, summary};
+use super::subtask::enlarged_state;
 use super::{Moment, order, rows, sink, why};
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
@@ -32,6 +34,9 @@ pub(super) fn Drawer(DrawerProps { moment, detail }: &DrawerProps) -> Html {
         }
         (Some(Detail::Stage(stage)), _) if (*stage as usize) < moment.plan.stages.len() => {
             (rich!(ui, "stage-title"), chain(&ui, moment, *stage))
+        }
+        (&Some(Detail::State { stage, index }), _) if let Some(state) = enlarged_state(&ui, moment, stage, index) => {
+            state
         }
         (_, Some(lineage)) => {
             (rich!(ui, "lineage-title", row = rows::row(&lineage.change.row)), story(&ui, moment, lineage))

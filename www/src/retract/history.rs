@@ -177,7 +177,7 @@ fn draw(points: &[Point], scale: &Scale, (step, last_step): (u64, u64), size: (u
     let (bottom, top, cursor) = (low - margin, high + margin, step as f64 + 1.0);
     let mut svg = String::new();
     let root = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-    let mut chart = (ChartBuilder::on(&root).margin_top(4).margin_right(12))
+    let mut chart = (ChartBuilder::on(&root).margin_top(4).margin_right(22))
         .x_label_area_size(17)
         .y_label_area_size(if matches!(scale, Scale::Numbers) { 42 } else { 68 })
         .build_cartesian_2d(points.first()?.step as f64..last_step as f64 + 1.0, bottom..top)

@@ -100,8 +100,10 @@ fn Table(TableProps { draft, moment, mistake, target, is_alone }: &TableProps) -
     let is_planned =
         |it: &Moment| it.job.script == draft.script && it.plan.inputs.iter().all(|it| it.name.is_some() || it.rows > 0);
     let is_unread = target.input.is_none() && moment.as_ref().is_some_and(is_planned);
+    // Such as an example's, after a script has been pasted over its query. It makes way for the tables that matter.
+    let is_spare = target.input.is_none() && file.is_none() && moment.is_some();
     html! {
-        <section class="input" aria-label={t!(ui, "input", table = &target.name)}
+        <section class={classes!("input", is_spare.then_some("spare"))} aria-label={t!(ui, "input", table = &target.name)}
             data-drop={t!(ui, "drop-for-table", table = &target.name)} ondrop={move |event| _ = ondrop.emit(event)}>
             <div class="heading">
                 <h2 class="clip">{ t!(ui, "input", table = &target.name) }</h2>

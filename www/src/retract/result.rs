@@ -62,6 +62,7 @@ fn ResultTable(moment: &Moment) -> Html {
     }
     let row = |row: &ResultRow| {
         let side = |cells: &Option<Vec<String>>| cells.as_ref().map_or("–".to_owned(), |cells| pick(cells, &values));
+        let name = row.stream.as_ref().or(row.batch.as_ref()).map(|cells| pick(cells, &key));
         let differs = result.agrees.is_some() && row.stream != row.batch;
         let change = row.change.map(Selection::Change);
         let is_lit = change.is_some() && change == *selection;
@@ -70,9 +71,7 @@ fn ResultTable(moment: &Moment) -> Html {
                 title={row.change.map(|_| t!(ui, "ask-why"))}
                 onclick={ui.on(move |_| SessionAction::Select(change.clone()))}>
                 if !key.is_empty() {
-                    <td class="clip">
-                        { for row.stream.as_ref().or(row.batch.as_ref()).map(|cells| pick(cells, &key)) }
-                    </td>
+                    <td class="clip" title={name.clone()}>{ name }</td>
                 }
                 <td class="end">
                     <button class="plain" disabled={row.change.is_none()}>{ side(&row.stream) }</button>

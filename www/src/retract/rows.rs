@@ -47,16 +47,17 @@ pub(super) fn row(row: &RowView) -> Html {
     }
 }
 
-/// A row short enough to travel along a channel: a timestamp keeps only its time of day.
+/// A row short enough to travel along a channel.
 pub(super) fn brief(row: &RowView) -> String {
-    let cells = row.cells.iter().map(|cell| time_of_day(cell).unwrap_or(cell));
+    let cells = row.cells.iter().map(|cell| brief_cell(cell));
     format!("{} {}", row.kind, cells.collect::<Vec<_>>().join(", "))
 }
 
-fn time_of_day(cell: &str) -> Option<&str> {
+/// A timestamp keeps only its time of day.
+pub(super) fn brief_cell(cell: &str) -> &str {
     let shape = cell.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
     let is_timestamp = [*b"0000-00-00 00:00", *b"0000-00-00T00:00"].iter().any(|it| shape.clone().take(16).eq(*it));
-    is_timestamp.then(|| cell[11..].trim_end_matches(".000"))
+    if is_timestamp { cell[11..].trim_end_matches(".000") } else { cell }
 }
 
 /// Parts with a separator between them.

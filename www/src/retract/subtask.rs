@@ -3,10 +3,14 @@
 use skewlab::player::protocol::{StageView, StepView};
 use yew::prelude::*;
 
-use super::Moment;
 use super::entry::Entry;
-use crate::ui::use_ui;
+use super::{Moment, rows};
+use crate::state::{Detail, SessionAction};
+use crate::ui::{Ui, use_ui};
 use crate::widgets::{subtasks_name, use_reveal};
+
+/// A source's box is narrow, and a note of more characters than this takes a second line there.
+const ONE_LINE: usize = 13;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct SubtaskProps {
@@ -19,44 +23,89 @@ pub(super) struct SubtaskProps {
 #[component]
 pub(super) fn Subtask(SubtaskProps { moment, stage, index, show_accumulators }: &SubtaskProps) -> Html {
     let ui = use_ui();
+    let (stage, index) = (*stage, *index);
     let pane = use_reveal(".touched", (moment.frame.step, *show_accumulators));
-    let view = &moment.now.subtasks[*stage as usize][*index as usize];
-    let StageView { main, has_state, input, .. } = moment.plan.stages[*stage as usize];
-    let members = moment.groups(*stage).members(*index);
-    let is_here = |step: &&StepView| step.stage == *stage && members.contains(&step.subtask);
-    let step = moment.now.step.as_ref().filter(is_here);
-    let events: Vec<_> = step.iter().flat_map(|step| &step.events).filter(|event| event.operator == main).collect();
-    let lineage = moment.now.lineage.iter().flat_map(|lineage| &lineage.steps);
-    let sources: Vec<_> = lineage.filter(is_here).flat_map(|it| &it.events).collect();
-    let draw = |entry: Entry| {
-        let is_lit = sources.iter().any(|event| event.key.as_deref() == Some(entry.key));
-        entry.draw(&ui, &moment.operator(main).key, *show_accumulators, is_lit)
-    };
-    let entries = Entry::all(&view.state, &events);
+    let view = &moment.now.subtasks[stage as usize][index as usize];
+    let StageView { has_state, input, .. } = moment.plan.stages[stage as usize];
+    let members = moment.groups(stage).members(index);
+    let is_active = moment.now.step.as_ref().is_some_and(|step| step.stage == stage && members.contains(&step.subtask));
+    let read =
+        input.map(|input| t!(ui, "rows-read", read = view.rows, count = moment.plan.inputs[input as usize].rows));
+    let is_wordy = read.as_ref().is_some_and(|note| note.chars().count() > ONE_LINE);
     let notes = [
-        input.map(|input| t!(ui, "rows-read", read = view.rows, count = moment.plan.inputs[input as usize].rows)),
+        read,
         (input.is_none() && !has_state).then(|| t!(ui, "row-count", count = view.rows)),
         (view.buffered > 0).then(|| t!(ui, "buffered", count = view.buffered)),
         view.backpressured.then(|| t!(ui, "waiting-for-room")),
     ];
-    let watermark = view.watermark.as_ref().filter(|_| input.is_none()).map(|time| t!(ui, "watermark", time = time));
-    let hidden = view.keys.saturating_sub(view.state.len() as u64);
+    let name = subtasks_name(&ui, &members);
     html! {
         <li>
-            <div class={classes!("subtask", step.map(|_| "active"))}>
+            <div class={classes!("subtask", is_active.then_some("active"), is_wordy.then_some("wordy"))}>
                 <div class="heading">
-                    <span class="name">{ subtasks_name(&ui, &members) }</span>
-                    if view.keys > 0 { <span class="muted">{ t!(ui, "state-keys", count = view.keys) }</span> }
-                    else if has_state { <span class="muted">{ t!(ui, "state-empty") }</span> }
+                    if has_state {
+                        <button class="plain name" title={t!(ui, "state-open")}
+                            onclick={ui.on(move |_| SessionAction::Inspect(Detail::State { stage, index }))}>
+                            { name }
+                        </button>
+                        <span class="muted">{ size_of_state(&ui, view.keys) }</span>
+                    } else {
+                        <span class="name">{ name }</span>
+                    }
                 </div>
                 for note in notes.into_iter().flatten() { <p class="note muted clip" title={note.clone()}>{ note }</p> }
-                if let Some(note) = watermark { <p class="note watermark clip" title={note.clone()}>{ note }</p> }
+                if let Some(time) = view.watermark.as_ref().filter(|_| input.is_none()) {
+                    <p class="note watermark clip" title={t!(ui, "watermark", time = time)}>
+                        { t!(ui, "watermark", time = rows::brief_cell(time)) }
+                    </p>
+                }
                 // It can scroll, so the keyboard has to reach it.
-                <div class="state pane mono" ref={pane} tabindex={(!entries.is_empty()).then_some("0")}>
-                    <>{ for entries.into_iter().map(draw) }</>
-                    if hidden > 0 { <p class="note muted">{ t!(ui, "more-keys", count = hidden) }</p> }
+                <div class="state pane mono" ref={pane} tabindex={(view.keys > 0).then_some("0")}>
+                    { entries(&ui, moment, (stage, index), *show_accumulators) }
                 </div>
             </div>
         </li>
+    }
+}
+
+/// For the drawer: a title, and the state with room for long keys and rows. There is none if the subtask has gone.
+pub(super) fn enlarged_state(ui: &Ui, moment: &Moment, stage: u32, index: u32) -> Option<(Html, Html)> {
+    let view = moment.now.subtasks.get(stage as usize)?.get(index as usize)?;
+    let watermark = view.watermark.as_ref().map(|time| t!(ui, "watermark", time = time));
+    let facts: Vec<_> = [size_of_state(ui, view.keys)].into_iter().chain(watermark).collect();
+    let operator = &moment.operator(moment.plan.stages[stage as usize].main).kind;
+    let title = format!("{operator} · {}", subtasks_name(ui, &moment.groups(stage).members(index)));
+    let body = html! {
+        <>
+            <p class="muted">{ facts.join(" · ") }</p>
+            <div class="enlarged-state mono">{ entries(ui, moment, (stage, index), true) }</div>
+        </>
+    };
+    Some((title.into(), body))
+}
+
+fn size_of_state(ui: &Ui, keys: u64) -> String {
+    if keys > 0 { t!(ui, "state-keys", count = keys) } else { t!(ui, "state-empty") }
+}
+
+/// The keys that the frame holds, and how many it leaves out.
+fn entries(ui: &Ui, moment: &Moment, (stage, index): (u32, u32), show_accumulators: bool) -> Html {
+    let (view, main) = (&moment.now.subtasks[stage as usize][index as usize], moment.plan.stages[stage as usize].main);
+    let members = moment.groups(stage).members(index);
+    let is_here = |step: &&StepView| step.stage == stage && members.contains(&step.subtask);
+    let events = moment.now.step.iter().filter(is_here).flat_map(|step| &step.events);
+    let events: Vec<_> = events.filter(|event| event.operator == main).collect();
+    let lineage = moment.now.lineage.iter().flat_map(|lineage| &lineage.steps);
+    let sources: Vec<_> = lineage.filter(is_here).flat_map(|step| &step.events).collect();
+    let draw = |entry: Entry| {
+        let is_lit = sources.iter().any(|event| event.key.as_deref() == Some(entry.key));
+        entry.draw(ui, &moment.operator(main).key, show_accumulators, is_lit)
+    };
+    let hidden = view.keys.saturating_sub(view.state.len() as u64);
+    html! {
+        <>
+            <>{ for Entry::all(&view.state, &events).into_iter().map(draw) }</>
+            if hidden > 0 { <p class="note muted">{ t!(ui, "more-keys", count = hidden) }</p> }
+        </>
     }
 }

@@ -72,6 +72,11 @@ pub(crate) enum Detail {
     /// The output of an operator.
     Edge(u32),
     Stage(u32),
+    /// The keyed state in one of a stage's boxes.
+    State {
+        stage: u32,
+        index: u32,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]

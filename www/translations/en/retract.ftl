@@ -74,7 +74,7 @@ state-keys = state: { $count ->
         [one] { $count } key
        *[other] { $count } keys
     }
-state-empty = no state
+state-empty = state: empty
 more-keys = and { $count } more
 all-rows = all rows
 part-sum = sum
@@ -91,6 +91,7 @@ kind-update-before = Update, the old row
 kind-update-after = Update, the new row
 kind-delete = Delete
 stage-open = Click for its operators.
+state-open = Click for a larger view of its state.
 stage-title = The operators of this stage
 stage-detail = They are chained: a row passes through all of them within one subtask.
 emits = emits { $columns }

@@ -82,6 +82,7 @@ kind-update-before = 更新前的旧行
 kind-update-after = 更新后的新行
 kind-delete = 删除
 stage-open = 点击查看其中的算子。
+state-open = 点击放大查看它的状态。
 stage-title = 这个阶段的算子
 stage-detail = 它们组成一条算子链：一行数据在同一个子任务内依次经过这些算子。
 emits = 输出 { $columns }

@@ -49,7 +49,9 @@ pub(in crate::retract) fn Finding(FindingProps { session, moment }: &FindingProp
     let shown = race.report_on(&session.draft);
     let region = use_focus_keeper((race.is_searching(), shown.map(|(_, staged)| staged)));
     let leave = match race.is_replaying() {
-        true => html! { <button onclick={act(&ui, RaceAction::Leave)}>{ t!(ui, "race-leave") }</button> },
+        true => {
+            html! { <button class="link leave" onclick={act(&ui, RaceAction::Leave)}>{ t!(ui, "race-leave") }</button> }
+        }
         false => icon_button(Icon::Close, t!(ui, "close"), act(&ui, RaceAction::Leave)),
     };
     let (tone, story, actions) = match shown {
