@@ -59,6 +59,8 @@ pub(crate) fn RunStatus(&RunStatusProps { progress, stale }: &RunStatusProps) ->
         None if stale => return html! { <p class="status stale">{ t!(ui, "stale") }</p> },
         None => return Html::default(),
         Some(Progress::OpeningFile) => (Id("progress-opening"), None),
+        // The worker has not reported yet, and may still be on its way.
+        Some(Progress::Preparing(Phase::Reading, 0.0)) => (Id("progress-loading"), Some(0.0)),
         Some(Progress::Preparing(Phase::Reading, fraction)) => (Id("progress-reading"), Some(fraction)),
         Some(Progress::Preparing(Phase::Running, fraction)) => (Id("progress-running"), Some(fraction)),
     };

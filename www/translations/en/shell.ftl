@@ -44,6 +44,7 @@ open-file = Open a file
 open-file-detail = Choose a CSV, TSV or JSON Lines file or a list of keys, or drop one anywhere on the page.
 drop-here = Drop data, a SQL script, a scenario or a lesson
 drop-private = It stays in your browser.
+progress-loading = Loading
 progress-opening = Opening the file
 progress-reading = Reading the rows
 progress-running = Running the job

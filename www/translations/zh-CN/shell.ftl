@@ -44,6 +44,7 @@ open-file = 打开文件
 open-file-detail = 选择 CSV、TSV、JSON Lines 文件或 key 列表，也可以把它拖到页面任意位置。
 drop-here = 拖入数据、SQL 脚本、场景或课程文件
 drop-private = 文件只留在你的浏览器里。
+progress-loading = 正在加载
 progress-opening = 正在打开文件
 progress-reading = 正在读取数据
 progress-running = 正在运行作业
