@@ -13,6 +13,6 @@ import(new URL(bindings, document.baseURI))
   .then((page) => page.default({ module_or_path: wasm }))
   .catch((error) => {
     console.error(error);
-    document.querySelector("progress")?.remove();
+    document.getElementById("loading")?.remove();
     document.getElementById("not-loaded")?.removeAttribute("hidden");
   });
