@@ -24,7 +24,8 @@ build() {
 file_per_line() {
   local folder=$1 before=${2:-} after=${3:-} line number=0
   while IFS= read -r line; do
-    printf '%s' "$before$line$after" >"$folder/line-$((number++))"
+    printf '%s' "$before$line$after" >"$folder/line-$number"
+    number=$((number + 1))
   done
 }
 

@@ -39,7 +39,7 @@ def fold(site: Mapping[str, bytes], loader: str, licences: str) -> str:
     files_json = json.dumps(files).replace("<", "\\u003c")
     before, _, after = page.rpartition("</body>")
     page = (
-        f'{before}<template>\n{html.escape(licences, quote=False)}</template>\n'
+        f"{before}<template>\n{html.escape(licences, quote=False)}</template>\n"
         f'<script type="application/json" id="files">{files_json}</script>\n'
         f'<script type="module">{loader}</script>\n</body>{after}'
     )
