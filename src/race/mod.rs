@@ -3,12 +3,12 @@
 //! Flink keeps rows in order within a channel and nowhere else, so one job can run in many orders. This module looks
 //! for one that leaves the sink's table different from the batch answer, and then makes the find easy to understand:
 //!
-//! 1. [`search`] tries every order ([`exhaust`]) or, if there are too many, a seeded [`sample`].
-//! 2. [`shrink`] drops the input rows and the choices of order that the find can do without.
-//! 3. [`overtaking`] names the row that passed another.
-//! 4. [`cure`] changes the job, and searches again.
+//! 1. `search` tries every order (`exhaust`) or, if there are too many, a seeded `sample`.
+//! 2. `shrink` drops the input rows and the choices of order that the find can do without.
+//! 3. `overtaking` names the row that passed another.
+//! 4. `cure` changes the job, and searches again.
 //!
-//! The work is written as `async` functions only so that it can stop between any two steps; see [`meter`].
+//! The work is written as `async` functions only so that it can stop between any two steps; see `meter`.
 
 mod cure;
 mod exhaust;
