@@ -12,7 +12,8 @@ fn read(path: &Path) -> String {
 fn order(root: &Path) -> Vec<String> {
     let text = read(root);
     let (_, list) = text.split_once("only those before it").unwrap();
-    list.split("\n\n").next().unwrap().split('`').skip(1).step_by(2).map(String::from).collect()
+    let paragraph: String = list.lines().take_while(|line| !matches!(*line, "" | "//!")).collect();
+    paragraph.split('`').skip(1).step_by(2).map(String::from).collect()
 }
 
 /// The code of a module, without its comments and its tests.
