@@ -195,6 +195,10 @@ need_browser() {
   fi
 }
 
+need_cpp() {
+  have c++ || install_package g++ cxx-compiler || die "libFuzzer needs a C++ compiler; please install one"
+}
+
 need_shellcheck() {
   have shellcheck || install_package shellcheck shellcheck || die "the tests need ShellCheck; please install it"
 }

@@ -14,6 +14,10 @@ fn main() -> io::Result<()> {
         hash_tree(Path::new(source), &mut hasher)?;
     }
     println!("cargo::rustc-env=SKEWLAB_BUILD={:016x}", hasher.finish());
+    // The deepest SQL needs more than the megabyte that Wasm has by default. Pages that are never touched cost nothing.
+    if std::env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|architecture| architecture == "wasm32") {
+        println!("cargo::rustc-link-arg-bin=worker=-zstack-size={}", 16 << 20);
+    }
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use crate::data::{DataType, Field, Row};
+use crate::data::{DataType, Field, Map, Row};
 use crate::diagnostic::Span;
 use crate::expr::Expr;
 use crate::input::{Origin, Source};
@@ -160,7 +160,12 @@ impl Relation {
 
     /// This relation and all that lie beneath it.
     pub(crate) fn descendants(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.inputs.iter().flat_map(Self::descendants)).collect()
+        let (mut found, mut waiting) = (Vec::new(), vec![self]);
+        while let Some(relation) = waiting.pop() {
+            found.push(relation);
+            waiting.extend(relation.inputs.iter().rev());
+        }
+        found
     }
 
     pub(crate) fn names(&self) -> Vec<String> {
@@ -228,7 +233,9 @@ impl Relation {
         let inline = |expression: Expr| expression.substitute(&|index, _| inner[index].clone());
         let filter = Expr::all(earlier.iter().cloned().chain(filter.map(inline)).collect());
         self.node = Node::Calc { filter, projections: projections.map(inline).collect() };
-        self.spans.extend(spans);
+        // Conditions that move down a plan each bring all the spans so far, which would double them at every level.
+        self.spans =
+            self.spans.into_iter().chain(spans).map(|span| (span, ())).collect::<Map<_, _>>().into_keys().collect();
         Self { columns, ..self }
     }
 }

@@ -128,6 +128,7 @@ impl Scope for Grouping<'_> {
                 let column = (bind(ast, self.names)?, ast.to_string());
                 return self.expand(&column, span_of(ast)).map(Some);
             }
+            _ if self.inputs[..self.keys].iter().all(|(key, _)| key.as_column().is_some()) => return Ok(None),
             _ => {}
         }
         // A larger expression is a key as a whole, or else is taken apart.

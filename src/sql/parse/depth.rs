@@ -40,7 +40,7 @@ impl Group {
 
 /// Reads the parser's tokens to their end.
 pub(super) fn check(mut parser: Parser) -> Result<()> {
-    use Keyword::{CASE, ELSE, END, EXCEPT, INTERSECT, MINUS, THEN, UNION, WHEN};
+    use Keyword::{CASE, ELSE, END, EXCEPT, INTERSECT, MINUS, PIVOT, THEN, UNION, UNPIVOT, WHEN};
     let (mut group, mut outer) = (Group::default(), Vec::new());
     let mut after_period = false;
     loop {
@@ -62,7 +62,12 @@ pub(super) fn check(mut parser: Parser) -> Result<()> {
                 }
             }
             (Token::Comma, _) | (_, WHEN | THEN | ELSE) => group.next_item(),
-            (_, UNION | EXCEPT | INTERSECT | MINUS) => group.set_operators += 1,
+            (_, UNION | EXCEPT | INTERSECT | MINUS) => {
+                group.next_item();
+                group.set_operators += 1;
+            }
+            // Each of these wraps the table before it.
+            (_, PIVOT | UNPIVOT) => group.operators_in_item += 1,
             _ => group.operators_in_item += usize::from(is_operator),
         }
         if outer.len() + group.depth() > MAX_DEPTH {

@@ -79,8 +79,8 @@ fn errors_name_the_place_and_the_cause() {
 
 #[test]
 fn no_nesting_overflows_the_stack() {
-    // Unoptimised, `sqlparser` needs more than a test's thread has. This is the stack of a main thread.
-    std::thread::Builder::new().stack_size(8 << 20).spawn(parse_every_nesting).unwrap().join().unwrap();
+    // Unoptimised, `sqlparser` needs more than a test's thread has. This is what the command line takes.
+    std::thread::Builder::new().stack_size(64 << 20).spawn(parse_every_nesting).unwrap().join().unwrap();
 }
 
 fn parse_every_nesting() {
