@@ -94,11 +94,13 @@ impl Task {
     /// Takes in one channel's watermark, and gives the subtask's own if that has now risen.
     pub(super) fn align_watermark(&mut self, sender: TaskId, watermark: i64) -> Option<i64> {
         self.channels.entry(sender).or_default().watermark = Some(watermark);
-        if self.channels.len() < self.channel_count {
+        // Channels mostly rise in their order, so one that is still behind is soonest found from the end.
+        let is_held_back = self.channels.values().rev().any(|channel| channel.watermark <= self.watermark);
+        if self.channels.len() < self.channel_count || is_held_back {
             return None;
         }
-        let lowest = self.channels.values().map(|channel| channel.watermark).min().flatten();
-        (lowest > self.watermark).then(|| self.watermark = lowest).and(lowest)
+        self.watermark = self.channels.values().map(|channel| channel.watermark).min().flatten();
+        self.watermark
     }
 
     /// Runs a message through the chain, and leaves what comes out of the last operator in `elements`.

@@ -110,8 +110,8 @@ fn each_number_of_a_scenario_has_a_range() {
             *scenario.pointer_mut(&format!("/job/skew/{field}")).unwrap() = Value::from(value);
             on_file(command, "s.json", &scenario.to_string())
         };
-        // Advice runs every cure, which for a full sample of records takes long unoptimised.
-        assert!(!with(if field.ends_with("records") { "run" } else { "advise" }, most).text().is_empty());
+        // Advice runs every cure, which takes long unoptimised for the largest jobs.
+        assert!(!with(if field.starts_with("flow") { "run" } else { "advise" }, most).text().is_empty());
         for value in [most + 1, u32::MAX] {
             assert_refused(&with("advise", value), &format!("to {most}"));
         }
