@@ -10,9 +10,10 @@ use crate::expr::Expr;
 use crate::input::MAX_COLUMNS;
 
 const MAX_NODES: usize = 1000;
-/// For one expression: its terms, and how deep they lie.
+/// For one expression.
 const MAX_TERMS: u32 = 100_000;
-const MAX_DEPTH: u32 = 2000;
+/// A browser limits a worker's calls whatever stack it asks for. Chromium's gives out before 1,400 levels.
+const MAX_DEPTH: u32 = if cfg!(target_arch = "wasm32") { 1000 } else { 2000 };
 /// For the columns and the terms of a whole plan.
 const MAX_WEIGHT: usize = 1_000_000;
 /// For all the copies of views that one script makes, used by its query or not.

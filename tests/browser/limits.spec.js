@@ -29,19 +29,25 @@ const textOfSvg = (page, svg) =>
 
 test("the deepest SQL fits the worker's stack, and deeper SQL is refused", async ({ page }) => {
   await open(page, "retract");
-  const deepView = `CREATE VIEW v AS SELECT a${" + 1".repeat(995)} AS a FROM ${ROWS};`;
+  const adding = (from, times = 495) => `(SELECT a${" + 1".repeat(times)} AS a FROM ${from})`;
+  const overDeepView = (more) =>
+    `CREATE VIEW u AS ${adding(ROWS)}; CREATE VIEW v AS ${adding("u")}; ${adding("v", more)}`;
   const countOf = (n) => `CREATE VIEW v${n + 1} AS SELECT MAX(a) AS a FROM v${n};`;
-  const tall = `CREATE VIEW v0 (a) AS VALUES (7); ${Array.from({ length: 495 }, (_, n) => countOf(n)).join("")}`;
+  const tall = `CREATE VIEW v0 (a) AS VALUES (7); ${Array.from({ length: 100 }, (_, n) => countOf(n)).join("")}`;
   for (const [script, last] of [
-    [`${deepView} SELECT a${" + 1".repeat(995)} FROM v`, "+I[1992]"],
-    [`SELECT ${nested("ABS(", `a${" + 1".repeat(800)}`, ")", 95)} FROM ${ROWS}`, "+I[802]"],
+    [overDeepView(9), "+I[1001]"],
+    [`SELECT 3 FROM (VALUES (TRUE), (FALSE)) AS t (b) WHERE b${" OR b".repeat(495)}`, "+I[3]"],
+    [`SELECT 4 FROM (VALUES (TRUE), (FALSE)) AS t (b) WHERE b${" AND b".repeat(495)}`, "+I[4]"],
+    [`SELECT ${nested("ABS(", `a${" + 1".repeat(400)}`, ")", 95)} FROM ${ROWS}`, "+I[402]"],
     [`SELECT ${nested("CASE WHEN a > 5 THEN 0 ELSE ", "a", " END", 95)} FROM ${ROWS}`, "+I[2]"],
     [nested("SELECT a + 1 AS a FROM (", `SELECT a FROM ${ROWS}`, ")", 47), "+I[49]"],
-    [`${tall} SELECT a FROM v495`, "+I[7]"],
+    [`${tall} SELECT a FROM v100`, "+I[7]"],
   ]) {
     await typeQuery(page, script);
     await expect.poll(() => seek(page, "end").then(() => changelog(page)), { timeout: 60_000 }).toContain(last);
   }
+  await typeQuery(page, overDeepView(400));
+  await expect(page.getByText("too large to plan").first()).toBeVisible();
   await typeQuery(page, `SELECT a${" + a".repeat(2000)} FROM ${ROWS}`);
   await expect(page.getByText("nested too deeply").first()).toBeVisible();
 });

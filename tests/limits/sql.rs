@@ -32,11 +32,11 @@ fn a_script_has_two_million_bytes() {
 }
 
 #[test]
-fn a_chain_has_a_thousand_operators() {
+fn a_chain_has_500_operators() {
     let sum = |operators: usize| format!("a{}", " + a".repeat(operators));
-    assert_eq!(run(&select(&sum(995))).text(), "+I[996]\n+I[1992]\n");
-    assert_eq!(run(&(select(&sum(990)) + " GROUP BY a")).text(), "+I[991]\n+I[1982]\n");
-    for chain in [sum(1001), sum(100_000), format!("* FROM t{}", " UNPIVOT (a FOR b IN (c))".repeat(20_000))] {
+    assert_eq!(run(&select(&sum(495))).text(), "+I[496]\n+I[992]\n");
+    assert_eq!(run(&(select(&sum(490)) + " GROUP BY a")).text(), "+I[491]\n+I[982]\n");
+    for chain in [sum(501), sum(100_000), format!("* FROM t{}", " UNPIVOT (a FOR b IN (c))".repeat(20_000))] {
         assert_refused(&run(&select(&chain)), TOO_DEEP);
     }
 }
@@ -71,7 +71,7 @@ fn a_plan_has_a_thousand_nodes() {
     let join = |n: usize| format!("JOIN v t{} ON t{n}.a = t{}.a", n + 1, n + 1);
     let joins = |count| format!("CREATE VIEW v AS {}; SELECT t0.a FROM v t0 {}", select("a"), joined(count, " ", join));
     assert_eq!(run(&joins(100)).text(), "+I[1]\n+I[2]\n");
-    assert_refused(&run(&joins(600)), TOO_LARGE);
+    assert_refused(&run(&joins(400)), TOO_LARGE);
 }
 
 #[test]

@@ -10,8 +10,9 @@ use sqlparser::tokenizer::Token;
 use super::{SyntaxError, keyword, span_from};
 use crate::diagnostic::{Cause, Result};
 
-/// The most operators and brackets on any way from the root of a tree to a leaf.
-pub(super) const MAX_DEPTH: usize = 1000;
+/// The most operators and brackets on any way from the root of a tree to a leaf. A worker in Chromium can walk about
+/// twice as many.
+pub(super) const MAX_DEPTH: usize = 500;
 
 /// What lies between two brackets, or between CASE and END: a list of items, each a chain of operators.
 #[derive(Default)]

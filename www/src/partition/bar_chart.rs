@@ -211,7 +211,8 @@ impl Plot {
                 .collect();
         }
         let starts = series.bands.iter().step_by(stride).map(|it| (it.first.to_string(), self.middle(it.first), upper));
-        let (is_tight, lower) = (room * (stride as f64) < 62.0, upper + 16.0);
+        let long_name = 62.0 + 9.0 * f64::from((series.bands.len() - 1).max(1).ilog10());
+        let (is_tight, lower) = (room * (stride as f64) < long_name, upper + 16.0);
         let names = series.bands.iter().step_by(stride).map(|band| {
             let middle = (self.middle(band.first) + self.middle(band.last)) / 2.0;
             (band.names[usize::from(is_tight)].clone(), middle, lower)

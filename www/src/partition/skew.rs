@@ -13,8 +13,9 @@ use crate::words::{Id, numbers};
 pub(super) fn SkewPanel(Totals { loads, .. }: &Totals) -> Html {
     let ui = use_ui();
     let skew = &loads.skew;
+    let decimals = if skew.busiest_over_mean < 100.0 { 2 } else { 0 };
     let figures = [
-        (format!("{:.2}×", skew.busiest_over_mean), Id("figure-ratio"), Id("figure-ratio-detail")),
+        (format!("{:.decimals$}×", skew.busiest_over_mean), Id("figure-ratio"), Id("figure-ratio-detail")),
         (format!("{:.0}%", skew.percent), Id("figure-score"), Id("figure-score-detail")),
         (numbers::count(skew.idle.into()), Id("figure-idle"), Id("figure-idle-detail")),
     ];

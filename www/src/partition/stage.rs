@@ -219,7 +219,7 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, members, index, r
                 }
                 <span class="tally" data-part="loads">
                     if is_hot { <span class="spoken">{ t!(ui, "busiest") }</span> }
-                    if most < WIDE_TOTAL { <span class="in-all muted">{ t!(ui, "in-all") }{ " " }</span> }
+                    if most < WIDE_TOTAL && members.len() == 1 { <span class="in-all muted">{ t!(ui, "in-all") }{ " " }</span> }
                     <span class="total">{ numbers::count(load.records) }</span>
                     if let (Some(count), 1..) = (*received, load.records) {
                         <span class="second muted">{ t!(ui, "arrived", count = count) }</span>
