@@ -1,4 +1,4 @@
-//! Replays what `./dev fuzz` has found. Each file in `finds/` is an input for the target that its name begins with.
+//! Replays inputs that once broke a reader. Each file in `finds/` is for the fuzz target that its name begins with.
 
 mod targets;
 
