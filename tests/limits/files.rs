@@ -25,9 +25,10 @@ fn input_without_an_end_is_refused() {
     assert_refused(&keys_of("echo a; tr '\\0' x </dev/zero"), "line 2: this row is longer than 67108864 bytes");
     let open_quote = "yes a,1 | head -n 20000; echo '\"b,2'; yes $(cat word)";
     assert_refused(&keys_of(open_quote), "line 20001: this row is longer than 67108864 bytes");
-    for command in ["run /dev/zero", "lesson /dev/zero", "run scenario.json"] {
+    for command in ["run /dev/zero", "lesson /dev/zero"] {
         assert_refused(&capped(&folder, &format!("skewlab {command}")), "larger than 268435456 bytes");
     }
+    assert_refused(&capped(&folder, "skewlab run scenario.json"), "not the file that the scenario was made with");
 }
 
 #[test]
