@@ -10,6 +10,7 @@ const MAX_EXPORT_MB: u64 = 250;
 
 causes! {
     /// What is too much for a browser, though not for the command line.
+    #[expect(clippy::enum_variant_names, reason = "a name is the code of its cause, which stands alone")]
     enum TooLarge {
         #[error("the page opens files of up to {limit} MB; skewlab's command line reads any size")]
         FileTooLargeForPage { limit: u64 },
