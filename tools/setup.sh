@@ -203,6 +203,15 @@ need_shellcheck() {
   have shellcheck || install_package shellcheck shellcheck || die "the tests need ShellCheck; please install it"
 }
 
+need_java() {
+  have java || install_package openjdk-17-jdk-headless openjdk=17 || die "Flink needs Java 17; please install it"
+}
+
+need_gnu_time() {
+  env time -f %M true 2>/dev/null || conda_install time || apt_install time ||
+    die "the benchmarks need GNU time; please install it"
+}
+
 need_python() {
   is_recent 3.11 python3 --version || conda_install python pip ||
     die "the tools need Python 3.11 or later; please install it"

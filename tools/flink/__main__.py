@@ -50,6 +50,7 @@ def main() -> int:
     random.add_argument("--graphs", action="store_true", help="draw joins, UNION ALL, Top-N and sinks with a key")
     sql = commands.add_parser("sql", help="run one script on Flink and print the sink's rows")
     sql.add_argument("script", type=Path)
+    sql.add_argument("--optimise", action="store_true", help="use Java's own defaults, which suit a long job")
     code = commands.add_parser("advice", help="run the code that the advisor hands out, and check its results")
     code.add_argument("language", nargs="?", choices=["java", "sql"], help="only this code (default: both)")
     commands.add_parser("timing", help="time skewed jobs with and without cures, beside the advisor's predictions")
@@ -65,7 +66,8 @@ def main() -> int:
     if args.command == "sql":
         if not args.script.is_file():
             parser.error(f"there is no file {args.script}")
-        return subprocess.call(flink.command("RunSql", args.script.name), cwd=args.script.parent)
+        run = flink.command("RunSql", args.script.name, optimise=args.optimise)
+        return subprocess.call(run, cwd=args.script.parent)
     if not fixtures.record(args.patterns):
         parser.error(f"no fixture matches {' '.join(args.patterns)}")
     return 0

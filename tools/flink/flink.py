@@ -17,11 +17,9 @@ JAVA_OPTIONS = [
     "-Dlog4j2.level=OFF",
     "--add-opens=java.base/java.util=ALL-UNNAMED",
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
-    # Each job is tiny and its generated code runs once, so the optimising compiler never pays its way.
-    "-XX:TieredStopAtLevel=1",
-    "-XX:ReservedCodeCacheSize=256m",
-    "-XX:+UseSerialGC",
 ]
+# A tiny job's generated code runs once, so the optimising compiler never pays its way.
+QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX:+UseSerialGC"]
 # Every job leaves classes behind, so a long run starts a new process now and then.
 SCRIPTS_PER_PROCESS = 100
 
@@ -54,8 +52,9 @@ def classes() -> Path:
     return folder
 
 
-def command(program: str, *arguments: object) -> list[str]:
-    return ["java", *JAVA_OPTIONS, "-cp", f"{classes()}{os.pathsep}{jars()}/*", program, *map(str, arguments)]
+def command(program: str, *arguments: object, optimise: bool = False) -> list[str]:
+    options = JAVA_OPTIONS if optimise else JAVA_OPTIONS + QUICK_START
+    return ["java", *options, "-cp", f"{classes()}{os.pathsep}{jars()}/*", program, *map(str, arguments)]
 
 
 def output_of(program: str, *arguments: object) -> str:

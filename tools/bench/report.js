@@ -1,0 +1,20 @@
+// Printing figures beside their targets.
+
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+/** The median of what a measurement gives in so many tries. */
+export async function medianOf(tries, measure) {
+  const values = [];
+  while (values.length < tries) values.push(await measure());
+  return median(values);
+}
+
+export const figure = (value) => Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
+
+function report(verdict, name, value, target, detail) {
+  console.log(`${verdict.padEnd(7)}${name.padEnd(54)}${figure(value).padStart(8)}  ${target.padEnd(8)}${detail}`);
+}
+
+export const atLeast = (name, value, bound, detail = "") => report(value >= bound ? "met" : "MISSED", name, value, `≥ ${figure(bound)}`, detail);
+
+export const atMost = (name, value, bound, detail = "") => report(value <= bound ? "met" : "MISSED", name, value, `≤ ${figure(bound)}`, detail);
