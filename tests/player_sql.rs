@@ -2,6 +2,8 @@
 
 #[path = "player_sql/graphs.rs"]
 mod graphs;
+#[path = "player_sql/long_runs.rs"]
+mod long_runs;
 #[path = "common/page.rs"]
 mod page;
 #[path = "common/sql.rs"]

@@ -11,8 +11,9 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use indexmap::set::MutableValues;
+use smallvec::SmallVec;
 
-use super::{Row, Value};
+use super::Value;
 
 /// What a copy takes for each key, before any entry is written.
 const POINTER_BYTES: u64 = 16;
@@ -34,9 +35,10 @@ pub(crate) struct Footprint {
 #[derive(Clone, Debug)]
 pub(crate) struct SharedMap<T>(IndexSet<Entry<T>, foldhash::fast::FixedState>);
 
-/// It hashes and compares as its key does.
+/// It hashes and compares as its key does. With many keys, waiting for memory is most of a step, so a key of one
+/// field lies beside its value.
 #[derive(Clone, Debug)]
-struct Entry<T>(Rc<(Row, T)>);
+struct Entry<T>(Rc<(SmallVec<[Value; 1]>, T)>);
 
 impl<T: Clone> SharedMap<T> {
     pub(crate) fn new() -> Self {
@@ -71,8 +73,8 @@ impl<T: Clone> SharedMap<T> {
         self.0.swap_remove(key);
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Row, &T)> {
-        self.0.iter().map(|Entry(entry)| (&entry.0, &entry.1))
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&[Value], &T)> {
+        self.0.iter().map(|Entry(entry)| (&entry.0[..], &entry.1))
     }
 
     pub(crate) fn footprint(&self, bytes_of: impl Fn(&T) -> u64) -> Footprint {
@@ -99,7 +101,7 @@ impl<T> Borrow<[Value]> for Entry<T> {
 
 impl<T> Hash for Entry<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.0.hash(state);
+        self.0.0[..].hash(state);
     }
 }
 

@@ -134,8 +134,14 @@ fn ordered_bits(double: f64) -> i64 {
 }
 
 impl PartialEq for Value {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.key() == other.key()
+        match (self, other) {
+            // The usual keys need no detour.
+            (Self::Text(this), Self::Text(that)) => this == that,
+            (Self::Int(this), Self::Int(that)) => this == that,
+            _ => self.cmp(other).is_eq(),
+        }
     }
 }
 
@@ -155,7 +161,10 @@ impl PartialOrd for Value {
 
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key().hash(state);
+        match self {
+            Self::Text(text) => text.hash(state),
+            _ => self.key().hash(state),
+        }
     }
 }
 

@@ -34,7 +34,10 @@ pub(crate) struct PackedRows {
 #[derive(Debug, Default)]
 struct Block {
     bytes: Vec<u8>,
-    starts: Vec<usize>,
+    /// Text is kept apart, so that it need not be checked for being UTF-8 again.
+    text: String,
+    /// Where each row begins in the two.
+    starts: Vec<(usize, usize)>,
 }
 
 impl PackedRows {
@@ -48,25 +51,29 @@ impl PackedRows {
 
     /// The memory that they take.
     pub(crate) fn bytes(&self) -> u64 {
-        self.blocks.iter().map(|block| (block.bytes.len() + 4 * block.starts.len()) as u64).sum()
+        self.blocks.iter().map(|block| (block.bytes.len() + block.text.len() + 8 * block.starts.len()) as u64).sum()
     }
 
     pub(super) fn push(&mut self, kind: RowKind, row: &[Value]) {
         if self.rows.is_multiple_of(BLOCK_ROWS) {
-            self.blocks.last_mut().into_iter().for_each(|full| full.bytes.shrink_to_fit());
+            if let Some(full) = self.blocks.last_mut() {
+                full.bytes.shrink_to_fit();
+                full.text.shrink_to_fit();
+            }
             self.blocks.push(Block::default());
         }
-        let Block { bytes, starts } = &mut self.blocks[self.rows / BLOCK_ROWS];
-        starts.push(bytes.len());
+        let Block { bytes, text, starts } = &mut self.blocks[self.rows / BLOCK_ROWS];
+        starts.push((bytes.len(), text.len()));
         bytes.push(kind as u8);
-        row.iter().for_each(|value| pack(value, bytes));
+        row.iter().for_each(|value| pack(value, bytes, text));
         (self.rows, self.width) = (self.rows + 1, row.len());
         self.has_retractions |= kind.is_retraction();
     }
 
     pub(crate) fn get(&self, index: usize) -> Change {
-        let Block { bytes, starts } = &self.blocks[index / BLOCK_ROWS];
-        let mut rest = Unpacker(&bytes[starts[index % BLOCK_ROWS]..]);
+        let Block { bytes, text, starts } = &self.blocks[index / BLOCK_ROWS];
+        let start = starts[index % BLOCK_ROWS];
+        let mut rest = Unpacker { bytes: &bytes[start.0..], text: &text[start.1..] };
         Change::new(RowKind::ALL[usize::from(rest.byte())], (0..self.width).map(|_| rest.value()).collect())
     }
 
@@ -75,7 +82,7 @@ impl PackedRows {
     }
 }
 
-fn pack(value: &Value, bytes: &mut Vec<u8>) {
+fn pack(value: &Value, bytes: &mut Vec<u8>, texts: &mut String) {
     let mut write = |tag: u8, numbers: &[i64]| {
         bytes.push(tag);
         numbers.iter().for_each(|number| pack_number(*number, bytes));
@@ -93,7 +100,7 @@ fn pack(value: &Value, bytes: &mut Vec<u8>) {
         Value::Uuid(high, low) => write(UUID, &[high.cast_signed(), low.cast_signed()]),
         Value::Text(text) => {
             write(TEXT, &[text.len() as i64]);
-            bytes.extend_from_slice(text.as_bytes());
+            texts.push_str(text);
         }
     }
 }
@@ -108,8 +115,11 @@ fn pack_number(number: i64, bytes: &mut Vec<u8>) {
     bytes.push(rest as u8);
 }
 
-/// The bytes that have not been read yet.
-struct Unpacker<'a>(&'a [u8]);
+/// What has not been read yet.
+struct Unpacker<'a> {
+    bytes: &'a [u8],
+    text: &'a str,
+}
 
 impl Unpacker<'_> {
     fn value(&mut self) -> Value {
@@ -124,9 +134,9 @@ impl Unpacker<'_> {
             }
             TEXT => {
                 let length = self.number() as usize;
-                let (text, rest) = self.0.split_at(length);
-                self.0 = rest;
-                Value::text(str::from_utf8(text).expect("it was text when it was packed"))
+                let (text, rest) = self.text.split_at(length);
+                self.text = rest;
+                Value::text(text)
             }
             DATE => Value::Date(self.number() as i32),
             TIMESTAMP => Value::Timestamp(Timestamp::from_parts(self.number(), self.number() as u32)),
@@ -148,8 +158,8 @@ impl Unpacker<'_> {
     }
 
     fn byte(&mut self) -> u8 {
-        let byte = self.0[0];
-        self.0 = &self.0[1..];
+        let byte = self.bytes[0];
+        self.bytes = &self.bytes[1..];
         byte
     }
 }

@@ -41,6 +41,7 @@ pub(crate) struct Context {
 }
 
 impl Context {
+    #[inline]
     pub(crate) fn emit(&mut self, change: Change) {
         if self.watched {
             self.unreported.push(change.clone());
@@ -49,6 +50,7 @@ impl Context {
     }
 
     /// Hands a row on without it counting towards an event.
+    #[inline]
     pub(crate) fn pass(&mut self, change: Change) {
         self.output.push(Element::Row(change));
     }
@@ -71,11 +73,16 @@ impl Context {
     }
 
     /// Says why the rows emitted since the last report were emitted, or why there were none.
+    #[inline]
     pub(crate) fn report(&mut self, reason: Reason, input: Option<&Change>, state: Option<StateChange<'_>>) {
         self.eventful = true;
-        if !self.watched {
-            return;
+        if self.watched {
+            self.add_event(reason, input, state);
         }
+    }
+
+    #[cold]
+    fn add_event(&mut self, reason: Reason, input: Option<&Change>, state: Option<StateChange<'_>>) {
         let (key, before, after) = state.map_or((None, None, None), |s| (Some(s.key.into()), s.before, s.after));
         let emitted = std::mem::take(&mut self.unreported);
         let (link, port) = (self.link, self.port);

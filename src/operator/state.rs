@@ -30,7 +30,7 @@ pub(crate) trait Describe<T>: Debug + Clone {
 /// A reader's window on any keyed state.
 pub(crate) trait StateView {
     /// The keys whose state is alive at `now_ms`.
-    fn keys(&self, now_ms: u64) -> Box<dyn Iterator<Item = &Row> + '_>;
+    fn keys(&self, now_ms: u64) -> Box<dyn Iterator<Item = &[Value]> + '_>;
 
     fn key_count(&self, now_ms: u64) -> usize;
 
@@ -110,7 +110,7 @@ impl<T: Clone, D: Describe<T>> KeyedState<T, D> {
         self.entries.remove(key);
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Row, &T)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&[Value], &T)> {
         self.entries.iter().map(|(key, entry)| (key, &entry.value))
     }
 
@@ -120,7 +120,7 @@ impl<T: Clone, D: Describe<T>> KeyedState<T, D> {
 }
 
 impl<T: Clone, D: Describe<T>> StateView for KeyedState<T, D> {
-    fn keys(&self, now_ms: u64) -> Box<dyn Iterator<Item = &Row> + '_> {
+    fn keys(&self, now_ms: u64) -> Box<dyn Iterator<Item = &[Value]> + '_> {
         Box::new(self.entries.iter().filter(move |(_, entry)| self.is_alive(entry, now_ms)).map(|(key, _)| key))
     }
 

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::{Change, Context, Operator, Reason};
-use crate::data::Value;
+use crate::data::{Row, Value};
 use crate::diagnostic::Result;
 use crate::expr::Expr;
 
@@ -39,12 +39,25 @@ impl Operator for Calc {
             return Ok(());
         }
         for shape in self.shapes.iter() {
-            let row = shape.iter().map(|column| column.eval(&change.row)).collect::<Result<_>>()?;
-            context.emit(Change::new(change.kind, row));
+            context.emit(Change::new(change.kind, compute(shape, &change.row)?));
         }
         context.report(Reason::Computed, Some(change), None);
         Ok(())
     }
+}
+
+/// A failure is set aside, because only a list of known length is built in place.
+fn compute(shape: &[Expr], row: &[Value]) -> Result<Row> {
+    let mut failure = None;
+    let value = |column: &Expr| match column.as_column() {
+        Some(place) => row[place].clone(),
+        None => column.eval(row).unwrap_or_else(|error| {
+            failure.get_or_insert(error);
+            Value::Null
+        }),
+    };
+    let computed = shape.iter().map(value).collect();
+    failure.map_or(Ok(computed), Err)
 }
 
 /// Drops rows by their kind.

@@ -81,7 +81,7 @@ impl Simulation {
     }
 
     pub(super) fn age_rank(&self, of: Move) -> u64 {
-        self.tasks[of.task.0].age_rank(of.place, &self.job)
+        self.tasks[of.task.0].age_rank(of.place)
     }
 
     /// The choice that makes this move now. Of the sources' moves, only [`Self::next_input`] has one.

@@ -3,7 +3,7 @@
 //! Order holds within a channel and nowhere else. A channel has room for only so many rows: a sender that finds none
 //! waits, which is backpressure. Flink gets the same effect from credit-based flow control on buffers of bytes.
 
-use super::{Simulation, Step, TaskId};
+use super::{Simulation, Step, TaskId, Vertex};
 use crate::diagnostic::Result;
 use crate::operator::{Change, Element};
 use crate::scenario::Schedule;
@@ -37,11 +37,12 @@ impl Simulation {
     /// Gives a subtask its next row from its feed, or the message at `place` in its inbox, whose port it notes.
     pub(super) fn take_input(&mut self, id: TaskId, place: usize, port: &mut usize) -> (Message, Option<u64>) {
         let task = &mut self.tasks[id.0];
-        if let Some(feed) = &self.job.vertices[task.vertex].feed {
-            let row = task.next_row(&self.job);
-            return if row < feed.rows() { (Message::Row(feed.row(row)), Some(row)) } else { (Message::End, None) };
+        if let Vertex { feed: Some(feed), parallelism, .. } = &self.job.vertices[task.vertex] {
+            let row = task.read(&**feed, *parallelism);
+            return row.map_or((Message::End, None), |(change, number)| (Message::Row(change), Some(number)));
         }
-        let Some(Envelope { exchange, sender, message, origin, .. }) = task.inbox.remove(place) else {
+        let envelope = if place == 0 { task.inbox.pop_front() } else { task.inbox.remove(place) };
+        let Some(Envelope { exchange, sender, message, origin, .. }) = envelope else {
             return (Message::Nothing, None);
         };
         *port = self.job.exchanges[exchange].port;
@@ -52,7 +53,7 @@ impl Simulation {
                 if task.open_exchanges == 0 { Message::End } else { Message::Nothing }
             }
             row => {
-                task.channels[&sender].rows -= 1;
+                task.channel_from(sender).rows -= 1;
                 if self.tasks[sender.0].is_backpressured() {
                     self.flush(sender);
                 }
@@ -65,23 +66,25 @@ impl Simulation {
     /// Addresses what a subtask has emitted. Rows go where the selector says, and watermarks go everywhere.
     pub(super) fn route(&mut self, id: TaskId, step: &mut Step) -> Result<()> {
         let task = &mut self.tasks[id.0];
-        for element in step.elements.drain(..) {
+        for element in &step.elements {
             for (exchange, selector) in &mut task.selectors {
                 let edge = &self.job.exchanges[*exchange];
-                let (receivers, message) = match &element {
-                    Element::Row(change) => {
-                        (selector.select(&edge.partitioning, &change.row)?, Message::Row(change.clone()))
-                    }
-                    Element::Watermark(watermark) => (selector.reach(), Message::Watermark(*watermark)),
+                let receivers = match element {
+                    Element::Row(change) => selector.select(&edge.partitioning, &change.row)?,
+                    Element::Watermark(_) => selector.reach(),
                 };
-                let envelope =
-                    Envelope { id: 0, exchange: *exchange, sender: id, message, origin: step.origin, due_us: 0 };
-                let first = self.vertex_tasks[edge.to].start;
-                let copies = std::iter::repeat_n(envelope, receivers.len());
-                task.outbox.extend(receivers.map(|subtask| TaskId(first + subtask as usize)).zip(copies));
+                for subtask in receivers {
+                    let message = match element {
+                        Element::Row(change) => Message::Row(change.clone()),
+                        Element::Watermark(watermark) => Message::Watermark(*watermark),
+                    };
+                    let envelope =
+                        Envelope { id: 0, exchange: *exchange, sender: id, message, origin: step.origin, due_us: 0 };
+                    task.outbox.push_back((TaskId(self.vertex_tasks[edge.to].start + subtask as usize), envelope));
+                }
             }
             if let (Element::Row(change), true) = (element, task.selectors.is_empty()) {
-                step.output.push(change);
+                step.output.push(change.clone());
             }
         }
         Ok(())
@@ -91,7 +94,7 @@ impl Simulation {
     pub(super) fn flush(&mut self, id: TaskId) {
         while let Some((receiver, envelope)) = self.tasks[id.0].outbox.pop_front() {
             if matches!(envelope.message, Message::Row(_)) {
-                let channel = self.tasks[receiver.0].channels.entry(id).or_default();
+                let channel = self.tasks[receiver.0].channel_from(id);
                 if channel.rows >= self.room {
                     self.tasks[id.0].time.set_backpressured(self.now_us, true);
                     return self.tasks[id.0].outbox.push_front((receiver, envelope));
@@ -104,6 +107,7 @@ impl Simulation {
         if self.tasks[id.0].ended { self.retire(id) } else { self.wake(id) }
     }
 
+    #[inline]
     fn deliver(&mut self, receiver: TaskId, envelope: Envelope) {
         let latency = if self.job.schedule == Schedule::VirtualTime { self.job.timing.latency_us } else { 0 };
         self.messages_sent += 1;

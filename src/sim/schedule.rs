@@ -26,12 +26,16 @@ impl Agenda {
         Self { schedule, waiting: BinaryHeap::new(), is_waiting: vec![false; tasks], reached: 0, random }
     }
 
+    #[inline]
     pub(super) fn offer(&mut self, id: TaskId, task: &Task, job: &Job) {
-        if self.is_waiting[id.0] || !task.can_move(job) {
-            return;
+        if !self.is_waiting[id.0] && task.can_move(job) {
+            self.enter(id, task, job);
         }
+    }
+
+    fn enter(&mut self, id: TaskId, task: &Task, job: &Job) {
         let rank = match self.schedule {
-            Schedule::RowAtATime => task.age_rank(0, job),
+            Schedule::RowAtATime => task.age_rank(0),
             Schedule::VirtualTime => task.ready_at(0, job).max(self.reached),
             // Mostly short delays and a few long ones, so that one subtask can fall far behind another.
             Schedule::Random => self.reached + (1 << self.random.random_range(0..8_u32)),
@@ -62,7 +66,7 @@ impl Agenda {
             Schedule::VirtualTime => task.ready_at(place, job),
             Schedule::Random => self.random.random(),
         };
-        (first, task.age_rank(place, job))
+        (first, task.age_rank(place))
     }
 
     /// Which envelope a subtask takes. It is always the oldest of its channel.

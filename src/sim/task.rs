@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use super::meter::TimeMeter;
-use super::{Envelope, Job, Message};
+use super::{Envelope, Feed, Job, Message, Vertex};
 use crate::data::{Footprint, Map};
 use crate::diagnostic::Result;
-use crate::operator::{Context, Element, Operator};
+use crate::operator::{Change, Context, Element, Operator};
 use crate::partition::{ChannelSelector, Subtask};
 
 /// A subtask's place among all of a job's.
@@ -29,6 +29,8 @@ pub(crate) struct Task {
     pub inbox: VecDeque<Envelope>,
     /// How many rows it has read or received.
     pub rows_handled: u64,
+    /// For a source, the number of the row that it reads next.
+    pub(super) next_row: u64,
     /// The lowest of its input channels' watermarks.
     pub watermark: Option<i64>,
     pub(super) channels: Map<TaskId, InputChannel>,
@@ -46,12 +48,14 @@ pub(crate) struct Task {
 impl Task {
     pub(super) fn new(job: &Job, vertex: usize, subtask: Subtask) -> Self {
         let outgoing = job.exchanges.iter().enumerate().filter(|(_, exchange)| exchange.from == vertex);
+        let Vertex { feed, chain, parallelism, .. } = &job.vertices[vertex];
         Self {
             vertex,
             subtask,
-            chain: job.vertices[vertex].chain.clone(),
+            chain: chain.clone(),
             inbox: VecDeque::new(),
             rows_handled: 0,
+            next_row: feed.as_ref().map_or(0, |feed| feed.nth_row_of(subtask, *parallelism, 0)),
             watermark: None,
             channels: Map::default(),
             channel_count: job.channels_into(vertex, subtask),
@@ -72,28 +76,36 @@ impl Task {
         !self.ended && !self.is_backpressured() && (job.vertices[self.vertex].feed.is_some() || !self.inbox.is_empty())
     }
 
-    /// For a source, the number of the row that it reads next.
-    pub(super) fn next_row(&self, job: &Job) -> u64 {
-        let vertex = &job.vertices[self.vertex];
-        vertex.feed.as_ref().map_or(0, |feed| feed.nth_row_of(self.subtask, vertex.parallelism, self.rows_handled))
+    /// For a source, its next input row with that row's number.
+    pub(super) fn read(&mut self, feed: &dyn Feed, parallelism: u32) -> Option<(Change, u64)> {
+        let number = Some(self.next_row).filter(|&number| number < feed.rows())?;
+        self.next_row = feed.nth_row_of(self.subtask, parallelism, self.rows_handled + 1);
+        Some((feed.row(number), number))
+    }
+
+    /// The receiving end of a sender's channel to it.
+    pub(super) fn channel_from(&mut self, sender: TaskId) -> &mut InputChannel {
+        let known = self.channels.get_index_of(&sender);
+        let place = known.unwrap_or_else(|| self.channels.insert_full(sender, InputChannel::default()).0);
+        &mut self.channels[place]
     }
 
     /// Puts the oldest message first, and an input row only after every message.
-    pub(super) fn age_rank(&self, place: usize, job: &Job) -> u64 {
-        self.inbox.get(place).map_or_else(|| u64::MAX / 2 + self.next_row(job), |envelope| envelope.id)
+    pub(super) fn age_rank(&self, place: usize) -> u64 {
+        self.inbox.get(place).map_or(u64::MAX / 2 + self.next_row, |envelope| envelope.id)
     }
 
     /// The earliest time at which it can take the message at `place` in its inbox, or else its next input row.
     pub(super) fn ready_at(&self, place: usize, job: &Job) -> u64 {
         // Half the range is left, so that costs can still be added to a time far in the future.
-        let next_row_at = || ((self.next_row(job) as f64 * job.timing.row_gap_us) as u64).min(u64::MAX / 2);
+        let next_row_at = || ((self.next_row as f64 * job.timing.row_gap_us) as u64).min(u64::MAX / 2);
         let input_at = self.inbox.get(place).map_or_else(next_row_at, |next| next.due_us);
         input_at.max(self.time.free_at_us)
     }
 
     /// Takes in one channel's watermark, and gives the subtask's own if that has now risen.
     pub(super) fn align_watermark(&mut self, sender: TaskId, watermark: i64) -> Option<i64> {
-        self.channels.entry(sender).or_default().watermark = Some(watermark);
+        self.channel_from(sender).watermark = Some(watermark);
         // Channels mostly rise in their order, so one that is still behind is soonest found from the end.
         let is_held_back = self.channels.values().rev().any(|channel| channel.watermark <= self.watermark);
         if self.channels.len() < self.channel_count || is_held_back {
@@ -122,12 +134,13 @@ impl Task {
         }
         for (link, operator) in self.chain.iter_mut().enumerate() {
             context.link = link;
-            for element in elements.drain(..) {
+            for element in &*elements {
                 match element {
-                    Element::Row(change) => operator.on_row(&change, context)?,
-                    Element::Watermark(watermark) => operator.on_watermark(watermark, context)?,
+                    Element::Row(change) => operator.on_row(change, context)?,
+                    Element::Watermark(watermark) => operator.on_watermark(*watermark, context)?,
                 }
             }
+            elements.clear();
             if is_end {
                 operator.on_end(context)?;
             }

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use skewlab::Diagnostic;
 use skewlab::lesson::{Answer, Question, Source};
-use skewlab::player::protocol::{Command, FileInfo, Reply, json_text};
+use skewlab::player::protocol::{Command, FileInfo, Frame, Reply, json_text};
 use skewlab::scenario::{FileRef, Reading, Scenario};
 use wasm_bindgen::JsValue;
 use web_sys::File;
@@ -37,6 +37,11 @@ pub(crate) type Ticket = u32;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Handle(#[serde(with = "serde_wasm_bindgen::preserve")] pub(crate) File);
 
+/// A frame's records in channels, as `postcard`'s bytes. Two thousand JavaScript objects would take the page longer to
+/// receive than it has for one picture.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Flights(#[serde(with = "serde_wasm_bindgen::preserve")] pub(crate) js_sys::Uint8Array);
+
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Request {
     Command {
@@ -67,6 +72,8 @@ pub(crate) enum Response {
         ticket: Ticket,
         reply: Reply,
     },
+    /// A [`Reply::Frame`], without its flights and then those.
+    Frame(Screen, Ticket, Box<Frame>, Flights),
     FileAdded(Screen, Handle, Result<FileInfo, Diagnostic>),
     FileRead(Screen, Result<FileInfo, Diagnostic>),
     FileUnreadable(Screen, Handle),

@@ -18,7 +18,12 @@ use skewlab::scenario::{Bookmark, Scenario};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, MessagePort};
 
-use wire::{Handle, Request, Response, Screen, Ticket};
+use wire::{Flights, Handle, Request, Response, Screen, Ticket};
+
+/// A step makes and drops several rows, and Rust's own allocator for Wasm is slower at that.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// How long the worker prepares a run before it reports progress and looks for messages.
 const SLICE_MS: f64 = 40.0;
@@ -67,8 +72,13 @@ impl Worker {
     fn answer(&mut self, request: Request) {
         match request {
             Request::Command { screen, ticket, command } => {
-                let reply = self.seats[screen as usize].handle(ticket, command);
-                post(&Response::Reply { screen, ticket, reply });
+                post(&match self.seats[screen as usize].handle(ticket, command) {
+                    Reply::Frame(mut frame) => {
+                        let bytes = postcard::to_allocvec(&std::mem::take(&mut frame.flights)).unwrap_or_default();
+                        Response::Frame(screen, ticket, frame, Flights(bytes[..].into()))
+                    }
+                    reply => Response::Reply { screen, ticket, reply },
+                });
             }
             Request::AddFile(screen, file) => post(&self.add_file(screen, file)),
             Request::RestoreFile(screen, file) => drop(self.add_file(screen, file)),

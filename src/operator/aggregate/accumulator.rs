@@ -4,8 +4,9 @@
 //! it needs the second largest, so on an updating input it keeps every value. The same holds for FIRST_VALUE,
 //! LAST_VALUE and LISTAGG.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
+use super::arrivals::Arrivals;
 use super::{AggregateCall, AggregateFunction as Function};
 use crate::data::{DataType, Decimal, Value};
 use crate::expr::{add, average, subtract};
@@ -26,11 +27,8 @@ pub(super) enum Accumulator {
     Best(Value),
     /// MIN or MAX that can undo: how often each value occurs.
     Tally(BTreeMap<Value, i64>),
-    /// The values in order of arrival, and the retractions that found nothing to undo, which a later merge may settle.
-    Arrivals {
-        values: VecDeque<Value>,
-        owed: Vec<Value>,
-    },
+    /// FIRST_VALUE or LAST_VALUE that can undo, and LISTAGG.
+    Arrivals(Box<Arrivals>),
 }
 
 impl Accumulator {
@@ -42,7 +40,7 @@ impl Accumulator {
             Function::Min | Function::Max | Function::FirstValue | Function::LastValue if !call.retractable => {
                 Self::Best(Value::Null)
             }
-            _ => Self::Arrivals { values: VecDeque::new(), owed: Vec::new() },
+            _ => Self::Arrivals(Box::default()),
         }
     }
 
@@ -53,7 +51,7 @@ impl Accumulator {
             Self::Best(best) if beats(&call.function, value, best) => *best = value.clone(),
             Self::Best(_) => {}
             Self::Tally(counts) => _ = tally(counts, value, 1),
-            Self::Arrivals { values, .. } => values.push_back(value.clone()),
+            Self::Arrivals(arrivals) => arrivals.add(value),
         }
     }
 
@@ -63,11 +61,7 @@ impl Accumulator {
             Self::Sum { sum, count } => (*sum, *count) = (combine(subtract, sum, value, call), *count - 1),
             Self::Best(_) => {}
             Self::Tally(counts) => _ = tally(counts, value, -1),
-            // A retraction names a value and not a row, so of several equal values the oldest goes.
-            Self::Arrivals { values, owed } => match values.iter().position(|kept| kept == value) {
-                Some(oldest) => _ = values.remove(oldest),
-                None => owed.push(value.clone()),
-            },
+            Self::Arrivals(arrivals) => arrivals.retract(value),
         }
     }
 
@@ -79,11 +73,7 @@ impl Accumulator {
             }
             (Self::Best(_), Self::Best(value)) if !value.is_null() => self.accumulate(call, value),
             (Self::Tally(counts), Self::Tally(more)) => more.iter().for_each(|(value, n)| _ = tally(counts, value, *n)),
-            (Self::Arrivals { values, owed }, Self::Arrivals { values: more, owed: more_owed }) => {
-                values.extend(more.iter().cloned());
-                let debts = std::mem::take(owed);
-                debts.iter().chain(more_owed).for_each(|value| self.retract(call, value));
-            }
+            (Self::Arrivals(arrivals), Self::Arrivals(later)) => arrivals.merge(later),
             _ => {}
         }
     }
@@ -101,18 +91,18 @@ impl Accumulator {
                 let mut present = counts.iter().filter(|(_, count)| **count > 0).map(|(value, _)| value);
                 found(if *function == Function::Min { present.next() } else { present.next_back() })
             }
-            (Self::Arrivals { values, .. }, Function::ListAgg { separator }) if !values.is_empty() => Value::text(
-                &values.iter().map(Value::to_string).collect::<Vec<_>>().join(separator.as_deref().unwrap_or(",")),
+            (Self::Arrivals(arrivals), Function::ListAgg { separator }) if arrivals.values().len() > 0 => Value::text(
+                &arrivals.values().map(Value::to_string).collect::<Vec<_>>().join(separator.as_deref().unwrap_or(",")),
             ),
-            (Self::Arrivals { values, .. }, Function::FirstValue) => found(values.front()),
-            (Self::Arrivals { values, .. }, _) => found(values.back()),
+            (Self::Arrivals(arrivals), Function::FirstValue) => found(arrivals.values().next()),
+            (Self::Arrivals(arrivals), _) => found(arrivals.values().next_back()),
         }
     }
 
     pub(super) fn kept_values(&self) -> usize {
         match self {
             Self::Tally(counts) => counts.len(),
-            Self::Arrivals { values, owed } => values.len() + owed.len(),
+            Self::Arrivals(arrivals) => 2 * arrivals.values().len(),
             _ => 0,
         }
     }
@@ -124,8 +114,8 @@ impl Accumulator {
                 vec![(StatePart::Sum, sum.to_string()), (StatePart::Count, count.to_string())]
             }
             Self::Tally(counts) => vec![(StatePart::Values, describe_tally(counts))],
-            Self::Arrivals { values, .. } if call.retractable => {
-                vec![(StatePart::Values, abridge(values.iter().map(Value::to_string)))]
+            Self::Arrivals(arrivals) if call.retractable => {
+                vec![(StatePart::Values, abridge(arrivals.values().map(Value::to_string)))]
             }
             _ => Vec::new(),
         }

@@ -9,6 +9,7 @@
 //! - [`phases`]: the operators that pre-aggregate before an exchange.
 
 mod accumulator;
+mod arrivals;
 mod group;
 mod phases;
 
@@ -18,6 +19,7 @@ use std::rc::Rc;
 use accumulator::{Accumulator, describe_tally, tally};
 pub(crate) use group::GroupAggregate;
 pub(crate) use phases::{IncrementalAggregate, LocalAggregate};
+use smallvec::SmallVec;
 
 use super::state::Describe;
 use super::{Change, StateField, StatePart};
@@ -103,7 +105,8 @@ pub(crate) struct Aggregation {
 pub(crate) struct Accumulators {
     /// Rows added less rows retracted. When it reaches 0 the key's result is deleted.
     rows: i64,
-    slots: Vec<Slot>,
+    /// One for each call. A lone one lies here, which saves a second trip to memory.
+    slots: SmallVec<[Slot; 1]>,
 }
 
 #[derive(Clone, Debug)]
@@ -169,8 +172,11 @@ impl Aggregation {
     }
 
     fn result(&self, key: &[Value], accumulators: &Accumulators) -> Row {
-        let values = accumulators.slots.iter().zip(&self.calls).map(|(slot, call)| slot.accumulator.value(call));
-        key.iter().cloned().chain(values).collect()
+        let field = |place: usize| match place.checked_sub(key.len()) {
+            None => key[place].clone(),
+            Some(call) => accumulators.slots[call].accumulator.value(&self.calls[call]),
+        };
+        (0..key.len() + self.calls.len()).map(field).collect()
     }
 }
 

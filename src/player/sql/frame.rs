@@ -1,7 +1,7 @@
 //! A SQL run at one step.
 
 use super::{Changelog, SqlRun};
-use crate::data::{Row, Timestamp};
+use crate::data::{Timestamp, Value};
 use crate::diagnostic::Result;
 use crate::operator::{Event, StateView};
 use crate::player::cells;
@@ -90,9 +90,9 @@ impl SqlRun {
 
 fn subtask(task: &Task, main: usize, events: &[Event], now_ms: u64) -> SubtaskView {
     let state = task.chain[main].state();
-    let touched: Vec<&Row> =
-        events.iter().filter(|event| event.link == main).filter_map(|event| event.key.as_ref()).collect();
-    let entry = |key: &Row| Some((cells(key), state?.describe(key)?));
+    let touched: Vec<&[Value]> =
+        events.iter().filter(|event| event.link == main).filter_map(|event| event.key.as_deref()).collect();
+    let entry = |key: &[Value]| Some((cells(key), state?.describe(key)?));
     SubtaskView {
         state: state
             .map(|state| shown_keys(state, &touched, now_ms))
@@ -125,7 +125,7 @@ fn added_up(first: SubtaskView, second: SubtaskView) -> SubtaskView {
 }
 
 /// The first few keys, with the last of them giving way to those that the step touched.
-fn shown_keys<'a>(state: &'a dyn StateView, touched: &[&'a Row], now_ms: u64) -> Vec<&'a Row> {
+fn shown_keys<'a>(state: &'a dyn StateView, touched: &[&'a [Value]], now_ms: u64) -> Vec<&'a [Value]> {
     let mut keys: Vec<_> = state.keys(now_ms).take(SHOWN_KEYS).collect();
     for key in touched.iter().take(SHOWN_KEYS) {
         if keys.len() == SHOWN_KEYS

@@ -10,7 +10,7 @@ use super::{Moment, Totals, key_colour, key_name};
 use crate::shared::use_shared;
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
-use crate::widgets::{Exchange, Traveller, Wire, subtasks_name};
+use crate::widgets::{Exchange, Traveller, Wire, subtasks_name, use_size};
 use crate::words::{Id, numbers};
 
 /// From here on a total leaves no room for a word beside it.
@@ -37,6 +37,9 @@ pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
         let received = now.receivers.get(index as usize).map(|state| state.received);
         html! { <Receiver totals={totals.clone()} {members} {index} {received} /> }
     };
+    let flow = use_node_ref();
+    let (_, height) = use_size(&flow);
+    let (sending, receiving) = (lane_look(height, lanes.0), lane_look(height, lanes.1));
     let on_pick = ui.on(|input| SessionAction::Select(Some(Selection::Record(input))));
     // The dots are on a canvas, so this is the keyboard's way to them. It takes the records in their order of input.
     let inputs = || frame.flights.iter().map(|flight| flight.input);
@@ -45,12 +48,14 @@ pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
     html! {
         <>
             <div class="scroller">
-                <div class="flow" ~style={format!("--lanes:{}", lanes.0.max(lanes.1))}>
-                    <ol class="column senders" data-spot="senders" aria-label={t!(ui, "source")}>
+                <div class="flow" ref={flow} ~style={format!("--lanes:{}", lanes.0.max(lanes.1))}>
+                    <ol class={classes!("column", "senders", sending.0)} ~style={sending.1} data-spot="senders"
+                        aria-label={t!(ui, "source")}>
                         { for (0..lanes.0).map(sender) }
                     </ol>
                     <Exchange {lanes} {wires} {travellers} step={frame.step} {on_pick} />
-                    <ol class="column receivers" data-spot="receivers" aria-label={t!(ui, "receiver")}>
+                    <ol class={classes!("column", "receivers", receiving.0)} ~style={receiving.1} data-spot="receivers"
+                        aria-label={t!(ui, "receiver")}>
                         { for (0..lanes.1).map(receiver) }
                     </ol>
                 </div>
@@ -73,6 +78,14 @@ pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
             </p>
         </>
     }
+}
+
+/// A column's classes and style, by the height of one of its lanes. Container queries could tell the same, but they
+/// have a browser style every subtask again at each step.
+fn lane_look(height: u32, lanes: u32) -> (Classes, String) {
+    let lane = f64::from(height) / f64::from(lanes);
+    let classes = [(37.0, "low"), (15.0, "thin"), (12.0, "hairline")].into_iter().filter(|(below, _)| lane < *below);
+    (classes.map(|(_, class)| class).collect(), format!("--lane:{lane:.2}px"))
 }
 
 /// What the step did, for a screen reader.

@@ -226,6 +226,10 @@ impl State {
             Response::Ready { build } if build == BUILD => out.push(Effect::FlushEngine),
             Response::Ready { .. } => self.stop_engine(Banner::Outdated, out),
             Response::Reply { screen, ticket, reply } => self.session_of(screen).hear(ticket, reply, out),
+            Response::Frame(screen, ticket, mut frame, flights) => {
+                frame.flights = postcard::from_bytes(&flights.0.to_vec()).unwrap_or_default();
+                self.hear(Response::Reply { screen, ticket, reply: Reply::Frame(frame) }, out);
+            }
             Response::FileAdded(screen, file, Ok(info)) => self.take_file(screen, file, info, out),
             Response::FileRead(screen, Ok(info)) => self.take_reading(screen, info, out),
             Response::FileAdded(screen, _, Err(error)) | Response::FileRead(screen, Err(error)) => {

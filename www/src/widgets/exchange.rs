@@ -3,18 +3,14 @@
 //! Each column divides the height into equal lanes, so the channels line up with the subtasks without measuring them.
 //! Channels are SVG. Records are dots on a canvas, and a record that has a label carries it as a button.
 
-use std::cell::RefCell;
 use std::ops::Range;
-use std::rc::Rc;
 
-use gloo_render::{AnimationFrame, request_animation_frame};
-use wasm_bindgen::JsCast;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement};
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::dots::{Dot, Dots, lane, spread};
+use super::dots::lane;
+use super::painter::{Painter, animate};
 use super::use_size;
-use crate::browser;
 use crate::shared::Shared;
 use crate::ui::{Ui, use_ui};
 
@@ -72,7 +68,7 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
     let size = use_size(&area);
     let painter = use_mut_ref(|| Painter::new(area.clone(), canvas.clone()));
     let owner = painter.clone();
-    use_effect_with(ui.theme, move |_| owner.borrow_mut().colours.clear());
+    use_effect_with(ui.theme, move |_| owner.borrow_mut().forget_colours());
     let (owner, lanes, step) = (painter.clone(), props.lanes, props.step);
     use_effect_with(
         (props.travellers.clone(), props.downward, size, lanes, ui.theme),
@@ -142,114 +138,5 @@ pub(crate) fn curve(ends: (f64, f64), downward: bool) -> String {
         format!("M{from:.1} 0C{from:.1} 500 {to:.1} 500 {to:.1} 1000")
     } else {
         format!("M0 {from:.1}C500 {from:.1} 500 {to:.1} 1000 {to:.1}")
-    }
-}
-
-struct Painter {
-    area: NodeRef,
-    canvas: NodeRef,
-    size: (f64, f64),
-    dots: Dots,
-    /// The values of the CSS custom properties that have been needed in this theme.
-    colours: Vec<(&'static str, String)>,
-    painted_at: Option<f64>,
-    next_frame: Option<AnimationFrame>,
-}
-
-/// Paints frame after frame until every dot has come to rest. A browser holds these back while the page is hidden.
-fn animate(painter: &Rc<RefCell<Painter>>) {
-    let weak = Rc::downgrade(painter);
-    painter.borrow_mut().next_frame = Some(request_animation_frame(move |now| {
-        if let Some(painter) = weak.upgrade().filter(|painter| painter.borrow_mut().advance(now)) {
-            animate(&painter);
-        }
-    }));
-}
-
-impl Painter {
-    fn new(area: NodeRef, canvas: NodeRef) -> Self {
-        let dots = Dots::default();
-        Self { area, canvas, size: (0.0, 0.0), dots, colours: Vec::new(), painted_at: None, next_frame: None }
-    }
-
-    fn aim(&mut self, travellers: &[Traveller], lanes: (u32, u32), step: u64, (width, height): (u32, u32)) {
-        self.size = (width.into(), height.into());
-        self.dots.aim(travellers, lanes, step);
-        if browser::prefers_stillness() {
-            self.dots.advance(f64::INFINITY);
-        }
-    }
-
-    fn advance(&mut self, now: f64) -> bool {
-        let moving = self.dots.advance(self.painted_at.map_or(16.0, |then| now - then));
-        self.painted_at = moving.then_some(now);
-        self.paint();
-        self.place_labels();
-        moving
-    }
-
-    fn colour(&mut self, name: &'static str) -> &str {
-        let known = self.colours.iter().position(|(known, _)| *known == name);
-        let place = known.unwrap_or_else(|| {
-            self.colours.push((name, browser::css_variable(name)));
-            self.colours.len() - 1
-        });
-        &self.colours[place].1
-    }
-
-    fn paint(&mut self) -> Option<()> {
-        let pen = self.blank_canvas()?;
-        let (front, mut dots): (Vec<Dot>, Vec<Dot>) =
-            self.dots.iter().map(|(_, dot)| *dot).filter(|dot| !dot.labelled).partition(|dot| dot.lit);
-        dots.extend(front);
-        let radius = if dots.len() > 400 || self.size.0 < 160.0 { 3.5 } else { 5.0 };
-        for dot in dots {
-            let (x, y) = dot.position(self.size);
-            pen.begin_path();
-            pen.arc(x, y, radius, 0.0, std::f64::consts::TAU).ok()?;
-            pen.set_fill_style_str(self.colour(dot.colour));
-            pen.set_stroke_style_str(self.colour(if dot.lit { "--ink" } else { "--panel" }));
-            pen.set_line_width(if dot.lit { 1.75 } else { 1.0 });
-            pen.fill();
-            pen.stroke();
-        }
-        Some(())
-    }
-
-    fn blank_canvas(&self) -> Option<CanvasRenderingContext2d> {
-        let canvas = self.canvas.cast::<HtmlCanvasElement>()?;
-        let density = gloo_utils::window().device_pixel_ratio();
-        let pixels = ((self.size.0 * density) as u32, (self.size.1 * density) as u32);
-        if (canvas.width(), canvas.height()) != pixels {
-            canvas.set_width(pixels.0);
-            canvas.set_height(pixels.1);
-        }
-        let pen: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
-        pen.set_transform(density, 0.0, 0.0, density, 0.0, 0.0).ok()?;
-        pen.clear_rect(0.0, 0.0, self.size.0, self.size.1);
-        Some(pen)
-    }
-
-    fn place_labels(&self) -> Option<()> {
-        let area = self.area.cast::<HtmlElement>()?;
-        let (mut labels, mut boxes) = (Vec::new(), Vec::new());
-        for (id, dot) in self.dots.iter().filter(|(_, dot)| dot.labelled) {
-            let label: HtmlElement = area.query_selector(&format!("[data-id='{id}']")).ok()??.unchecked_into();
-            let ((x, y), width) = (dot.position(self.size), f64::from(label.offset_width()));
-            // A label that is wider than the channels overhangs both sides alike.
-            let spare = self.size.0 - width;
-            boxes.push((if spare < 0.0 { spare / 2.0 } else { (x - width / 2.0).clamp(0.0, spare) }, y, width));
-            labels.push((label, dot.colour));
-        }
-        spread(&mut boxes, self.size.1);
-        for ((label, colour), (left, y, _)) in labels.iter().zip(boxes) {
-            let style = format!("--colour:var({colour});visibility:visible;translate:{left:.1}px calc({y:.1}px - 50%)");
-            label.style().set_css_text(&style);
-        }
-        Some(())
-    }
-
-    fn input_at(&self, event: &MouseEvent) -> Option<u64> {
-        self.dots.nearest((event.offset_x().into(), event.offset_y().into()), self.size).map(|dot| dot.input)
     }
 }

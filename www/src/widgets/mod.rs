@@ -8,9 +8,11 @@ mod exchange;
 mod hooks;
 mod icon;
 mod modal;
+mod painter;
 mod partitioners;
 mod problem;
 mod save;
+mod stamps;
 mod table_form;
 mod transport;
 
