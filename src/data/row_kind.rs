@@ -31,6 +31,11 @@ impl RowKind {
         matches!(self, Self::UpdateBefore | Self::Delete)
     }
 
+    /// The name of Flink's constant.
+    pub(crate) fn name(self) -> &'static str {
+        ["INSERT", "UPDATE_BEFORE", "UPDATE_AFTER", "DELETE"][self as usize]
+    }
+
     /// The two characters that Flink prints.
     pub fn symbol(self) -> &'static str {
         match self {

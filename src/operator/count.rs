@@ -2,7 +2,6 @@
 
 use super::state::{Describe, KeyedState};
 use super::{Change, Context, Operator, Reason, StateField, StateView};
-use crate::data::Value;
 use crate::diagnostic::Result;
 
 /// Counts rows that hold just a key. Unless keyBy comes before it, each subtask counts only a part of every key.
@@ -21,10 +20,6 @@ impl Describe<u64> for Counter {
 impl Count {
     pub(crate) fn new() -> Self {
         Self(KeyedState::new(Counter, None))
-    }
-
-    pub(crate) fn of(&self, key: &[Value]) -> u64 {
-        self.0.get(key).copied().unwrap_or(0)
     }
 }
 

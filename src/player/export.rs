@@ -21,7 +21,7 @@ impl Player {
         match (what, self.latest.as_ref().map(|scenario| &scenario.job)) {
             (Export::ChangelogText, _) => run.map(changelog_text).transpose(),
             (Export::ChangelogCsv, _) => run.map(changelog_csv).transpose(),
-            (Export::FlinkScript, _) => run.map(|(run, _)| flink_script(&run.scenario, &self.uploads)).transpose(),
+            (Export::FlinkScript, _) => run.map(|(run, _)| flink_script(&run.job, &self.uploads)).transpose(),
             // These are offered for a script that was refused, and so is not the one on screen.
             (Export::RowNumberRewrite, Some(Job::Sql(job))) => row_number_rewrite(&job.script).map(Some),
             (Export::ConflictClause, Some(Job::Sql(job))) => {
@@ -49,9 +49,8 @@ fn changelog_text((run, timeline): (&SqlRun, &mut Timeline<Changelog>)) -> Resul
 fn changelog_csv((run, timeline): (&SqlRun, &mut Timeline<Changelog>)) -> Result<String> {
     let heading = ["kind", "subtask"].map(String::from).into_iter().chain(run.plan.result.names()).collect();
     let rows = timeline.replay_entries()?.map(|Entry { change, subtask, .. }| {
-        let kind = ["INSERT", "UPDATE_BEFORE", "UPDATE_AFTER", "DELETE"][change.kind as usize];
         let cells = change.row.iter().map(|value| value.to_cell().unwrap_or_default());
-        [kind.into(), subtask.to_string()].into_iter().chain(cells).collect()
+        [change.kind.name().into(), subtask.to_string()].into_iter().chain(cells).collect()
     });
     let mut bytes = 0;
     let csv = spreadsheet(std::iter::once(heading).chain(rows).take_while(|row: &Vec<String>| {

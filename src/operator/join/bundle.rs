@@ -31,7 +31,7 @@ impl MiniBatchJoin {
         for side in if self.join.spec.outer == [false, true] { [LEFT, RIGHT] } else { [RIGHT, LEFT] } {
             context.port = side;
             for changes in std::mem::take(&mut self.waiting[side]).into_values() {
-                let is_paired = self.join.spec.unique_keys[side].is_some() && changes.len() == 2;
+                let is_paired = self.join.spec.upsert_keys[side].is_some() && changes.len() == 2;
                 for change in &changes {
                     self.join.process(Arrival { side, change, is_paired }, context)?;
                 }
@@ -62,7 +62,7 @@ impl Operator for MiniBatchJoin {
         let (side, spec) = (context.port, &self.join.spec);
         let key = spec.keys[side].key_of(&change.row);
         let changes = self.waiting[side].entry((Row::from(&*key), spec.identity(side, &change.row))).or_default();
-        let reason = fold(changes, change, spec.unique_keys[side].is_some());
+        let reason = fold(changes, change, spec.upsert_keys[side].is_some());
         self.rows += 1;
         let state = context.look(|| self.join.state.describe(&key));
         context.report(reason, Some(change), Some(StateChange { key: &key, before: state.clone(), after: state }));

@@ -43,7 +43,7 @@ pub(crate) struct JoinSpec {
     /// The rest of the condition, over the left columns followed by the right.
     pub condition: Option<Rc<Expr>>,
     /// The input's upsert key. With one, a row replaces its earlier version without a retraction.
-    pub unique_keys: [Option<Vec<usize>>; 2],
+    pub upsert_keys: [Option<Vec<usize>>; 2],
     pub fields: [Vec<Field>; 2],
 }
 
@@ -114,7 +114,7 @@ impl Join {
 
     /// A batch has no updates, so no row replaces another, and nothing expires.
     pub(crate) fn in_batch_mode(self) -> Self {
-        Self { at_end: true, ..Self::new(JoinSpec { unique_keys: [None, None], ..(*self.spec).clone() }, None) }
+        Self { at_end: true, ..Self::new(JoinSpec { upsert_keys: [None, None], ..(*self.spec).clone() }, None) }
     }
 
     fn process(&mut self, arrival: Arrival<'_>, context: &mut Context) -> Result<()> {

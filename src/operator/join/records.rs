@@ -39,12 +39,12 @@ impl JoinSpec {
     /// What tells a row from the others of its side.
     pub(super) fn identity(&self, side: usize, row: &Row) -> Row {
         let project = |key: &Vec<usize>| key.iter().map(|&column| row[column].clone()).collect();
-        self.unique_keys[side].as_ref().map_or_else(|| row.clone(), project)
+        self.upsert_keys[side].as_ref().map_or_else(|| row.clone(), project)
     }
 
     fn hash_code(&self, side: usize, identity: &[Value]) -> i32 {
         let fields = &self.fields[side];
-        let types = match &self.unique_keys[side] {
+        let types = match &self.upsert_keys[side] {
             Some(key) => key.iter().map(|&column| fields[column].data_type).collect(),
             None => fields.iter().map(|field| field.data_type).collect(),
         };
@@ -65,7 +65,7 @@ impl Records {
             let hash_code = spec.hash_code(side, identity);
             Record { row: row.clone(), copies: 0, associations: 0, written_ms: 0, hash_code, serial: self.added }
         });
-        record.copies = if spec.unique_keys[side].is_some() { 1 } else { record.copies + 1 };
+        record.copies = if spec.upsert_keys[side].is_some() { 1 } else { record.copies + 1 };
         (record.row, record.written_ms) = (row.clone(), now_ms);
         record
     }

@@ -2,7 +2,6 @@
 
 mod route;
 
-use std::any::Any;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -16,7 +15,6 @@ use crate::data::{Row, join_values};
 use crate::datastream::Flow;
 use crate::diagnostic::Result;
 use crate::input::KeyTable;
-use crate::operator::Count;
 use crate::partition::{KeyGroup, Partitioning, Subtask};
 use crate::scenario::PartitionJob;
 use crate::sim::{Task, Timeline};
@@ -26,22 +24,22 @@ const KEYS_PER_RECEIVER: usize = 6;
 const MAX_CHANNELS: usize = 4096;
 
 pub(super) struct PartitionRun {
-    scenario: PartitionJob,
+    job: PartitionJob,
     flow: Flow,
     loads: Loads,
 }
 
 impl PartitionRun {
-    pub(super) fn prepare(scenario: PartitionJob, seed: u32, table: Rc<KeyTable>) -> Result<Shown> {
-        let flow = Flow::for_analysis(&scenario, seed, table)?;
+    pub(super) fn prepare(job: PartitionJob, seed: u32, table: Rc<KeyTable>) -> Result<Shown> {
+        let flow = Flow::for_analysis(&job, seed, table)?;
         let loads = Loads::of(&flow)?;
         if !flow.is_simulated() {
-            return Ok(Shown::Placed(Box::new(Self { scenario, flow, loads })));
+            return Ok(Shown::Placed(Box::new(Self { job, flow, loads })));
         }
         // Each record is sent in one step, and each copy of it is received in another.
         let steps = flow.records.ranks.len() as u64 * (1 + flow.copies());
         let timeline = Timeline::new(flow.job.clone());
-        Ok(Shown::Partition(Box::new(Self { scenario, flow, loads }), Box::new(Stepped { timeline, steps })))
+        Ok(Shown::Partition(Box::new(Self { job, flow, loads }), Box::new(Stepped { timeline, steps })))
     }
 
     pub(super) fn overview(&self, steps: u64) -> Overview {
@@ -73,11 +71,7 @@ impl PartitionRun {
     pub(super) fn frame(&self, timeline: &mut Timeline, step: u64, focus: &Focus) -> Result<PartitionFrame> {
         timeline.seek(step)?;
         let sender = |task: &Task| SenderState { sent: task.rows_handled, backpressured: task.is_backpressured() };
-        let receiver = |task: &Task| {
-            let counter = (&*task.chain[0] as &dyn Any).downcast_ref::<Count>();
-            let count = |(rank, _): &(u32, u64)| counter.map_or(0, |counter| counter.of(self.key(*rank)));
-            ReceiverState { received: task.rows_handled, keys: self.top_keys(task.subtask).iter().map(count).collect() }
-        };
+        let receiver = |task: &Task| ReceiverState { received: task.rows_handled };
         Ok(PartitionFrame {
             senders: timeline.current().tasks_of(0).iter().map(sender).collect(),
             receivers: timeline.current().tasks_of(1).iter().map(receiver).collect(),

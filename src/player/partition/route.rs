@@ -34,7 +34,7 @@ impl PartitionRun {
     }
 
     fn reason(&self, rank: u32, sent: Option<(Subtask, u64)>) -> RouteReason {
-        if let Partitioner::Custom(expression) = &self.scenario.partitioner {
+        if let Partitioner::Custom(expression) = &self.job.partitioner {
             return RouteReason::Custom { expression: expression.clone() };
         }
         match (self.flow.partitioning(), sent) {

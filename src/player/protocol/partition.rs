@@ -102,8 +102,6 @@ pub struct SenderState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReceiverState {
     pub received: u64,
-    /// How many it has received of each key in [`ReceiverLoad::keys`].
-    pub keys: Vec<u64>,
 }
 
 /// The way of one key or record.

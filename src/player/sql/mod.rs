@@ -25,7 +25,7 @@ use crate::scenario::{SinkMode, SqlJob};
 use crate::sql::{Caveat, Plan, PlannedOperator, Stage};
 
 pub(super) struct SqlRun {
-    pub scenario: SqlJob,
+    pub job: SqlJob,
     pub plan: Plan,
     /// The table behind the sink, before anything is written.
     empty_table: SinkTable,
@@ -63,7 +63,7 @@ impl SqlRun {
             detail: operator.detail.clone(),
             key: operator.key.clone(),
             columns: operator.columns.clone(),
-            spans: operator.spans.iter().map(|span| clause::whole_clause(&self.scenario.script, *span)).collect(),
+            spans: operator.spans.iter().map(|span| clause::whole_clause(&self.job.script, *span)).collect(),
             kinds: operator.changelog.kinds(),
         }
     }

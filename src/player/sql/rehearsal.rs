@@ -39,7 +39,7 @@ pub(in crate::player) struct Rehearsal {
 }
 
 impl Rehearsal {
-    pub(in crate::player) fn new(scenario: SqlJob, seed: u32, plan: Plan, reader: InputReader) -> Self {
+    pub(in crate::player) fn new(job: SqlJob, seed: u32, plan: Plan, reader: InputReader) -> Self {
         let input_bytes = reader.bytes();
         let (input, notices) = reader.finish();
         let input = Rc::new(input);
@@ -48,24 +48,24 @@ impl Rehearsal {
             plan.operators.last().map(|sink| sink.changelog.kinds().iter().filter(|kind| kind.carried).count())
         };
         for mode in [SinkMode::Append, SinkMode::Retract, SinkMode::Upsert] {
-            match Plan::new(&SqlJob { sink: Some(mode), ..scenario.clone() }) {
+            match Plan::new(&SqlJob { sink: Some(mode), ..job.clone() }) {
                 Err(refusal) => messages.push((mode, Err(refusal))),
                 Ok(other) if sent_kinds(&other) == sent_kinds(&plan) => alike.push(mode),
                 Ok(_) if input.rows() > MAX_ROWS_FOR_ALTERNATIVES => messages.push((mode, Ok(None))),
                 Ok(other) => {
-                    let simulation = Simulation::steered(Rc::new(other.job(&input, seed)), &scenario.order);
+                    let simulation = Simulation::steered(Rc::new(other.job(&input, seed)), &job.order);
                     alternatives.push(Alternative { mode, simulation, step: Step::default(), messages: Ok(0) });
                 }
             }
         }
-        let simulation = Simulation::steered(Rc::new(plan.job(&input, seed)), &scenario.order);
+        let simulation = Simulation::steered(Rc::new(plan.job(&input, seed)), &job.order);
         let timeline = Timeline::starting_at(simulation, Changelog::new(&plan), input.rows() * USUAL_STEPS_FOR_A_ROW);
         let run = SqlRun {
             empty_table: SinkTable::new(&plan),
             notices: [plan.notices.clone(), notices].concat(),
             caveats: caveats(&plan, &input),
             tables: Tables::new(&plan, input),
-            scenario,
+            job,
             plan,
             messages,
             steps: 0,

@@ -195,9 +195,7 @@ impl InlineTable<'_> {
                 "(\n  SELECT *, {window} AS {number}\n  FROM {changes}\n)\nWHERE {number} = 1 AND {kind} IN ('+I', '+U')"
             );
         }
-        let flink_names = ["INSERT", "UPDATE_BEFORE", "UPDATE_AFTER", "DELETE"];
-        let mapping: Vec<_> =
-            RowKind::ALL.iter().zip(flink_names).map(|(symbol, name)| format!("'{symbol}', '{name}'")).collect();
+        let mapping = RowKind::ALL.map(|kind| format!("'{kind}', '{}'", kind.name()));
         let arguments = [
             format!("input => TABLE {changes}"),
             format!("op => DESCRIPTOR({kind})"),

@@ -15,7 +15,7 @@ impl Lowering<'_> {
             outer: join.outer,
             nulls_match: join.keys.iter().map(|key| key.nulls_match).collect(),
             condition: join.rest.clone().map(Into::into),
-            unique_keys: [0, 1].map(|side| key_in_state(sides[side], &keys[side])),
+            upsert_keys: [0, 1].map(|side| key_in_state(sides[side], &keys[side])),
             fields: sides.map(Relation::fields),
         };
         let operator = Join::new(spec, self.options.ttl_ms);

@@ -102,7 +102,7 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
     };
     html! {
         <div class="exchange" data-spot="channels" ref={area}>
-            <Wires lanes={props.lanes} wires={&props.wires} downward={props.downward} />
+            <Wires {size} lanes={props.lanes} wires={&props.wires} downward={props.downward} />
             <canvas ref={canvas} aria-hidden="true" {onmousedown} {onmousemove} />
             <>{ for props.travellers.iter().filter_map(label) }</>
         </div>
@@ -111,32 +111,35 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct WiresProps {
+    size: (u32, u32),
     lanes: (u32, u32),
     wires: Shared<Vec<Wire>>,
     downward: bool,
 }
 
+/// These are drawn in pixels. A browser paints a stretched path whose stroke must not stretch anew at each layout.
 #[component]
-fn Wires(WiresProps { lanes, wires, downward }: &WiresProps) -> Html {
+fn Wires(WiresProps { size, lanes, wires, downward }: &WiresProps) -> Html {
     let draw = |wire: &Wire| {
-        let d = curve((lane(wire.from, lanes.0), lane(wire.to, lanes.1)), *downward);
+        let d = curve((lane(wire.from, lanes.0), lane(wire.to, lanes.1)), *downward, *size);
         html! { <path {d} class={wire.class} stroke-width={format!("{:.2}", wire.width)} /> }
     };
     // A thick mesh is drawn fainter, or it would be one grey block.
     let style = format!("--mesh:{:.2}", (80.0 / wires.len() as f64).sqrt().clamp(0.15, 1.0));
     html! {
-        <svg class="wires" viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true" ~{style}>
+        <svg class="wires" aria-hidden="true" ~{style}>
             { for wires.iter().filter(|wire| wire.from < lanes.0 && wire.to < lanes.1).map(draw) }
         </svg>
     }
 }
 
-/// A channel's path in a square of side 1000, given the places of its two ends from 0 to 1.
-pub(crate) fn curve(ends: (f64, f64), downward: bool) -> String {
-    let (from, to) = (ends.0 * 1000.0, ends.1 * 1000.0);
+/// A channel's path in an area of this width and height, given the places of its two ends from 0 to 1.
+pub(crate) fn curve(ends: (f64, f64), downward: bool, (width, height): (u32, u32)) -> String {
+    let (length, breadth) = if downward { (height, width) } else { (width, height) };
+    let (from, to, middle) = (ends.0 * f64::from(breadth), ends.1 * f64::from(breadth), length / 2);
     if downward {
-        format!("M{from:.1} 0C{from:.1} 500 {to:.1} 500 {to:.1} 1000")
+        format!("M{from:.1} 0C{from:.1} {middle} {to:.1} {middle} {to:.1} {length}")
     } else {
-        format!("M0 {from:.1}C500 {from:.1} 500 {to:.1} 1000 {to:.1}")
+        format!("M0 {from:.1}C{middle} {from:.1} {middle} {to:.1} {length} {to:.1}")
     }
 }

@@ -55,13 +55,13 @@ pub(in crate::retract) fn Gates(GatesProps { moment, gates, downward, has_dots }
         <div class="gates">
             <svg viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true">
                 for (gate, brake) in &braked {
-                    <path class="cover" d={curve(gate.ends, *downward)} />
-                    <path class={pace_class(*brake)} d={curve(gate.ends, *downward)} />
+                    <path class="cover" d={curve(gate.ends, *downward, (1000, 1000))} />
+                    <path class={pace_class(*brake)} d={curve(gate.ends, *downward, (1000, 1000))} />
                 }
                 <g data-part="order">
                     for gate in targets {
                         <path class={classes!("target", (shown == Some(gate)).then_some("open"))}
-                            d={curve(gate.ends, *downward)} onclick={open(gate.channel)}>
+                            d={curve(gate.ends, *downward, (1000, 1000))} onclick={open(gate.channel)}>
                             <title>{ t!(ui, "order-open", channel = moment.channel_name(&ui, gate.channel)) }</title>
                         </path>
                     }
