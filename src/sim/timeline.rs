@@ -13,7 +13,7 @@ use crate::diagnostic::Result;
 use crate::scenario::Bookmark;
 
 const FIRST_SPACING: u64 = 256;
-const MAX_SNAPSHOTS: usize = 96;
+const MAX_SNAPSHOTS: usize = 64;
 /// The memory that snapshots may take, beyond that of the running job.
 const BUDGET_BYTES: u64 = 200_000_000;
 /// A long replay leaves one more snapshot this far before its end, since the next wish is often to step back.
