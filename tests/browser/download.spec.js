@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, inRepository, settled, test } from "./page.js";
 
-const BUDGET_KB = { frame: 300, all: 2100 };
+const BUDGET_KB = { frame: 300, all: 1990 };
 
 /** Keeps both programs from arriving until the returned function is called. */
 async function holdWasm(page) {
