@@ -18,5 +18,6 @@ test("a job with more keys than fit in memory leaves the last good run on screen
   expect(await loads(page)).toEqual(before);
   await expect(field(page, "Parallelism")).toHaveValue("5");
   await setNumber(page, "Records", 100);
+  await setNumber(page, "Distinct keys", 100);
   await expect.poll(() => loads(page)).toHaveLength(5);
 });
