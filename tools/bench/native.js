@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { CITY_COUNT, flights, inData, moves, script } from "./inputs.js";
-import { atLeast, atMost, figure, median, medianOf } from "./report.js";
+import { atLeast, atMost, figure, medianOf, medianPair } from "./report.js";
 
 export const CITY_ROWS = 3_000_000;
 
@@ -60,19 +60,18 @@ export async function city() {
 export function keys() {
   const [once, tenfold] = [1, 10].map((times) => {
     const both = () => [skewlab("keys", flights(times), "--column", "tailnum", "--parallelism", "8"), measure(process.env.BARE_CSV_BIN, flights(times))];
-    const pairs = Array.from({ length: 7 }, both);
-    const [own, bare] = [0, 1].map((side) => median(pairs.map((pair) => pair[side].seconds)));
+    const [own, bare] = medianPair(7, () => both().map((run) => run.seconds));
     atMost(`keys ÷ bare csv, flights × ${times}`, own / bare, 2, `${figure(own)} s against ${figure(bare)} s`);
-    return pairs[0][0].megabytes;
+    return both()[0].megabytes;
   });
   atMost("keys, memory at ten times the rows", tenfold / once, 1.1, `${figure(tenfold)} MB against ${figure(once)} MB`);
 }
 
 /** There are few enough people for nearly all to appear in the shorter file, so that a row is the same work in both. */
-export async function scaling() {
+export function scaling() {
   for (const [name, [query, options]] of Object.entries(KINDS)) {
-    const time = (rows) => medianOf(3, () => skewlab("run", scriptFile(query, moves(rows, 10_000), options)).seconds);
-    const [short, long] = [await time(200_000), await time(2_000_000)];
+    const time = (rows) => skewlab("run", scriptFile(query, moves(rows, 10_000), options)).seconds;
+    const [short, long] = medianPair(3, () => [time(100_000), time(1_000_000)]);
     atMost(`ten times the rows, ${name}`, long / short, 12, `${figure(long)} s against ${figure(short)} s`);
   }
 }

@@ -9,6 +9,12 @@ export async function medianOf(tries, measure) {
   return median(values);
 }
 
+/** The medians of two measurements that take turns, so that a machine whose speed drifts slows both alike. */
+export function medianPair(tries, measureBoth) {
+  const pairs = Array.from({ length: tries }, measureBoth);
+  return [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+}
+
 export const figure = (value) => Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
 
 function report(verdict, name, value, target, detail) {
