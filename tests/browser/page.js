@@ -14,6 +14,22 @@ export function reportViolations() {
   );
 }
 
+/** Runs in a page, and holds back each event of a worker, in order, so that the moments between them last. */
+function delayReplies(ms) {
+  const { addEventListener, terminate } = Worker.prototype;
+  Worker.prototype.addEventListener = function (type, listener, options) {
+    const late = (event) => {
+      const turn = Promise.resolve(this.line).then(() => new Promise((go) => setTimeout(go, ms)));
+      this.line = turn.then(() => this.hasEnded || listener(event));
+    };
+    addEventListener.call(this, type, late, options);
+  };
+  Worker.prototype.terminate = function () {
+    this.hasEnded = true;
+    terminate.call(this);
+  };
+}
+
 // Every test also fails on an uncaught error, a breach of the policy, a missing message, or a request that leaves the site.
 export const test = base.extend({
   /** The uncaught errors that a test causes on purpose. */
@@ -21,6 +37,7 @@ export const test = base.extend({
   page: async ({ page, context, baseURL, expectedErrors }, use) => {
     const faults = [];
     await context.addInitScript(reportViolations);
+    if (process.env.SKEWLAB_LAG) await context.addInitScript(delayReplies, Number(process.env.SKEWLAB_LAG));
     context.on("weberror", (it) => expectedErrors.test(it.error().message) || faults.push(it.error().message));
     const staysHere = (address) => address.startsWith("blob:") || address.startsWith(baseURL);
     context.on("request", (request) => staysHere(request.url()) || faults.push(request.url()));

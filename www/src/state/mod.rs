@@ -137,8 +137,14 @@ impl State {
         self.screen != Screen::Learn || self.lesson().is_some_and(|lesson| lesson.beat.is_some())
     }
 
+    fn sessions_on_screen(&self) -> impl Iterator<Item = &Session> {
+        let has_second = self.lesson().and_then(|it| it.beat).is_some_and(|beat| beat.view.cue.beside.is_some());
+        self.shows_run().then(|| self.session()).into_iter().chain(has_second.then(|| self.beside()))
+    }
+
     pub(crate) fn is_busy(&self) -> bool {
-        let waits = self.is_fetching_course() || self.is_conducting() || self.shows_run() && self.session().is_busy();
+        let waits =
+            self.is_fetching_course() || self.is_conducting() || self.sessions_on_screen().any(Session::is_busy);
         waits && self.health.stopped.is_none()
     }
 

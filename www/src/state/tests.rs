@@ -206,6 +206,18 @@ beat = [
 free_play = { en = "5", at = 5, change.parallelism = 5 }"#;
 
 #[test]
+fn a_lesson_is_busy_until_both_of_its_runs_are_on_screen() {
+    let mut bench = Bench::at("learn");
+    bench.act(Action::DocumentRead("test.toml".into(), Some(LESSON.into())));
+    bench.answer_all();
+    bench.act(Action::Lesson(LessonAction::Next));
+    while bench.state.is_busy() {
+        bench.answer_one().unwrap();
+    }
+    assert_eq!((bench.step(), bench.state.beside().run.as_ref().map(|run| run.frame.step)), (2, Some(2)));
+}
+
+#[test]
 fn any_order_of_clicks_and_replies_ends_at_the_beat_in_the_address() {
     for seed in 0..150_u64 {
         let mut bench = Bench::at("learn");
