@@ -145,6 +145,8 @@ pub enum Verdict {
 pub struct StageOutcome {
     pub role: Role,
     pub parallelism: u32,
+    /// Whether each subtask hears only from the one with its own number.
+    pub forward: bool,
     /// By records taken in.
     pub busiest_over_mean: f64,
     /// The part of the run for which its busiest subtask was busy. The bottleneck is near 1.

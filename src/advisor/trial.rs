@@ -5,6 +5,7 @@ use crate::analysis::{batch, busiest_over_mean};
 use crate::data::{Map, Row, Value};
 use crate::diagnostic::Result;
 use crate::operator::{LARGE_PAYMENT, SMALL_PAYMENT};
+use crate::partition::Partitioning::Forward;
 use crate::scenario::{Cure, Work};
 use crate::sim::{Simulation, Step, Task};
 
@@ -80,6 +81,7 @@ impl Study {
             StageOutcome {
                 role,
                 parallelism: tasks.len() as u32,
+                forward: cured.job.exchanges.iter().any(|it| it.to == vertex && matches!(it.partitioning, Forward)),
                 busiest_over_mean: busiest_over_mean(&tasks.iter().map(|task| task.rows_handled).collect::<Vec<_>>()),
                 busiest_busy: busiest_us as f64 / outcome.finish_us as f64,
             }

@@ -142,3 +142,13 @@ test("a file comes along from Partition, and charts and tables save with its key
   await expect(field(page, "Parallelism")).toHaveValue("6");
   await expect(field(page, "Max parallelism")).toHaveValue("360");
 });
+
+test("forward is drawn as one wire for each subtask, and a rebalance as a rail that joins them", async ({ page }) => {
+  await open(page);
+  await menu(page, "Work").selectOption({ label: "Stateless" });
+  await menu(page, "Partitioner").selectOption({ label: "forward()" });
+  await settled(page);
+  const rail = (index) => lane(page, index).locator(".lane-stage").nth(1).locator("li").nth(1)
+    .evaluate((subtask) => getComputedStyle(subtask, "::before").backgroundSize.split(", ")[1]);
+  expect([await rail(0), await rail(1)]).toEqual(["1px 0px", "1px 100%"]);
+});

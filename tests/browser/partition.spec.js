@@ -127,3 +127,18 @@ test("a link to a file asks for the file, and then goes on", async ({ page, cont
   await expect.poll(() => loads(other)).toEqual([1, 0, 2, 0, 0, 0, 0, 0]);
   expect(await step(other)).toBe(2);
 });
+
+test("the bars of the subtasks' chart fill as their records arrive", async ({ page }) => {
+  await open(page, "partition");
+  const heights = async () => [...(await page.locator(".so-far path").getAttribute("d")).matchAll(/v-(\d+)/g)].map((it) => Number(it[1]));
+  expect(await heights()).toEqual([]);
+  await seek(page, FLIGHTS);
+  const halfway = await heights();
+  await seek(page, "end");
+  const [full, busy] = [await heights(), byCarrier.subtasks.filter(Boolean)];
+  expect(full).toHaveLength(busy.length);
+  for (const [place, records] of busy.entries()) {
+    expect(full[place] / full[0]).toBeCloseTo(records / busy[0], 1);
+    expect(halfway[place] / full[place]).toBeCloseTo(0.5, 1);
+  }
+});

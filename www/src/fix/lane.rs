@@ -115,7 +115,7 @@ fn stage(ui: &Ui, place: usize, outcome: Option<&StageOutcome>, loads: &[Subtask
         (count > 0).then(|| format!("{count} {}", t!(ui, wording::activity(activity).1)))
     });
     html! {
-        <div class="lane-stage">
+        <div class={classes!("lane-stage", outcome.is_some_and(|it| it.forward).then_some("forward"))}>
             <h3 class="clip">{ t!(ui, wording::role(role)) }<span class="muted">{ format!(" ×{parallelism}") }</span></h3>
             <ol class={if is_dense { "cells" } else { "rows" }} ~style={format!("--columns:{columns}")}>
                 { for (0..groups.count()).filter_map(busiest).map(|it| subtask(ui, it, &loads[it as usize], is_dense)) }

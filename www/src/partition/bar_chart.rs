@@ -10,6 +10,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use yew::prelude::*;
 
+use super::so_far::{Column, SoFar};
 use crate::shared::Shared;
 use crate::ui::use_ui;
 use crate::widgets::{axis_font, colour, save_chart, table_form, use_size};
@@ -54,6 +55,9 @@ pub(super) struct BarChartProps {
     pub(super) series: Shared<Series>,
     pub(super) lit: Option<u32>,
     pub(super) lit_band: Option<u32>,
+    /// The bars are receivers, and fill as the run plays.
+    #[prop_or_default]
+    pub(super) is_live: bool,
     pub(super) on_pick: Callback<u32>,
 }
 
@@ -78,10 +82,17 @@ pub(super) fn BarChart(props: &BarChartProps) -> Html {
                     onclick={props.on_pick.reform(move |_| slot)} />
             }
         };
+        let column = |bar: &&Bar| {
+            let (x, y) = plot.bounds(bar);
+            Column { receiver: bar.slot, x, y }
+        };
         let find = |slot: Option<u32>| props.series.bars.iter().find(|bar| Some(bar.slot) == slot);
         html! {
             <>
                 { Html::from_html_unchecked(plot.svg.clone()) }
+                if props.is_live {
+                    <SoFar columns={Shared::new(bars.iter().map(column).collect::<Vec<_>>())} left={plot.x.end + 3.0} />
+                }
                 <svg class="overlay">
                     { for [props.lit, *hovered].into_iter().filter_map(find).map(|bar| plot.outline(bar)) }
                     { plot.captions(&props.series) }
@@ -130,7 +141,7 @@ impl Plot {
         let mut svg = String::new();
         let root = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         let mut chart =
-            (ChartBuilder::on(&root).margin_top(8).margin_right(if series.mean.is_some() { 38 } else { 4 }))
+            (ChartBuilder::on(&root).margin_top(8).margin_right(if series.mean.is_some() { 50 } else { 4 }))
                 .x_label_area_size(if series.bands.is_empty() { 20 } else { 36 })
                 .y_label_area_size(48)
                 .build_cartesian_2d(0.0..slots, 0.0..top)

@@ -34,7 +34,7 @@ pub(super) fn Charts(Totals { loads, lit, .. }: &Totals) -> Html {
             }
             <figure class="per-subtask" data-part="subtask-chart">
                 <BarChart title={t!(ui, "chart-subtasks")} series={per_subtask} table={table(subtask_rows)}
-                    lit={lit.receiver} lit_band={None}
+                    lit={lit.receiver} lit_band={None} is_live=true
                     on_pick={ui.on(|slot| SessionAction::Inspect(Detail::Subtask(slot)))} />
             </figure>
         </>

@@ -7,6 +7,7 @@ mod key_table;
 mod route;
 mod settings;
 mod skew;
+mod so_far;
 mod stage;
 
 use skewlab::player::protocol::{Frame, JobFrame, JobOverview, PartitionFrame, PartitionOverview, Route, Selection};
@@ -14,6 +15,7 @@ use skewlab::scenario::{Job, PartitionJob, Scenario};
 use yew::prelude::*;
 
 pub(crate) use key_source::KeySource;
+use so_far::Arrived;
 
 use crate::reading::files_of;
 use crate::shared::{Shared, use_part};
@@ -140,7 +142,11 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
                 </section>
             </div>
             <section class="panel charts">
-                if let Some(totals) = totals.cloned() { <charts::Charts ..totals /> }
+                if let Some(Moment { totals, now, .. }) = moment.clone() {
+                    <ContextProvider<Arrived> context={Arrived::at(&now, &totals.loads)}>
+                        <charts::Charts ..totals />
+                    </ContextProvider<Arrived>>
+                }
             </section>
             <section class="panel skew" data-part="skew">
                 if let Some(totals) = totals.cloned() { <skew::SkewPanel ..totals /> }

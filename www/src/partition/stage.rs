@@ -6,6 +6,7 @@ use std::ops::Range;
 use skewlab::player::protocol::{Flight, Handled, KeyShare, PartitionOverview, Selection, SubtaskGroups};
 use yew::prelude::*;
 
+use super::so_far::part_arrived;
 use super::{Moment, Totals, key_colour, key_name};
 use crate::shared::use_shared;
 use crate::state::{Detail, SessionAction};
@@ -183,8 +184,7 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, members, index, r
     let (index, load) = (*index, &loads.receivers[*index as usize]);
     let most = loads.receivers[loads.skew.busiest as usize].records;
     let is_hot = loads.skew.is_hot(index);
-    let arrived = (received.unwrap_or_default().saturating_mul(loads.records) as f64 / loads.animated.max(1) as f64)
-        / load.records.max(1) as f64;
+    let arrived = part_arrived(loads, index, received.unwrap_or_default());
     let segment = |key: &KeyShare| {
         let rank = key.rank;
         html! {
@@ -224,7 +224,7 @@ fn Receiver(ReceiverProps { totals: Totals { loads, lit, .. }, members, index, r
                 } else {
                     <span class="load" data-part="loads">
                         <span class="bar" ~style={format!("width:{:.1}%;--arrived:{:.1}%",
-                            numbers::share(load.records, most) * 100.0, arrived.min(1.0) * 100.0)}>
+                            numbers::share(load.records, most) * 100.0, arrived * 100.0)}>
                             { for load.keys.iter().map(segment) }
                             if rest > 0 { <span class="segment rest" ~style={format!("flex-grow:{rest}")} /> }
                         </span>

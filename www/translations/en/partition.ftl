@@ -92,6 +92,7 @@ api-sql = Flink SQL hashes the key's bytes as a binary row.
 chart-key-groups = Records per key group
 chart-subtasks = Records per subtask
 mean = mean
+so-far = so far
 busiest = busiest
 tip-key-group = Key group { $group }, on subtask { $subtask }
 tip-records = { $count ->

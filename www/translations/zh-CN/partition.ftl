@@ -83,6 +83,7 @@ api-sql = Flink SQL 对键的二进制行字节做哈希。
 chart-key-groups = 各键组的记录数
 chart-subtasks = 各子任务的记录数
 mean = 平均值
+so-far = 已到达
 busiest = 最忙
 tip-key-group = 键组 { $group }，属于子任务 { $subtask }
 tip-records = { $count } 条记录（{ $share }）
