@@ -4,8 +4,8 @@
 //! receive. Those, with the types that they mention, are the stable interface. The hidden modules serve skewlab's own
 //! page and command line, and change with them.
 //!
-//! To learn how Flink works, read the modules in this order; each uses only those before it: `diagnostic`, `data`,
-//! `scenario`, `expr`, `partition`, `operator`, `sim`, `input`, `sql`, `datastream`, `analysis`, `advisor`,
+//! To learn how Flink works, read the modules in this order; each uses only those before it: `diagnostic`, `slices`,
+//! `data`, `scenario`, `expr`, `partition`, `operator`, `sim`, `input`, `sql`, `datastream`, `analysis`, `advisor`,
 //! `race`, `lab`, `command`, `player`, `lesson`.
 
 mod advisor;
@@ -29,6 +29,7 @@ pub mod race;
 #[doc(hidden)]
 pub mod scenario;
 mod sim;
+mod slices;
 mod sql;
 
 pub use command::{Run, SinkRow};

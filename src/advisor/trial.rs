@@ -8,6 +8,7 @@ use crate::operator::{LARGE_PAYMENT, SMALL_PAYMENT};
 use crate::partition::Partitioning::Forward;
 use crate::scenario::{Cure, Work};
 use crate::sim::{Simulation, Step, Task};
+use crate::slices::at_once;
 
 /// Rows, with how often each occurs.
 pub(super) type Table = Map<Row, i64>;
@@ -25,7 +26,7 @@ impl Study {
     pub(super) fn batch_answer(&self) -> Result<Table> {
         let records = self.workload.rows.iter().map(|change| &change.row);
         let rows = match self.plan(Cure::None)? {
-            Some(plan) => batch::answer(&plan.result, [self.rows_for(&plan)])?,
+            Some(plan) => at_once(batch::answer(&plan.result, vec![self.rows_for(&plan)]))?,
             None if self.job.work == Work::Pattern => {
                 let mut previous = Map::default();
                 let is_alert = |row: &&Row| {

@@ -2,86 +2,98 @@
 //!
 //! A stream's changelog should add up to this. It is written the obvious way and shares no code with the operators
 //! beyond scalar arithmetic, so that it can catch their mistakes. Ties go as they do on a stream.
+//!
+//! It is `async` so that a page can have it worked out in [slices](crate::slices), between two frames.
 
 use std::collections::VecDeque;
+use std::slice::from_ref;
+use std::vec::IntoIter;
 
 use crate::data::{DataType, Decimal, Map, Row, RowKind, Value};
 use crate::diagnostic::Result;
 use crate::expr::{Expr, add, average};
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 use crate::operator::{Change, Keep, SortKey};
+use crate::slices::Pace;
 use crate::sql::{JoinNode, Node, Relation, TopNode};
 
+type Groups = Map<Vec<Value>, Vec<Row>>;
+
 /// The rows of `query` over the tables that `scans` add up to, given from left to right.
-pub(crate) fn answer(query: &Relation, scans: impl IntoIterator<Item = Vec<Change>>) -> Result<Vec<Row>> {
-    rows_of(query, &mut scans.into_iter())
+pub(crate) async fn answer(query: &Relation, scans: Vec<Vec<Change>>) -> Result<Vec<Row>> {
+    rows_of(query, &mut scans.into_iter()).await
 }
 
-fn rows_of(query: &Relation, scans: &mut dyn Iterator<Item = Vec<Change>>) -> Result<Vec<Row>> {
-    let mut rows = || rows_of(query.input(), scans);
+async fn rows_of(query: &Relation, scans: &mut IntoIter<Vec<Change>>) -> Result<Vec<Row>> {
+    let mut input = async |place: usize| Box::pin(rows_of(&query.inputs[place], scans)).await;
     Ok(match &query.node {
-        Node::Scan { .. } => table_of(&scans.next().unwrap_or_default()).0,
-        Node::Normalize { key } => upserted(&scans.next().unwrap_or_default(), key),
-        Node::Watermark { .. } | Node::RowNumber { .. } => rows()?,
-        Node::Calc { filter, projections } => reshape(rows()?, filter.as_ref(), std::slice::from_ref(projections))?,
-        Node::Expand { shapes } => reshape(rows()?, None, shapes)?,
+        Node::Scan { .. } => table_of(scans.next().unwrap_or_default()).await.0,
+        Node::Normalize { key } => upserted(&scans.next().unwrap_or_default(), key).await,
+        Node::Watermark { .. } | Node::RowNumber { .. } => input(0).await?,
+        Node::Calc { filter, projections } => reshape(input(0).await?, filter.as_ref(), from_ref(projections)).await?,
+        Node::Expand { shapes } => reshape(input(0).await?, None, shapes).await?,
         Node::Aggregate { key, calls, .. } => {
-            let mut groups = group(rows()?, key);
+            let mut groups = group(input(0).await?, key).await;
             if key.is_empty() {
                 groups.entry(Vec::new()).or_default();
             }
-            let result = |(key, rows): (Vec<Value>, Vec<Row>)| {
-                key.into_iter().chain(calls.iter().map(|call| aggregate(call, &rows))).collect()
+            let result = |key: Vec<Value>, rows: Vec<Row>| {
+                vec![key.into_iter().chain(calls.iter().map(|call| aggregate(call, &rows))).collect()]
             };
-            groups.into_iter().map(result).collect()
+            for_each_group(groups, &result).await
         }
         Node::TopOne { key, keep } => {
-            group(rows()?, key).into_values().filter_map(|rows| top_one(keep, rows)).collect()
+            for_each_group(group(input(0).await?, key).await, &|_, rows| Vec::from_iter(top_one(keep, rows))).await
         }
-        Node::TopN(top) => group(rows()?, &top.key).into_values().flat_map(|rows| top_n(top, rows)).collect(),
-        Node::Union => [rows()?, rows_of(&query.inputs[1], scans)?].concat(),
-        Node::Join(node) => join(query, node, [rows()?, rows_of(&query.inputs[1], scans)?])?,
+        Node::TopN(top) => {
+            for_each_group(group(input(0).await?, &top.key).await, &|_, rows| top_n(top, rows).collect()).await
+        }
+        Node::Union => [input(0).await?, input(1).await?].concat(),
+        Node::Join(node) => join(query, node, [input(0).await?, input(1).await?]).await?,
     })
 }
 
 /// The rows that a changelog leaves, in order of arrival, and whether it retracted a row that was not there.
-pub(crate) fn table_of(changelog: &[Change]) -> (Vec<Row>, bool) {
+pub(crate) async fn table_of(changelog: Vec<Change>) -> (Vec<Row>, bool) {
     if changelog.iter().all(|change| !change.kind.is_retraction()) {
-        return (changelog.iter().map(|change| change.row.clone()).collect(), false);
+        return (changelog.into_iter().map(|change| change.row).collect(), false);
     }
-    let mut rows = Vec::new();
-    let mut places: Map<&Row, VecDeque<usize>> = Map::default();
+    let (mut rows, mut pace) = (Vec::new(), Pace::default());
+    let mut places: Map<Row, VecDeque<usize>> = Map::default();
     let mut unmatched = false;
-    for change in changelog {
-        let places = places.entry(&change.row).or_default();
-        if !change.kind.is_retraction() {
+    for Change { kind, row, .. } in changelog {
+        let places = places.entry(row.clone()).or_default();
+        if !kind.is_retraction() {
             places.push_back(rows.len());
-            rows.push(Some(change.row.clone()));
+            rows.push(Some(row));
         } else if let Some(oldest) = places.pop_front() {
             rows[oldest] = None;
         } else {
             unmatched = true;
         }
+        pace.after(1).await;
     }
     (rows.into_iter().flatten().collect(), unmatched)
 }
 
-fn upserted(changelog: &[Change], key: &[usize]) -> Vec<Row> {
-    let mut latest = Map::default();
+async fn upserted(changelog: &[Change], key: &[usize]) -> Vec<Row> {
+    let (mut latest, mut pace) = (Map::default(), Pace::default());
     for change in changelog.iter().filter(|change| change.kind != RowKind::UpdateBefore) {
         latest.insert(key_of(&change.row, key), change);
+        pace.after(1).await;
     }
     latest.into_values().filter(|change| !change.kind.is_retraction()).map(|change| change.row.clone()).collect()
 }
 
-fn reshape(rows: Vec<Row>, filter: Option<&Expr>, shapes: &[Vec<Expr>]) -> Result<Vec<Row>> {
-    let mut output = Vec::new();
+async fn reshape(rows: Vec<Row>, filter: Option<&Expr>, shapes: &[Vec<Expr>]) -> Result<Vec<Row>> {
+    let (mut output, mut pace) = (Vec::new(), Pace::default());
     for row in rows {
         if meets(filter, &row)? {
             for shape in shapes {
                 output.push(shape.iter().map(|column| column.eval(&row)).collect::<Result<_>>()?);
             }
         }
+        pace.after(shapes.len()).await;
     }
     Ok(output)
 }
@@ -90,12 +102,22 @@ fn key_of(row: &[Value], key: &[usize]) -> Vec<Value> {
     key.iter().map(|&column| row[column].clone()).collect()
 }
 
-fn group(rows: Vec<Row>, key: &[usize]) -> Map<Vec<Value>, Vec<Row>> {
-    let mut groups: Map<_, Vec<_>> = Map::default();
+async fn group(rows: Vec<Row>, key: &[usize]) -> Groups {
+    let (mut groups, mut pace) = (Groups::default(), Pace::default());
     for row in rows {
         groups.entry(key_of(&row, key)).or_default().push(row);
+        pace.after(1).await;
     }
     groups
+}
+
+async fn for_each_group(groups: Groups, result: &dyn Fn(Vec<Value>, Vec<Row>) -> Vec<Row>) -> Vec<Row> {
+    let (mut output, mut pace) = (Vec::new(), Pace::default());
+    for (key, rows) in groups {
+        pace.after(rows.len()).await;
+        output.extend(result(key, rows));
+    }
+    output
 }
 
 /// `min_by` gives the first of equal rows, and `max_by` the last.
@@ -121,11 +143,12 @@ fn top_n(top: &TopNode, mut rows: Vec<Row>) -> impl Iterator<Item = Row> {
 }
 
 /// Every pair that meets the condition, and then each row of an outer side that is in no pair, beside NULLs.
-fn join(query: &Relation, join: &JoinNode, sides: [Vec<Row>; 2]) -> Result<Vec<Row>> {
-    let keys = [0, 1].map(|side| join.key_of(side));
+async fn join(query: &Relation, join: &JoinNode, sides: [Vec<Row>; 2]) -> Result<Vec<Row>> {
+    let (keys, mut pace) = ([0, 1].map(|side| join.key_of(side)), Pace::default());
     let mut right_by_key: Map<_, Vec<usize>> = Map::default();
     for (place, row) in sides[1].iter().enumerate() {
         right_by_key.entry(key_of(row, &keys[1])).or_default().push(place);
+        pace.after(1).await;
     }
     let (mut rows, mut matched) = (Vec::new(), [0, 1].map(|side| vec![false; sides[side].len()]));
     for (left, row) in sides[0].iter().enumerate() {
@@ -136,7 +159,9 @@ fn join(query: &Relation, join: &JoinNode, sides: [Vec<Row>; 2]) -> Result<Vec<R
                 (matched[0][left], matched[1][right]) = (true, true);
                 rows.push(pair);
             }
+            pace.after(1).await;
         }
+        pace.after(1).await;
     }
     for side in (0..2).filter(|&side| join.outer[side]) {
         let nulls = vec![Value::Null; query.inputs[1 - side].columns.len()];

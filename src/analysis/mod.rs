@@ -8,6 +8,6 @@ mod skew;
 
 pub(crate) use caveats::caveats;
 pub(crate) use loads::Loads;
-pub(crate) use sink_table::{SinkTable, identify, label};
+pub(crate) use sink_table::SinkTable;
 pub(crate) use skew::{EVEN, busiest_over_mean, skew_percent};
 pub use skew::{Skew, SkewCause};

@@ -3,10 +3,9 @@
 //! With a key it does what a database does: +I and +U overwrite the key's row, and -U and -D delete it, whichever row
 //! that is by now. Without one it is a bag, and a retraction takes out one equal row if there is any.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
-use crate::data::{ENTRY_BYTES, Footprint, Map, Row, RowKind, SharedMap, Value, project};
+use crate::data::{ENTRY_BYTES, Footprint, Map, Row, RowKind, SharedMap, Value, identify, label};
 use crate::operator::Change;
 use crate::scenario::SinkMode;
 use crate::sql::Plan;
@@ -94,14 +93,4 @@ impl SinkTable {
         let Some(key) = self.key() else { return rows };
         rows.into_iter().map(|row| (identify(&row, Some(key)), row)).collect::<Map<_, _>>().into_values().collect()
     }
-}
-
-/// A row's key, or the whole row if there is none.
-pub(crate) fn identify(row: &Row, key: Option<&[usize]>) -> Row {
-    key.map_or_else(|| row.clone(), |key| project(row, key).into())
-}
-
-/// As [`identify`], for a look that keeps nothing.
-pub(crate) fn label<'a>(row: &'a [Value], key: Option<&[usize]>) -> Cow<'a, [Value]> {
-    key.map_or(Cow::Borrowed(row), |key| project(row, key))
 }

@@ -15,7 +15,7 @@ const MOST_LINES: usize = 30;
 
 /// `budget` is in steps.
 pub fn race(scenario: &Scenario, files: &dyn Files, budget: u64) -> Result<RaceReport> {
-    let mut race = Race::new(scenario, files, budget)?;
+    let mut race = Race::new(scenario, files, budget, |_| Ok(()))?;
     loop {
         if let Poll::Ready(report) = race.work() {
             return report;

@@ -6,6 +6,7 @@
 mod data_type;
 mod decimal;
 mod float;
+pub(crate) mod java_hash;
 mod row_kind;
 mod shared_map;
 mod time;
@@ -40,6 +41,16 @@ pub(crate) fn project<'a>(row: &'a [Value], columns: &[usize]) -> Cow<'a, [Value
         [only] => Cow::Borrowed(std::slice::from_ref(&row[only])),
         _ => columns.iter().map(|&column| row[column].clone()).collect(),
     }
+}
+
+/// A row's key, or the whole row if there is none.
+pub(crate) fn identify(row: &Row, key: Option<&[usize]>) -> Row {
+    key.map_or_else(|| row.clone(), |key| project(row, key).into())
+}
+
+/// As [`identify`], for a look that keeps nothing.
+pub(crate) fn label<'a>(row: &'a [Value], key: Option<&[usize]>) -> Cow<'a, [Value]> {
+    key.map_or(Cow::Borrowed(row), |key| project(row, key))
 }
 
 /// The values as Flink prints them between a row's brackets.

@@ -7,7 +7,7 @@ use super::arithmetic::negate;
 use super::function::{Function, Outcome, Signature, takes, types};
 use super::{Expr, ExprError, temporal};
 use crate::data::DataType::{self, Double};
-use crate::data::{Decimal, Value};
+use crate::data::{Decimal, Value, java_hash};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::strict("ABS", check_number, abs),
@@ -20,7 +20,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::strict("EXP", check_double, |values, _| Ok(Value::Double(pxfm::f_exp(values[0].double())))),
     Function::strict("LN", check_double, |values, _| Ok(Value::Double(pxfm::f_log(values[0].double())))),
     Function::strict("LOG10", check_double, |values, _| Ok(Value::Double(pxfm::f_log10(values[0].double())))),
-    Function::strict("HASH_CODE", check_hash_code, |values, result| Ok(Value::Int(result.wrap(hash_code(&values[0]))))),
+    Function::strict("HASH_CODE", check_hash_code, |values, _| Ok(Value::Int(hash_code(&values[0]).into()))),
 ];
 
 /// Java hashes an `int` to itself but folds the halves of a `long`, which differs for negative numbers. A value does
@@ -136,24 +136,15 @@ fn check_hash_code(args: &[Expr]) -> Option<Signature> {
     (args.len() == 1).then(|| Signature::unconverted(args, DataType::Int))
 }
 
-/// Java's `hashCode` of the value as Flink holds it, in the low 32 bits. Only that of text is made positive.
-fn hash_code(value: &Value) -> i64 {
-    let fold = |bits: i64| bits ^ (bits >> 32);
-    let step = |hash: i32, part: i32| hash.wrapping_mul(31).wrapping_add(part);
+/// Java's `hashCode` of the value as Flink SQL holds it. Only that of text is made positive.
+fn hash_code(value: &Value) -> i32 {
     match value {
-        Value::Null => 0,
-        Value::Boolean(boolean) => [1237, 1231][usize::from(*boolean)],
-        Value::Int(integer) => fold(*integer),
-        Value::Float(float) => if float.is_nan() { 0x7fc0_0000 } else { float.to_bits() }.into(),
-        Value::Double(double) => fold(if double.is_nan() { 0x7ff8 << 48 } else { double.to_bits() as i64 }),
-        Value::Decimal(decimal) => {
-            let words = [96, 64, 32, 0].map(|shift| (decimal.unscaled().unsigned_abs() >> shift) as i32);
-            let signed = words.into_iter().fold(0, step).wrapping_mul(decimal.unscaled().signum() as i32);
-            step(signed, decimal.scale().into()).into()
+        Value::Text(_) => java_hash::hash_code(value, DataType::String).wrapping_abs(),
+        Value::Date(days) => *days,
+        Value::Timestamp(time) => {
+            let parts = [java_hash::fold_halves(time.millis().cast_unsigned()), time.nano_of_milli().cast_signed()];
+            java_hash::combine(parts.into_iter())
         }
-        Value::Text(text) => text.encode_utf16().map(i32::from).fold(0, step).wrapping_abs().into(),
-        Value::Date(days) => (*days).into(),
-        Value::Timestamp(time) => step(fold(time.millis()) as i32, time.nano_of_milli() as i32).into(),
-        Value::Uuid(high, low) => fold((high ^ low) as i64),
+        _ => java_hash::hash_code(value, DataType::BigInt),
     }
 }

@@ -58,6 +58,20 @@ impl Input {
         self.scans.iter().map(|rows| rows.len() as u64).sum()
     }
 
+    /// The memory that the rows take.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.scans.iter().map(PackedRows::bytes).sum()
+    }
+
+    /// For each scan, as many of its first rows as `counts` says.
+    pub(crate) async fn first(&self, counts: Vec<usize>) -> Vec<Vec<Change>> {
+        let mut scans = Vec::new();
+        for (rows, count) in self.scans.iter().zip(counts) {
+            scans.push(rows.first(count).await);
+        }
+        scans
+    }
+
     /// The number of a scan's nth row.
     pub(crate) fn number_of(&self, scan: usize, nth: usize) -> u64 {
         self.numbers.as_ref().map_or(nth as u64, |numbers| numbers[scan][nth])
@@ -139,9 +153,14 @@ impl InputReader {
         Ok(None)
     }
 
-    /// The memory that the rows so far take.
+    /// How many rows it has read so far.
+    pub(crate) fn rows(&self) -> u64 {
+        self.readers.iter().map(|reader| reader.rows().len() as u64).sum()
+    }
+
+    /// The memory that those take.
     pub(crate) fn bytes(&self) -> u64 {
-        self.readers.iter().map(TableReader::bytes).sum()
+        self.readers.iter().map(|reader| reader.rows().bytes()).sum()
     }
 
     /// The rows, and what a reader should know about them, each thing once.

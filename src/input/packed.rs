@@ -7,6 +7,7 @@
 
 use crate::data::{Decimal, RowKind, Timestamp, Value};
 use crate::operator::Change;
+use crate::slices::Pace;
 
 /// One large buffer would need room for two of itself whenever it grew.
 const BLOCK_ROWS: usize = 1024;
@@ -26,6 +27,8 @@ const UUID: u8 = 9;
 #[derive(Debug, Default)]
 pub(crate) struct PackedRows {
     blocks: Vec<Block>,
+    /// The memory of all blocks but the last.
+    full_bytes: u64,
     width: usize,
     rows: usize,
     has_retractions: bool,
@@ -40,6 +43,12 @@ struct Block {
     starts: Vec<(usize, usize)>,
 }
 
+impl Block {
+    fn bytes(&self) -> u64 {
+        (self.bytes.len() + self.text.len() + 8 * self.starts.len()) as u64
+    }
+}
+
 impl PackedRows {
     pub(crate) fn len(&self) -> usize {
         self.rows
@@ -51,7 +60,7 @@ impl PackedRows {
 
     /// The memory that they take.
     pub(crate) fn bytes(&self) -> u64 {
-        self.blocks.iter().map(|block| (block.bytes.len() + block.text.len() + 8 * block.starts.len()) as u64).sum()
+        self.full_bytes + self.blocks.last().map_or(0, Block::bytes)
     }
 
     pub(super) fn push(&mut self, kind: RowKind, row: &[Value]) {
@@ -59,6 +68,7 @@ impl PackedRows {
             if let Some(full) = self.blocks.last_mut() {
                 full.bytes.shrink_to_fit();
                 full.text.shrink_to_fit();
+                self.full_bytes += full.bytes();
             }
             self.blocks.push(Block::default());
         }
@@ -77,8 +87,13 @@ impl PackedRows {
         Change::new(RowKind::ALL[usize::from(rest.byte())], (0..self.width).map(|_| rest.value()).collect())
     }
 
-    pub(crate) fn first(&self, rows: usize) -> Vec<Change> {
-        (0..rows.min(self.rows)).map(|index| self.get(index)).collect()
+    pub(crate) async fn first(&self, rows: usize) -> Vec<Change> {
+        let (mut changes, mut pace) = (Vec::with_capacity(rows.min(self.rows)), Pace::default());
+        for index in 0..rows.min(self.rows) {
+            changes.push(self.get(index));
+            pace.after(1).await;
+        }
+        changes
     }
 }
 
@@ -190,7 +205,7 @@ mod tests {
         let row = |index: usize| [values[index % values.len()].clone(), Value::Null, Value::Int(index as i64)];
         let mut packed = PackedRows::default();
         (0..2 * BLOCK_ROWS + 1).for_each(|index| packed.push(RowKind::ALL[index % 4], &row(index)));
-        for (index, change) in packed.first(usize::MAX).iter().enumerate() {
+        for (index, change) in crate::slices::at_once(packed.first(usize::MAX)).iter().enumerate() {
             assert_eq!((change.kind, &change.row[..]), (RowKind::ALL[index % 4], &row(index)[..]));
         }
         assert_eq!(packed.len(), 2 * BLOCK_ROWS + 1);

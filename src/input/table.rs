@@ -150,9 +150,9 @@ impl TableReader {
         self.file.as_mut().map_or(Ok(None), |file| file.read_some(&mut self.rows))
     }
 
-    /// The memory that the rows so far take.
-    pub(crate) fn bytes(&self) -> u64 {
-        self.rows.bytes()
+    /// The rows so far.
+    pub(crate) fn rows(&self) -> &PackedRows {
+        &self.rows
     }
 
     /// The format that the table's file turned out to have.

@@ -1,7 +1,7 @@
 //! How a Kafka topic's records reach a source's subtasks. There are two hops, and either can be uneven.
 
-use super::{Subtask, java_hash};
-use crate::data::{DataType, Value};
+use super::Subtask;
+use crate::data::{DataType, Value, java_hash};
 
 /// The subtask that reads a partition. Mirrors `KafkaSourceEnumerator.getSplitOwner`.
 ///

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{binary_row, java_hash};
-use crate::data::{DataType, Value, project};
+use super::binary_row;
+use crate::data::{DataType, Value, java_hash, project};
 use crate::scenario::Api;
 
 /// How a key became a hash code.

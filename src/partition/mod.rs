@@ -8,10 +8,9 @@
 //! key ──hashCode──▶ i32 ──murmurHash──▶ i32 ──% max parallelism──▶ key group ──ranges──▶ subtask
 //! ```
 //!
-//! The first stage is where the DataStream API ([`java_hash`]) and SQL ([`binary_row`]) part ways.
+//! The first stage is where the DataStream API ([`crate::data::java_hash`]) and SQL ([`binary_row`]) part ways.
 
 pub(crate) mod binary_row;
-pub(crate) mod java_hash;
 pub(crate) mod kafka;
 mod key;
 mod key_group;

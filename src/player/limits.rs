@@ -1,5 +1,6 @@
 //! How much the page takes on. Wasm has 4 GB in all and ends the worker past that, so a job is refused well before.
 
+use super::protocol::MAX_BATCH_ROWS;
 use crate::diagnostic::{Cause, Place, Result, causes};
 
 const MEGABYTE: u64 = 1_000_000;
@@ -18,20 +19,32 @@ causes! {
         JobTooLargeForPage { limit: u64 },
         #[error("the changelog is longer than the {limit} MB that the page can save; skewlab's command line prints all of it")]
         ChangelogTooLargeForPage { limit: u64 },
+        #[error("the page searches the orders of up to {limit} input rows; use fewer, since a few are enough for a race, or skewlab's command line")]
+        RaceTooLargeForPage { limit: u64 },
     }
 }
 
 pub(super) fn check_file(name: &str, bytes: u64) -> Result<()> {
-    let refusal = || TooLarge::FileTooLargeForPage { limit: MAX_FILE_MB }.at(Place::File(name.into()));
-    if bytes > MAX_FILE_MB * MEGABYTE { Err(refusal()) } else { Ok(()) }
+    let refusal = TooLarge::FileTooLargeForPage { limit: MAX_FILE_MB };
+    refusal.unless(bytes <= MAX_FILE_MB * MEGABYTE, Place::File(name.into()))
 }
 
 pub(super) fn check_job(bytes: u64) -> Result<()> {
-    let refusal = || TooLarge::JobTooLargeForPage { limit: MAX_JOB_MB }.at(Place::Scenario);
-    if bytes > MAX_JOB_MB * MEGABYTE { Err(refusal()) } else { Ok(()) }
+    TooLarge::JobTooLargeForPage { limit: MAX_JOB_MB }.unless(bytes <= MAX_JOB_MB * MEGABYTE, Place::Scenario)
 }
 
 pub(super) fn check_export(bytes: usize) -> Result<()> {
-    let refusal = || TooLarge::ChangelogTooLargeForPage { limit: MAX_EXPORT_MB }.at(Place::Scenario);
-    if bytes as u64 > MAX_EXPORT_MB * MEGABYTE { Err(refusal()) } else { Ok(()) }
+    let refusal = TooLarge::ChangelogTooLargeForPage { limit: MAX_EXPORT_MB };
+    refusal.unless(bytes as u64 <= MAX_EXPORT_MB * MEGABYTE, Place::Scenario)
+}
+
+/// A search holds each order to the batch answer, so it goes no further than that does.
+pub(super) fn check_race(rows: u64) -> Result<()> {
+    TooLarge::RaceTooLargeForPage { limit: MAX_BATCH_ROWS }.unless(rows <= MAX_BATCH_ROWS, Place::Scenario)
+}
+
+impl TooLarge {
+    fn unless(self, fits: bool, place: Place) -> Result<()> {
+        if fits { Ok(()) } else { Err(self.at(place)) }
+    }
 }

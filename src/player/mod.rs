@@ -87,7 +87,7 @@ impl Player {
             }
             Command::Race(scenario) => {
                 (self.loading, self.race) = (None, None);
-                self.search(Race::new(&scenario, &self.uploads, DEFAULT_BUDGET)?)?
+                self.search(Race::new(&scenario, &self.uploads, DEFAULT_BUDGET, limits::check_race)?)?
             }
             Command::Cancel => {
                 (self.loading, self.race) = (None, None);
@@ -96,6 +96,10 @@ impl Player {
             Command::Show { step, focus } => match &mut self.shown {
                 Some(shown) => Reply::Frame(Box::new(shown.frame(step, &focus)?)),
                 None => Reply::Idle,
+            },
+            Command::Answer { step } => match &mut self.shown {
+                Some(Shown::Sql(run, _)) => Reply::Answering { done: run.work_on_batch(step) },
+                _ => Reply::Answering { done: true },
             },
             Command::Export(what) => self.export(what)?.map_or(Reply::Idle, |text| Reply::Exported { what, text }),
         })

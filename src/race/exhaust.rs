@@ -14,7 +14,7 @@ use std::ops::AddAssign;
 use super::Coverage;
 use super::meter::Deadline;
 use super::subject::{Ending, Order, Subject, Trial};
-use crate::analysis::identify;
+use crate::data::identify;
 use crate::data::{Map, Row};
 use crate::scenario::Choice;
 use crate::sim::{Fingerprint, Message, Move, Step, Task, TaskId};

@@ -1,13 +1,9 @@
-//! Counting steps, and stopping now and then so that the caller can show progress or give up.
-//!
-//! An `async` function is a state machine that the compiler writes. Nothing here waits for anything: a pause returns to
-//! [`super::Race::work`], and the next call goes on from there. Budgets are in steps and not in time, so that a seed
-//! gives the same result on every machine.
+//! Counting a search's steps. Budgets are in steps and not in time, so that a seed gives the same result on every machine.
 
 use std::cell::Cell;
-use std::task::Poll;
 
 use super::RacePhase;
+use crate::slices::pause;
 
 /// How many steps are taken between two pauses.
 const SLICE: u64 = 512;
@@ -31,14 +27,8 @@ impl Meter {
     pub async fn spend(&self, steps: u64) {
         let before = self.steps.replace(self.steps() + steps);
         if before / SLICE != self.steps() / SLICE {
-            self.pause().await;
+            pause().await;
         }
-    }
-
-    pub async fn pause(&self) {
-        let mut has_paused = false;
-        std::future::poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending })
-            .await
     }
 
     pub fn after(&self, steps: u64) -> Deadline {

@@ -8,7 +8,7 @@
 //! 3. `overtaking` names the row that passed another.
 //! 4. `cure` changes the job, and searches again.
 //!
-//! The work is written as `async` functions only so that it can stop between any two steps; see `meter`.
+//! The work is written as `async` functions only so that it can stop between any two steps; see `slices`.
 
 mod cure;
 mod exhaust;
@@ -23,9 +23,8 @@ mod subject;
 #[cfg(test)]
 mod tests;
 
-use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Poll, Waker};
+use std::task::Poll;
 
 use meter::Meter;
 pub use report::*;
@@ -35,6 +34,7 @@ use subject::{Ending, Order, Subject, is_excuse};
 use crate::diagnostic::{Cause, Place, Result, causes};
 use crate::input::{Files, InputReader};
 use crate::scenario::{Job, Scenario, SqlJob};
+use crate::slices::{Sliced, pause};
 use crate::sql::{Caveat, Plan};
 
 /// How many steps a search takes unless told otherwise.
@@ -51,12 +51,13 @@ causes! {
 /// A search in progress. Dropping it cancels it.
 pub struct Race {
     meter: Rc<Meter>,
-    work: Pin<Box<dyn Future<Output = Result<RaceReport>>>>,
+    work: Sliced<Result<RaceReport>>,
 }
 
 impl Race {
-    /// Plans the job and opens its files. `budget` is in steps.
-    pub fn new(scenario: &Scenario, files: &dyn Files, budget: u64) -> Result<Self> {
+    /// Plans the job and opens its files. `budget` is in steps. `admit` is told how many rows have been read so far, and
+    /// may refuse so many.
+    pub fn new(scenario: &Scenario, files: &dyn Files, budget: u64, admit: fn(u64) -> Result<()>) -> Result<Self> {
         let Job::Sql(job) = scenario.job.clone() else { return Err(RaceError::RaceNeedsSql.at(Place::Scenario)) };
         let plan = Plan::new(&job)?;
         let mut reader = InputReader::new(&plan.scans, &job.interleave, files)?;
@@ -64,19 +65,21 @@ impl Race {
         let shared = meter.clone();
         let work = async move {
             while reader.read_some()?.is_some() {
-                shared.pause().await;
+                admit(reader.rows())?;
+                pause().await;
             }
+            admit(reader.rows())?;
             let (input, notices) = reader.finish();
             let notices = [plan.notices.clone(), notices].concat();
-            let report = investigate(&Subject::new(job, seed, plan, input.into(), shared)?, budget).await?;
+            let report = investigate(&Subject::new(job, seed, plan, input.into(), shared).await?, budget).await?;
             Ok(RaceReport { notices, ..report })
         };
-        Ok(Self { meter, work: Box::pin(work) })
+        Ok(Self { meter, work: Sliced::new(work) })
     }
 
     /// Works for a few milliseconds. After it has given the report, it must not be called again.
     pub fn work(&mut self) -> Poll<Result<RaceReport>> {
-        self.work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+        self.work.work()
     }
 
     /// What it is doing, and how much of that part's budget is spent, from 0 to 1.

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::meter::Meter;
-use crate::analysis::{SinkTable, batch, caveats, identify};
-use crate::data::{Map, Row};
+use crate::analysis::{SinkTable, batch, caveats};
+use crate::data::{Map, Row, identify};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::input::{File, Files, Input};
 use crate::scenario::{Choice, Schedule, SqlJob};
@@ -87,8 +87,8 @@ pub(super) struct Subject {
 
 impl Subject {
     /// Fails if the query does as a batch.
-    pub fn new(job: SqlJob, seed: u32, plan: Plan, input: Rc<Input>, meter: Rc<Meter>) -> Result<Self> {
-        let answer = batch::answer(&plan.result, input.scans.iter().map(|rows| rows.first(usize::MAX)))?;
+    pub async fn new(job: SqlJob, seed: u32, plan: Plan, input: Rc<Input>, meter: Rc<Meter>) -> Result<Self> {
+        let answer = batch::answer(&plan.result, input.first(vec![usize::MAX; input.scans.len()]).await).await?;
         let expected = tally(SinkTable::new(&plan).after_batch(answer.clone()).iter());
         let rivals = Some(tally(answer.iter())).filter(|all| all.len() > expected.len()).unwrap_or_default();
         let mut caveats = caveats(&plan, &input);
@@ -113,7 +113,7 @@ impl Subject {
 
     async fn vary(&self, job: SqlJob, plan: Plan, input: Rc<Input>) -> Option<Self> {
         self.meter.spend(PLANNING_STEPS + input.rows()).await;
-        Self::new(job, self.seed, plan, input, self.meter.clone()).ok()
+        Self::new(job, self.seed, plan, input, self.meter.clone()).await.ok()
     }
 
     /// How many input rows there are. Those of a table that is scanned twice count once.

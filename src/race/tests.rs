@@ -14,6 +14,7 @@ use crate::data::{Row, RowKind};
 use crate::input::Input;
 use crate::scenario::{Column, GridRow, Partitioner, Rows, Table, Writers};
 use crate::sim::{Message, Step};
+use crate::slices::at_once;
 
 const KEYED_SINK: &str = "CREATE TABLE sink (k INT, v INT, PRIMARY KEY (k) NOT ENFORCED) WITH ('connector' = 'print');
     SET 'table.exec.sink.upsert-materialize' = 'NONE'; INSERT INTO sink";
@@ -21,19 +22,10 @@ const MINI_BATCH: &str = "SET 'table.exec.mini-batch.enabled' = 'true'; SET 'tab
     SET 'table.exec.mini-batch.allow-latency' = '15 ms';";
 const LAST_BY_V: &str = "SELECT v, LAST_VALUE(k) FROM (SELECT k, LAST_VALUE(v) AS v FROM t GROUP BY k) GROUP BY v";
 
-fn finish<T>(work: impl Future<Output = T>) -> T {
-    let mut work = std::pin::pin!(work);
-    loop {
-        if let Poll::Ready(result) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            return result;
-        }
-    }
-}
-
 fn subject(job: SqlJob) -> Subject {
     let plan = Plan::new(&job).unwrap_or_else(|error| panic!("{error}\n{}", job.script));
     let (input, _) = Input::read(&plan.scans, &[], &NoFiles).unwrap();
-    Subject::new(job, 0, plan, input.into(), Rc::default()).unwrap()
+    at_once(Subject::new(job, 0, plan, input.into(), Rc::default())).unwrap()
 }
 
 /// A valid changelog of rows (k, v), in which k is a key.
@@ -112,9 +104,9 @@ fn enumerate(trial: &Trial, with_ends: bool, tables: &mut BTreeSet<Vec<Row>>, mo
 
 fn explored_tables(subject: &Subject) -> BTreeSet<Vec<Row>> {
     let (mut explorer, mut tables) = (Explorer::new(subject), BTreeSet::new());
-    while let Some((trial, _)) = finish(explorer.next(subject.meter.after(u64::MAX))) {
+    while let Some((trial, _)) = at_once(explorer.next(subject.meter.after(u64::MAX))) {
         // Its path, written as choices, is a scenario that ends with the same table.
-        let replay = finish(subject.follow(&Order::of(&explorer.path)));
+        let replay = at_once(subject.follow(&Order::of(&explorer.path)));
         assert_eq!((table(&replay), replay.simulation.order_notices()), (table(&trial), Vec::new()));
         tables.insert(table(&trial));
     }
@@ -162,9 +154,9 @@ fn any_part_of_a_history_is_a_valid_changelog_with_one_row_for_each_key() {
 
         let some: Vec<_> = history.events.iter().filter(|_| random.random()).cloned().collect();
         let part = subject(history.job_with(&some));
-        let rows: Vec<_> = part.input.scans[0].first(usize::MAX);
+        let rows: Vec<_> = at_once(part.input.scans[0].first(usize::MAX));
         for length in 1..=rows.len() {
-            let (table, has_unmatched) = table_of(&rows[..length]);
+            let (table, has_unmatched) = at_once(table_of(rows[..length].to_vec()));
             assert!(!has_unmatched && table.iter().map(|row| &row[0]).collect::<BTreeSet<_>>().len() == table.len());
             let is_before = |place: usize| rows.get(place).is_some_and(|row| row.kind == RowKind::UpdateBefore);
             assert_eq!(rows[length - 1].kind == RowKind::UpdateAfter, is_before(length.wrapping_sub(2)));

@@ -1,19 +1,10 @@
 //! What the planner knows about aggregate calls, apart from the relation that they stand in.
 
-use crate::data::DataType;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 
 /// The aggregate functions, by their names in capitals.
 pub(super) const AGGREGATES: [&str; 9] =
     ["COUNT", "SUM", "AVG", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE", "LISTAGG", "LASTVALUE"];
-
-/// The type of a SUM of such numbers. Only a DECIMAL is given more room.
-pub(super) fn type_of_sum(terms: DataType) -> DataType {
-    match terms {
-        DataType::Decimal { scale, .. } => DataType::Decimal { precision: 38, scale },
-        other => other,
-    }
-}
 
 impl AggregateCall {
     /// Whether the two differ at most in how they were written.

@@ -68,6 +68,23 @@ test("a GBK file of several pieces keeps the characters that a piece's end cuts 
   expect(Math.max(...(await loads(page)))).toBe(rows);
 });
 
+test("Cancel while a file is being opened runs nothing", async ({ page }) => {
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      if (message.AddFile) window.letFileIn = () => post.call(this, message);
+      else post.call(this, message);
+    };
+  });
+  await open(page, "partition");
+  const before = await loads(page);
+  await openFile(page, "keys.csv", `key\n${"a\nb\n".repeat(1_000_000)}`);
+  await button(page, "Cancel").click();
+  await page.evaluate(() => window.letFileIn());
+  await expect(page.locator(".status.stale")).toBeVisible();
+  expect(await loads(page)).toEqual(before);
+});
+
 test("the batch answer of a long run follows a jump, and Cancel keeps the run on screen", async ({ page }) => {
   await open(page, "retract");
   await openFile(page, "t.csv", `k,n\n${Array.from({ length: 6000 }, (_, row) => `k${row % 7},${row}\n`).join("")}`);

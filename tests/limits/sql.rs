@@ -94,6 +94,16 @@ fn views_that_double_anything_are_refused() {
 }
 
 #[test]
+fn views_that_the_query_never_reads_count_too() {
+    // Each copy has 5,000 columns, each with a term, and a few more beneath them.
+    let wide = select(&joined(5000, ", ", |n| format!("a AS c{n}")));
+    let copies = |count| joined(count, "\n", |n| format!("CREATE VIEW copy{n} AS SELECT c0 FROM wide;"));
+    let script = |count| format!("CREATE VIEW wide AS {wide};\n{}\nSELECT 1", copies(count));
+    assert_eq!(run(&script(990)).text(), "+I[1]\n");
+    assert_refused(&run(&script(1001)), TOO_LARGE);
+}
+
+#[test]
 fn conditions_that_move_through_many_views_do_not_multiply() {
     let script = views(&select("a"), "SELECT a + 1 AS a FROM @ GROUP BY a HAVING a > 1", 40);
     assert_eq!(run(&script).text(), "+I[42]\n");

@@ -56,6 +56,35 @@ fn a_slow_batch_answer_is_put_off_only_in_a_hurry() {
 }
 
 #[test]
+fn a_batch_answer_is_worked_out_in_slices_with_frames_between() {
+    const PAIRS: u64 = 200 * 200;
+    let mut rows: Vec<_> = (0..200).map(|city| format!("1,{city}")).collect();
+    rows.extend((2..ROWS).map(|person| format!("{person},0")));
+    let script = "SELECT COUNT(*) FROM t AS a JOIN t AS b ON a.person = b.person";
+    let mut player = load(&scenario(moves(script, &rows.iter().map(String::as_str).collect::<Vec<_>>()))).0;
+    let end = player.overview().unwrap().steps;
+    let result = |player: &mut Player, step| {
+        let reply = player.handle(Command::Show { step, focus: Focus { hurried: true, ..Focus::default() } });
+        let Reply::Frame(frame) = reply else { panic!("{reply:?}") };
+        let JobFrame::Sql(frame) = frame.job else { panic!() };
+        frame.result
+    };
+
+    // What was begun for another step is not taken for this one's.
+    assert_eq!(player.handle(Command::Answer { step: end - 1000 }), Reply::Answering { done: false });
+    let mut slices = 1;
+    while player.handle(Command::Answer { step: end }) == (Reply::Answering { done: false }) {
+        assert_eq!(result(&mut player, end).left_out, Some(LeftOut::ForNow));
+        slices += 1;
+    }
+    assert!(slices > 2, "{slices}");
+    let done = result(&mut player, end);
+    assert_eq!((done.agrees, &done.rows[0].batch), (Some(true), &Some(vec![(PAIRS + ROWS - 2).to_string()])));
+    let earlier = result(&mut player, end - 1000);
+    assert_eq!((earlier.left_out, earlier.agrees), (Some(LeftOut::ForNow), None));
+}
+
+#[test]
 fn a_file_past_the_limit_is_refused_before_it_is_read() {
     let refusal = Player::default().add_stored_file("big.csv", || File::new(io::repeat(b'a'), 2_000_000_001));
     assert_eq!(refusal.unwrap_err().code(), "file-too-large-for-page");

@@ -11,13 +11,18 @@ function installMeters() {
   new PerformanceObserver((tasks) => {
     meters.longestTask = Math.max(meters.longestTask, ...tasks.getEntries().map((task) => task.duration));
   }).observe({ type: "longtask" });
+  // A round trip is from asking for the frame of another step until a frame comes.
+  let asked = { ticket: null };
   window.Worker = class extends Worker {
     constructor(...address) {
       super(...address);
-      this.addEventListener("message", () => meters.roundTrips.push(performance.now() - this.askedAt));
+      this.addEventListener("message", ({ data }) => {
+        if (data.Frame?.[1] === asked.ticket) meters.roundTrips.push(performance.now() - asked.at);
+      });
     }
     postMessage(message) {
-      this.askedAt = performance.now();
+      const step = message.Command?.command.Show?.step;
+      if (step !== undefined && step !== asked.step) asked = { step, ticket: message.Command.ticket, at: performance.now() };
       super.postMessage(message);
     }
   };

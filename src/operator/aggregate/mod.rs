@@ -83,13 +83,19 @@ impl AggregateCall {
     /// The type of its running sum. AVG adds up in a wider type than it returns.
     pub(crate) fn sum_type(&self) -> DataType {
         match (&self.function, self.argument) {
-            (AggregateFunction::Avg, Some((_, DataType::Decimal { scale, .. }))) => {
-                DataType::Decimal { precision: 38, scale }
-            }
+            (AggregateFunction::Avg, Some((_, terms @ DataType::Decimal { .. }))) => type_of_sum(terms),
             (AggregateFunction::Avg, Some((_, data_type))) if data_type.is_integer() => DataType::BigInt,
             (AggregateFunction::Avg, _) => DataType::Double,
             _ => self.data_type,
         }
+    }
+}
+
+/// The type of a SUM of such numbers. Only a DECIMAL is given more room.
+pub(crate) fn type_of_sum(terms: DataType) -> DataType {
+    match terms {
+        DataType::Decimal { scale, .. } => DataType::Decimal { precision: 38, scale },
+        other => other,
     }
 }
 

@@ -9,7 +9,7 @@
 //! | an upsert key within the join key | one row, which is the case above with a single entry |
 
 use super::JoinSpec;
-use crate::data::{Map, Row, Value};
+use crate::data::{Map, Row, Value, identify};
 use crate::operator::mini_batch::JavaHashOrder;
 use crate::operator::state::{KeptColumns, abridge_rows};
 use crate::operator::{StateField, StatePart};
@@ -38,8 +38,7 @@ pub(super) struct Records {
 impl JoinSpec {
     /// What tells a row from the others of its side.
     pub(super) fn identity(&self, side: usize, row: &Row) -> Row {
-        let project = |key: &Vec<usize>| key.iter().map(|&column| row[column].clone()).collect();
-        self.upsert_keys[side].as_ref().map_or_else(|| row.clone(), project)
+        identify(row, self.upsert_keys[side].as_deref())
     }
 
     fn hash_code(&self, side: usize, identity: &[Value]) -> i32 {

@@ -40,6 +40,8 @@ pub enum Command {
     Cancel,
     /// Moves to a step, or to the last one if that is sooner, and describes it.
     Show { step: u64, focus: Focus },
+    /// Works for a few milliseconds on the batch answer at a step, which a hurried frame has left out.
+    Answer { step: u64 },
     /// Writes the run on screen as text.
     Export(Export),
 }
@@ -64,6 +66,10 @@ pub enum Reply {
     },
     Raced(#[serde(with = "json_text")] Box<RaceReport>),
     Frame(Box<Frame>),
+    /// Once the batch answer is `done`, the frame of its step has it without delay.
+    Answering {
+        done: bool,
+    },
     Exported {
         what: Export,
         text: String,
@@ -119,7 +125,7 @@ pub struct FileInfo {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Focus {
     pub selection: Option<Selection>,
-    /// The cursor is on the move, so a batch answer that is slow to compute may be left out.
+    /// A batch answer that is slow to compute may be left out, unless [`Command::Answer`] has worked it out.
     pub hurried: bool,
     /// The sink's values over time are on show.
     pub history: bool,

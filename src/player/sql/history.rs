@@ -6,13 +6,14 @@
 use std::ops::Range;
 
 use super::{Changelog, SqlRun};
-use crate::analysis::{SinkTable, identify, label};
-use crate::data::{Map, Row, RowKind, Value, join_values};
+use crate::analysis::SinkTable;
+use crate::data::{Map, Row, RowKind, Value, identify, join_values, label};
 use crate::diagnostic::Result;
 use crate::operator::Change;
 use crate::player::cells;
 use crate::player::protocol::{History, Point, Series};
 use crate::sim::Timeline;
+use crate::slices::at_once;
 
 const LONGEST_PAGE: usize = 64;
 /// The batch answers of one page read about this many rows in all, unless two answers need more.
@@ -53,7 +54,7 @@ impl SqlRun {
 
     /// A batch that fails on the rows read so far, as a division by a count of 0 does, has no rows.
     fn truth(&self, step: u64) -> Vec<Row> {
-        self.batch_answer(step).unwrap_or_default()
+        at_once(self.batch_answer(step)).unwrap_or_default()
     }
 
     fn work_out_history(&self, timeline: &mut Timeline<Changelog>, step: u64) -> Result<History> {

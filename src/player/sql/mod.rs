@@ -9,24 +9,25 @@ mod rehearsal;
 mod result;
 mod tables;
 
+use std::rc::Rc;
+
 pub(super) use changelog::{Changelog, Entry};
 pub(super) use rehearsal::Rehearsal;
+use result::Batch;
 use tables::Tables;
 
 use super::protocol::{
     ExchangeView, History, JobOverview, Lineage, OperatorView, Overview, SinkView, SqlOverview, StageView,
 };
 use crate::analysis::SinkTable;
-use crate::data::Row;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::partition::Subtask;
-
 use crate::scenario::{SinkMode, SqlJob};
 use crate::sql::{Caveat, Plan, PlannedOperator, Stage};
 
 pub(super) struct SqlRun {
     pub job: SqlJob,
-    pub plan: Plan,
+    pub plan: Rc<Plan>,
     /// The table behind the sink, before anything is written.
     empty_table: SinkTable,
     pub tables: Tables,
@@ -34,8 +35,8 @@ pub(super) struct SqlRun {
     notices: Vec<Diagnostic>,
     caveats: Vec<Caveat>,
     messages: Vec<(SinkMode, Result<Option<u64>>)>,
-    /// The batch answer last computed, with the number of input rows that it is for.
-    batch: Option<(usize, Vec<Row>)>,
+    /// The batch answer last asked for, with the number of input rows that it is for.
+    batch: Option<(usize, Batch)>,
     lineage: Option<Lineage>,
     history: Option<History>,
 }

@@ -35,12 +35,10 @@ pub(in crate::player) struct Rehearsal {
     alternatives: Vec<Alternative>,
     /// The sinks that would get the very messages that this one does.
     alike: Vec<SinkMode>,
-    input_bytes: u64,
 }
 
 impl Rehearsal {
     pub(in crate::player) fn new(job: SqlJob, seed: u32, plan: Plan, reader: InputReader) -> Self {
-        let input_bytes = reader.bytes();
         let (input, notices) = reader.finish();
         let input = Rc::new(input);
         let (mut alike, mut alternatives, mut messages) = (Vec::new(), Vec::new(), Vec::new());
@@ -66,14 +64,14 @@ impl Rehearsal {
             caveats: caveats(&plan, &input),
             tables: Tables::new(&plan, input),
             job,
-            plan,
+            plan: Rc::new(plan),
             messages,
             steps: 0,
             batch: None,
             lineage: None,
             history: None,
         };
-        Self { run, timeline, alternatives, alike, input_bytes }
+        Self { run, timeline, alternatives, alike }
     }
 
     /// Runs a slice. Gives how much of the input has been read, or `None` once all has drained.
@@ -97,11 +95,11 @@ impl Rehearsal {
 
     /// About how much memory the input and the job's state take.
     pub(in crate::player) fn bytes(&self) -> u64 {
-        self.input_bytes + self.timeline.state_bytes()
+        self.run.tables.input.bytes() + self.timeline.state_bytes()
     }
 
     pub(in crate::player) fn finish(self) -> Shown {
-        let Self { mut run, timeline, alternatives, alike, .. } = self;
+        let Self { mut run, timeline, alternatives, alike } = self;
         run.notices.extend(timeline.current().order_notices());
         run.steps = timeline.current().steps();
         let own = timeline.witness().length;

@@ -1,16 +1,23 @@
 //! The stream's table beside the batch answer.
 
 use std::borrow::Cow;
+use std::task::Poll;
 
 use super::{Changelog, SqlRun};
-use crate::analysis::{batch, identify, label};
-use crate::data::{Map, Row, Value};
+use crate::analysis::batch;
+use crate::data::{Map, Row, Value, identify, label};
 use crate::player::cells;
 use crate::player::protocol::{LeftOut, MAX_BATCH_ROWS, ResultRow, ResultView};
+use crate::slices::Sliced;
 
 const SHOWN_ROWS: usize = 200;
 /// In a hurry, the batch answer is computed for up to this many input rows.
 const QUICK_BATCH_ROWS: usize = 5000;
+
+pub(super) enum Batch {
+    UnderWay(Sliced<Option<Vec<Row>>>),
+    Done(Option<Vec<Row>>),
+}
 
 /// A stream row with the place of its changelog entry, and the batch row that goes with it.
 type Pair<'a> = (Option<&'a (u64, Row)>, Option<&'a Row>);
@@ -21,12 +28,15 @@ impl SqlRun {
             return ResultView { rows: Vec::new(), total: 0, agrees: None, left_out: Some(LeftOut::LargeResult) };
         };
         let (left_out, key) = (self.update_batch(step, hurried), self.result_key());
-        let mut pairs: Vec<Pair<'_>> = match &self.batch {
-            Some((_, answer)) => pair_up(table.numbered_rows().collect(), answer, key.as_deref()),
+        let answer = match &self.batch {
+            Some((_, Batch::Done(answer))) if left_out.is_none() => answer.as_ref(),
+            _ => None,
+        };
+        let mut pairs: Vec<Pair<'_>> = match answer {
+            Some(answer) => pair_up(table.numbered_rows().collect(), answer, key.as_deref()),
             None => table.numbered_rows().map(|row| (Some(row), None)).collect(),
         };
-        let agrees =
-            self.batch.is_some().then(|| pairs.iter().all(|(stream, batch)| stream.map(|(_, row)| row) == *batch));
+        let agrees = answer.is_some().then(|| pairs.iter().all(|(stream, batch)| stream.map(|(_, row)| row) == *batch));
         let total = pairs.len() as u64;
 
         let order = |one: &Pair<'_>, other: &Pair<'_>| rank(one, key.as_deref()).cmp(&rank(other, key.as_deref()));
@@ -46,22 +56,36 @@ impl SqlRun {
     /// Brings the batch answer up to a step, or says why there is none.
     fn update_batch(&mut self, step: u64, hurried: bool) -> Option<LeftOut> {
         let rows_read = self.tables.rows_read(step);
-        self.batch.take_if(|(rows, _)| *rows != rows_read);
-        match self.batch {
-            Some(_) => None,
-            None if rows_read as u64 > MAX_BATCH_ROWS => Some(LeftOut::LargeInput),
-            None if hurried && rows_read > QUICK_BATCH_ROWS => Some(LeftOut::ForNow),
-            None => {
-                self.batch = self.batch_answer(step).map(|answer| (rows_read, answer));
-                self.batch.is_none().then_some(LeftOut::BatchFails)
-            }
+        if rows_read as u64 > MAX_BATCH_ROWS {
+            return Some(LeftOut::LargeInput);
+        }
+        if !hurried || rows_read <= QUICK_BATCH_ROWS {
+            while !self.work_on_batch(step) {}
+        }
+        match &self.batch {
+            Some((rows, Batch::Done(answer))) if *rows == rows_read => answer.is_none().then_some(LeftOut::BatchFails),
+            _ => Some(LeftOut::ForNow),
         }
     }
 
+    /// Works on the batch answer at a step for one slice, and says whether it is done.
+    pub(in crate::player) fn work_on_batch(&mut self, step: u64) -> bool {
+        let rows_read = self.tables.rows_read(step);
+        let begun = self.batch.take().filter(|(rows, _)| *rows == rows_read).map(|(_, batch)| batch);
+        let mut batch = begun.unwrap_or_else(|| Batch::UnderWay(Sliced::new(self.batch_answer(step))));
+        if let Batch::UnderWay(work) = &mut batch
+            && let Poll::Ready(answer) = work.work()
+        {
+            batch = Batch::Done(answer);
+        }
+        matches!(self.batch.insert((rows_read, batch)), (_, Batch::Done(_)))
+    }
+
     /// For the rows read by a step. `None` if the query fails on them, as a division by a sum of 0 can.
-    pub(super) fn batch_answer(&self, step: u64) -> Option<Vec<Row>> {
-        let rows = batch::answer(&self.plan.result, self.tables.by_scan(step)).ok()?;
-        Some(self.empty_table.after_batch(rows))
+    pub(super) fn batch_answer(&self, step: u64) -> impl Future<Output = Option<Vec<Row>>> + use<> {
+        let (plan, input, counts) = (self.plan.clone(), self.tables.input.clone(), self.tables.by_scan(step));
+        let table = self.empty_table.clone();
+        async move { Some(table.after_batch(batch::answer(&plan.result, input.first(counts).await).await.ok()?)) }
     }
 }
 

@@ -91,10 +91,9 @@ impl Tables {
         (0..).zip(&self.tables).filter_map(latest).max().map(|(_, row)| row)
     }
 
-    /// For each scan, its table's rows that have been read by a step.
-    pub(super) fn by_scan(&self, step: u64) -> impl Iterator<Item = Vec<Change>> {
-        let scans = self.input.scans.iter().zip(&self.table_of_scan);
-        scans.map(move |(rows, &table)| rows.first(self.tables[table].rows_read(step)))
+    /// For each scan, how many of its table's rows have been read by a step.
+    pub(super) fn by_scan(&self, step: u64) -> Vec<usize> {
+        self.table_of_scan.iter().map(|&table| self.tables[table].rows_read(step)).collect()
     }
 
     pub(super) fn views(&self, plan: &Plan) -> Vec<InputTable> {

@@ -10,6 +10,7 @@ use crate::data::{DataType, Field};
 use crate::diagnostic::Result;
 use crate::input::{Format, Origin, Source, Syntax, TableReader, TableScan};
 use crate::operator::Change;
+use crate::slices::at_once;
 use crate::sql::script::{Statement, TableDefinition};
 use crate::sql::{Node, Relation};
 
@@ -122,7 +123,8 @@ impl Exporter<'_> {
         let is_whole = reader.read_some()?.is_none();
         let (rows, _) = reader.finish();
         let is_file = matches!(source.origin, Origin::File { .. });
-        Ok((!is_file || (is_whole && (1..=MAX_INLINE_ROWS).contains(&rows.len()))).then(|| rows.first(usize::MAX)))
+        let is_inlined = !is_file || (is_whole && (1..=MAX_INLINE_ROWS).contains(&rows.len()));
+        Ok(is_inlined.then(|| at_once(rows.first(usize::MAX))))
     }
 }
 

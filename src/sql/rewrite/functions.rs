@@ -10,8 +10,7 @@ use super::merge_calcs;
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
-use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
-use crate::sql::calls::type_of_sum;
+use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function, type_of_sum};
 use crate::sql::facts::{Known, repeated_keys};
 use crate::sql::relation::{Node, Relation};
 

@@ -14,8 +14,7 @@ use super::bottom_up;
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
-use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
-use crate::sql::calls::type_of_sum;
+use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function, type_of_sum};
 use crate::sql::relation::{Column, Node, Relation, Split};
 
 pub(in crate::sql) fn split_distinct(relation: Relation, buckets: u32) -> Result<Relation> {

@@ -26,7 +26,7 @@ impl State {
         if !self.shows_run() || self.session().kind() == Screen::Lab {
             self.move_to(address_of(Screen::Partition).into(), out);
         }
-        self.session_of(self.screen).progress = Some(Progress::OpeningFile);
+        self.session_of(self.screen).await_file();
         out.push(Effect::Send(Request::AddFile(self.screen, file)));
     }
 
@@ -69,6 +69,9 @@ impl State {
         session.edit(Pace::Now, change, out);
         session.files.retain(|(_, old)| old.file != info.file);
         session.files.push((file, Shared::new(info.clone())));
+        if session.declines_file {
+            return session.cancel(out);
+        }
         // A link brings its own settings, and the preview must show those.
         if let Some(reading) = reading_of(&session.draft.job, &info.file).filter(|it| !it.is_automatic()).cloned() {
             self.read_again(screen, info.file, reading, out);
@@ -76,7 +79,7 @@ impl State {
     }
 
     pub(super) fn read_again(&mut self, screen: Screen, file: FileRef, reading: Reading, out: &mut Effects) {
-        self.session_of(screen).progress = Some(Progress::OpeningFile);
+        self.session_of(screen).await_file();
         out.push(Effect::Send(Request::ReadFile(screen, file, reading)));
     }
 
@@ -95,10 +98,17 @@ impl State {
         if let Some((_, known)) = session.files.iter_mut().find(|(_, known)| known.file == info.file) {
             *known = Shared::new(info);
         }
+        if session.declines_file {
+            session.cancel(out);
+        }
     }
 }
 
 impl Session {
+    fn await_file(&mut self) {
+        (self.progress, self.declines_file) = (Some(Progress::OpeningFile), false);
+    }
+
     /// The open files that the draft reads.
     pub(crate) fn files_in_use(&self) -> impl Iterator<Item = &Shared<FileInfo>> {
         self.files.iter().map(|(_, info)| info).filter(|info| reading_of(&self.draft.job, &info.file).is_some())

@@ -30,10 +30,11 @@ pub(super) struct Mail {
     /// One frame is asked for at a time, so a slow run skips frames and never falls behind.
     showing: Option<Ticket>,
     asked: Option<(u64, Focus)>,
-    /// The step that the cursor was last left on. A slow batch answer waits for that, so that moving stays quick.
-    rested_on: Option<u64>,
-    /// The step that it is hoped to rest on.
-    resting_on: Option<u64>,
+    /// A slow batch answer is worked out a slice at a time, so that the next frame never waits long. This is the slice
+    /// that has been asked for, and its step.
+    answering: Option<(Ticket, u64)>,
+    /// The cursor's step, once its batch answer is done.
+    answered: Option<u64>,
 }
 
 impl Session {
@@ -54,13 +55,7 @@ impl Session {
     fn owes_batch_answer(&self) -> bool {
         let is_put_off =
             |run: &Run| matches!(&run.frame.job, JobFrame::Sql(it) if it.result.left_out == Some(LeftOut::ForNow));
-        !self.playing && self.mail.rested_on != Some(self.cursor) && self.run.as_ref().is_some_and(is_put_off)
-    }
-
-    /// The reader has neither typed nor moved the cursor for a moment.
-    pub(super) fn rest(&mut self, out: &mut Effects) {
-        self.mail.rested_on = self.mail.resting_on.take();
-        self.load_if_edited(out);
+        !self.playing && self.mail.answered != Some(self.cursor) && self.run.as_ref().is_some_and(is_put_off)
     }
 
     pub(super) fn awaits_frame(&self) -> bool {
@@ -113,14 +108,12 @@ impl Session {
     }
 
     pub(super) fn ask_for_frame(&mut self, out: &mut Effects) {
-        if self.owes_batch_answer() && self.mail.resting_on.replace(self.cursor) != Some(self.cursor) {
-            out.push(Effect::AwaitPause(self.screen));
-        }
+        self.mail.answered.take_if(|step| *step != self.cursor);
         // On the Retract screen a selected input row only lights things up, which needs no help from the player.
         let is_local = |it: &Selection| self.kind() == Screen::Retract && matches!(it, Selection::Record(_));
         let focus = Focus {
             selection: self.selection.clone().filter(|it| !is_local(it)),
-            hurried: self.mail.rested_on != Some(self.cursor),
+            hurried: self.mail.answered.is_none(),
             history: self.sink_form == SinkForm::OverTime,
         };
         let wanted = Some((self.cursor, focus.clone()));
@@ -128,6 +121,9 @@ impl Session {
         if has_run && !self.awaits_frame() && self.mail.asked != wanted {
             self.mail.asked = wanted;
             self.mail.showing = Some(self.send(Command::Show { step: self.cursor, focus }, out));
+        }
+        if self.owes_batch_answer() && !self.awaits_frame() && self.mail.answering.is_none() {
+            self.mail.answering = Some((self.send(Command::Answer { step: self.cursor }, out), self.cursor));
         }
     }
 
@@ -141,6 +137,9 @@ impl Session {
         let is_wanted_frame = self.mail.showing.take_if(|showing| *showing == ticket).is_some();
         match reply {
             Reply::Frame(frame) if is_wanted_frame => self.take_frame(Shared::new(*frame)),
+            Reply::Answering { done } if let Some((_, step)) = self.mail.answering.take_if(|it| it.0 == ticket) => {
+                self.mail.answered = done.then_some(step);
+            }
             Reply::Exported { what, text } => self.take_export(what, text, out),
             Reply::Failed(error) => (self.error, self.playing) = (Some(error), false),
             _ => {}
@@ -170,6 +169,7 @@ impl Session {
                     .take_if(|_| !matches!(jobs, Some((Job::Sql(old), Job::Sql(new))) if old.script == new.script));
                 self.mail.arriving = Some((scenario, Shared::new(*overview)));
                 (self.mail.showing, self.mail.asked, self.cursor) = (None, None, step);
+                (self.mail.answering, self.mail.answered) = (None, None);
                 self.forget_selection();
             }
             Reply::Failed(error) if is_newest => self.error = Some(error),
@@ -202,7 +202,7 @@ impl Session {
 
     /// Stops waiting for a worker that will not answer.
     pub(super) fn halt(&mut self) {
-        self.mail = Mail { loads: Vec::new(), arriving: None, showing: None, ..self.mail.clone() };
+        self.mail = Mail { loads: Vec::new(), arriving: None, showing: None, answering: None, ..self.mail.clone() };
         (self.progress, self.race.ticket, self.playing) = (None, None, false);
     }
 

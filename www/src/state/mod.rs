@@ -197,7 +197,7 @@ impl State {
             Action::Lesson(action) => self.act_in_lesson(action, out),
             Action::ReadFile(file, reading) => self.read_again(self.screen, file, reading, out),
             Action::ScriptRead(name, text) => self.take_script(name, text, out),
-            Action::TypingPaused(screen) => self.session_of(screen).rest(out),
+            Action::TypingPaused(screen) => self.session_of(screen).load_if_edited(out),
             Action::Heard(response) => self.hear(response, out),
             Action::EngineDied => self.replace_dead_engine(out),
             Action::EngineMissing => self.replace_missing_engine(out),

@@ -38,6 +38,8 @@ pub(crate) struct Session {
     pub(crate) sink_form: SinkForm,
     /// The table that the file being opened is for, if the user has said.
     pub(super) file_target: Option<String>,
+    /// The reader has cancelled while a file was being opened. The worker cannot stop that, but nothing is to follow.
+    pub(super) declines_file: bool,
     /// The example that the draft is, until its query or rows are edited.
     pub(crate) example: Option<&'static Example>,
     /// The user's own query or list of keys, put aside while something else is showing.
@@ -132,6 +134,7 @@ impl Session {
             show_accumulators: false,
             sink_form: SinkForm::Table,
             file_target: None,
+            declines_file: false,
             example,
             own: None,
             is_borrowed: true,
@@ -158,10 +161,7 @@ impl Session {
         match action {
             SessionAction::Edit(pace, change) => self.edit(pace, change, out),
             SessionAction::Choose(example) => self.choose(example, out),
-            SessionAction::Cancel => {
-                self.progress = None;
-                self.send(Command::Cancel, out);
-            }
+            SessionAction::Cancel => self.cancel(out),
             SessionAction::Export(what) => _ = self.send(Command::Export(what), out),
             SessionAction::Race(action) => self.act_on_race(action, out),
             SessionAction::Select(selection) => {
@@ -185,6 +185,11 @@ impl Session {
             SessionAction::SetSpeed(speed) => self.set_speed(speed),
             SessionAction::ChangeSpeed(by) => self.set_speed(self.speed.saturating_add_signed(by)),
         }
+    }
+
+    pub(super) fn cancel(&mut self, out: &mut Effects) {
+        self.declines_file = self.progress.take() == Some(Progress::OpeningFile);
+        self.send(Command::Cancel, out);
     }
 
     pub(super) fn edit(&mut self, pace: Pace, change: impl FnOnce(&mut Job), out: &mut Effects) {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use skewlab::lesson::Tutor;
 use skewlab::player::Player;
-use skewlab::player::protocol::Command;
+use skewlab::player::protocol::{Command, JobFrame};
 use skewlab::scenario::{Job, Partitioner};
 
 use super::*;
@@ -215,6 +215,24 @@ fn a_lesson_is_busy_until_both_of_its_runs_are_on_screen() {
         bench.answer_one().unwrap();
     }
     assert_eq!((bench.step(), bench.state.beside().run.as_ref().map(|run| run.frame.step)), (2, Some(2)));
+}
+
+#[test]
+fn a_slow_batch_answer_gives_way_to_the_cursor_and_comes_where_that_rests() {
+    let mut bench = Bench::at("retract");
+    let rows: Vec<_> = (0..20_000).map(|row| format!("({})", row % 7)).collect();
+    let script = format!("SELECT k, COUNT(*) FROM (VALUES {}) AS t (k) GROUP BY k", rows.join(","));
+    bench.act(Action::ScriptRead("long.sql".to_owned(), Some(script)));
+    bench.answer_all();
+    bench.act(SessionAction::Seek(36_000));
+    (0..2).for_each(|_| bench.answer_one().unwrap());
+    bench.act(SessionAction::Seek(38_000));
+    (0..2).for_each(|_| bench.answer_one().unwrap());
+    assert_eq!((bench.step(), bench.state.is_busy()), (38_000, true));
+
+    bench.answer_all();
+    let JobFrame::Sql(frame) = &bench.state.session().run.as_ref().unwrap().frame.job else { panic!("not a query") };
+    assert_eq!((frame.rows_read, frame.result.agrees, bench.state.is_busy()), (19_000, Some(true), false));
 }
 
 #[test]

@@ -68,7 +68,7 @@ pub(crate) fn RunStatus(&RunStatusProps { progress, stale }: &RunStatusProps) ->
         <div class="status">
             { t!(ui, name) }
             <progress aria-label={t!(ui, name)} value={fraction.map(|it| it.to_string())} />
-            if fraction.is_some() { <button onclick={ui.on(|_| SessionAction::Cancel)}>{ t!(ui, "cancel") }</button> }
+            <button onclick={ui.on(|_| SessionAction::Cancel)}>{ t!(ui, "cancel") }</button>
         </div>
     }
 }

@@ -13,9 +13,9 @@ use syntax::{Code, fill, identifiers, imports, indent, literal, string, tuple, t
 
 use crate::advisor::Study;
 use crate::data::Row;
+use crate::data::java_hash::class_name;
 use crate::diagnostic::Result;
 use crate::operator::{LARGE_PAYMENT, SMALL_PAYMENT};
-use crate::partition::java_hash::class_name;
 use crate::scenario::{Api, Cure, Partitioner, Work};
 
 /// The fields that `Event` may have beside the key's.

@@ -1,6 +1,6 @@
 //! `hashCode()` of the Java classes that DataStream jobs use as keys.
 
-use crate::data::{CivilDate, DataType, Decimal, MILLIS_PER_DAY, Timestamp, Value};
+use super::{CivilDate, DataType, Decimal, MILLIS_PER_DAY, Timestamp, Value};
 
 /// The class that holds a value of this type in a DataStream job.
 pub(crate) fn class_name(data_type: DataType) -> &'static str {
@@ -28,6 +28,9 @@ pub(crate) fn hash_code(value: &Value, data_type: DataType) -> i32 {
         Value::Boolean(false) => 1237,
         Value::Int(long) if data_type == DataType::BigInt => fold_halves(long.cast_unsigned()),
         Value::Int(int) => *int as i32,
+        // Every NaN hashes alike.
+        Value::Float(float) if float.is_nan() => 0x7fc0_0000,
+        Value::Double(double) if double.is_nan() => 0x7ff8_0000,
         Value::Float(float) => float.to_bits().cast_signed(),
         Value::Double(double) => fold_halves(double.to_bits()),
         Value::Decimal(decimal) => big_decimal(*decimal),
@@ -44,7 +47,7 @@ pub(crate) fn combine(parts: impl Iterator<Item = i32>) -> i32 {
     parts.fold(0, |hash, part| hash.wrapping_mul(31).wrapping_add(part))
 }
 
-fn fold_halves(bits: u64) -> i32 {
+pub(crate) fn fold_halves(bits: u64) -> i32 {
     (bits ^ (bits >> 32)) as i32
 }
 
