@@ -53,7 +53,7 @@ impl Format {
 /// Where a table's rows are.
 #[derive(Debug)]
 pub(crate) enum Origin {
-    /// Flink's planner can look into `VALUES` only if they are plain: literals that need no cast.
+    /// Flink keeps plain `VALUES`, which are all literals, as one table. Of any others it makes a union of single rows.
     Values {
         rows: Vec<Row>,
         is_plain: bool,

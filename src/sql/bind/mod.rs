@@ -128,6 +128,14 @@ fn rename(mut relation: Relation, names: &[String], span: Span) -> Result<Relati
     Ok(relation)
 }
 
+fn is_literal(cell: &ast::Expr) -> bool {
+    match cell {
+        ast::Expr::UnaryOp { op: ast::UnaryOperator::Minus | ast::UnaryOperator::Plus, expr }
+        | ast::Expr::Nested(expr) => is_literal(expr),
+        _ => matches!(cell, ast::Expr::Value(_) | ast::Expr::TypedString(_)),
+    }
+}
+
 /// Each column of VALUES takes the type that fits all of its rows.
 fn values(values: &ast::Values) -> Result<Relation> {
     let mut types: Vec<DataType> = vec![DataType::Null; values.rows.first().map_or(0, |row| row.len())];
@@ -145,10 +153,7 @@ fn values(values: &ast::Values) -> Result<Relation> {
         }
         rows.push(cells);
     }
-    let is_literal = |((cell, _), to): (&(Expr, Span), &DataType)| {
-        cell.data_type() == *to || (cell.data_type().is_text() && to.is_text())
-    };
-    let is_plain = rows.iter().all(|cells| cells.iter().zip(&types).all(is_literal));
+    let is_plain = values.rows.iter().all(|row| row.iter().all(is_literal));
     let evaluate = |cells: Vec<(Expr, Span)>| -> Result<Row> {
         let cell = |((cell, span), to): ((Expr, Span), &DataType)| -> Result<Value> { cell.cast(*to, span)?.eval(&[]) };
         cells.into_iter().zip(&types).map(cell).collect()

@@ -1,6 +1,7 @@
 //! Making an aggregate smaller, or doing without it.
 
 use super::prune::narrow_input;
+use crate::data::Value;
 use crate::diagnostic::Result;
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
@@ -47,11 +48,10 @@ pub(super) fn reduce_aggregate(mut relation: Relation) -> Result<Relation> {
 pub(super) fn remove_aggregate(mut relation: Relation) -> Result<Relation> {
     let Node::Aggregate { key, calls, .. } = &relation.node else { return Ok(relation) };
     let input = relation.input();
-    let is_unique = input.is_unique(key);
     // Flink loses sight of a single row behind a key that is wholly computed, except for DISTINCT.
     let is_computed = matches!(&input.node, Node::Calc { projections, .. }
         if key.iter().all(|&column| projections[column].as_column().is_none()));
-    let is_unique = is_unique && (calls.is_empty() || !is_computed);
+    let is_unique = input.is_unique(key) && (calls.is_empty() || !is_computed) || was_unique_unpinned(input, key);
     let own_value = |call: &AggregateCall| match (&call.function, call.argument, call.filter) {
         (Function::Sum | Function::Min | Function::Max, Some((column, _)), None) => Some(input.column(column)),
         _ => None,
@@ -61,6 +61,43 @@ pub(super) fn remove_aggregate(mut relation: Relation) -> Result<Relation> {
     let Some(values) = values.filter(|_| is_unique && !key.is_empty()) else { return Ok(relation) };
     let projections = as_columns_of(&relation, values)?;
     Ok(relation.inputs.remove(0).project(projections))
+}
+
+/// Whether a key was unique before conditions turned some of its columns into constants. Flink still sees that,
+/// unless it is a table's primary key.
+fn was_unique_unpinned(relation: &Relation, key: &[usize]) -> bool {
+    let Node::Calc { filter, projections } = &relation.node else { return false };
+    let (rows, conditions) = (relation.input(), filter.as_ref().map(Expr::conjuncts).unwrap_or_default());
+    let pinned_to = |value: &Value| {
+        let by_condition = conditions.iter().filter_map(move |condition| match condition.as_call()? {
+            ("=", [a, b] | [b, a]) if b.as_constant() == Some(value) => a.as_column(),
+            _ => None,
+        });
+        by_condition.chain(columns_holding(rows, value)).collect::<Vec<_>>()
+    };
+    let values = || key.iter().map(|&column| &projections[column]);
+    let pinned: Vec<_> = values().filter_map(Expr::as_constant).flat_map(pinned_to).collect();
+    let is_keyed_table = matches!(&rows.node, Node::Scan { source, .. } if !source.primary_key.is_empty());
+    !pinned.is_empty()
+        && !is_keyed_table
+        && rows.is_unique(&values().filter_map(Expr::as_column).chain(pinned).collect::<Vec<_>>())
+}
+
+/// The columns that some projection beneath has set to this constant.
+fn columns_holding(relation: &Relation, value: &Value) -> Vec<usize> {
+    match &relation.node {
+        Node::Calc { projections, .. } => {
+            let beneath = columns_holding(relation.input(), value);
+            let holds =
+                |it: &Expr| it.as_constant() == Some(value) || it.as_column().is_some_and(|it| beneath.contains(&it));
+            (0..projections.len()).filter(|&place| holds(&projections[place])).collect()
+        }
+        Node::Aggregate { key, .. } => {
+            let beneath = columns_holding(relation.input(), value);
+            (0..key.len()).filter(|&place| beneath.contains(&key[place])).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// DISTINCT over a union makes a DISTINCT on either side of it needless. Mirrors `AggregateUnionAggregateRule`.

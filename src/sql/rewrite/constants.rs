@@ -3,6 +3,7 @@
 //! This shows in a changelog in two ways: an aggregate that is no longer read is dropped, and a key column that has
 //! become a constant is no longer a key.
 
+use super::branches::no_branch_holds;
 use super::logic::{Cases, accepted_orders};
 use crate::data::{DataType, Value};
 use crate::diagnostic::Span;
@@ -59,6 +60,9 @@ fn without_text_cast(value: &Expr) -> Expr {
 
 /// A filter without the parts that follow from the others; `None` if it keeps every row, and FALSE if it keeps none.
 pub(super) fn essential(filter: Expr, rows: &Known) -> Option<Expr> {
+    if no_branch_holds(&filter, rows) {
+        return Some(truth(false));
+    }
     let mut kept = filter.conjuncts();
     for place in (0..kept.len()).rev() {
         let Some(cases) = Cases::of(&kept, rows) else { break };

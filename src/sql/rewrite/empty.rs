@@ -3,7 +3,7 @@
 //! What is left is a `VALUES`, which never updates and has no key. So an append-only sink takes it, and an aggregate
 //! without GROUP BY has its one row at once, where on a stream it would wait for a first input row for ever.
 
-use crate::data::{Row, Value};
+use crate::data::{Row, Value, project};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::expr::Expr;
 use crate::input::Origin;
@@ -15,6 +15,7 @@ pub(super) fn prune_empty(mut relation: Relation) -> Relation {
     let empty: Vec<_> = relation.inputs.iter().map(is_empty).collect();
     let rows = match &relation.node {
         Node::Calc { filter, .. } if empty[0] || filter.as_ref().is_some_and(is_never_true) => Vec::new(),
+        Node::Calc { filter: Some(filter), .. } if drops_all_values(filter, relation.input()) => Vec::new(),
         Node::Aggregate { key, .. } if empty[0] && !key.is_empty() => Vec::new(),
         Node::Aggregate { calls, .. }
             if empty[0]
@@ -39,6 +40,13 @@ pub(super) fn prune_empty(mut relation: Relation) -> Relation {
 fn is_empty(relation: &Relation) -> bool {
     matches!(&relation.node, Node::Scan { source, .. }
         if matches!(&source.origin, Origin::Values { rows, .. } if rows.is_empty()))
+}
+
+/// Flink plans a `VALUES` that is not plain as a union of constant rows, and so works out a condition on each.
+fn drops_all_values(condition: &Expr, relation: &Relation) -> bool {
+    let Node::Scan { source, fields } = &relation.node else { return false };
+    let Origin::Values { rows, is_plain: false } = &source.origin else { return false };
+    rows.iter().all(|row| condition.eval(&project(row, fields)).is_ok_and(|verdict| !verdict.is_true()))
 }
 
 /// Tells the reader of a condition that no row can meet.

@@ -4,6 +4,7 @@
 //! cause updates, and a GROUP BY on a unique key would turn every update into a delete and an insert.
 
 mod aggregates;
+mod branches;
 mod constants;
 mod empty;
 mod filters;
