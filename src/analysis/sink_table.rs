@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use crate::data::{ENTRY_BYTES, Footprint, Map, Row, RowKind, SharedMap, Value, identify, label};
+use crate::data::{ENTRY_BYTES, Footprint, Map, Row, RowKind, SharedMap, Value, identify, label, wide_row_bytes};
 use crate::operator::Change;
 use crate::scenario::SinkMode;
 use crate::sql::Plan;
@@ -85,7 +85,8 @@ impl SinkTable {
     }
 
     pub(crate) fn footprint(&self) -> Footprint {
-        self.files.footprint(|file| ENTRY_BYTES * (1 + file.len() as u64) * 2 / 3)
+        let row_bytes = ENTRY_BYTES * 2 / 3 + wide_row_bytes(self.rows().next().map_or(0, |row| row.len()));
+        self.files.footprint(|file| ENTRY_BYTES * 2 / 3 + row_bytes * file.len() as u64)
     }
 
     /// What a batch job that writes these rows leaves: with a key, the last for each.

@@ -18,7 +18,7 @@ use std::rc::Rc;
 pub(crate) use data_type::DataType;
 pub(crate) use decimal::Decimal;
 pub use row_kind::RowKind;
-pub(crate) use shared_map::{ENTRY_BYTES, Footprint, SharedMap};
+pub(crate) use shared_map::{ENTRY_BYTES, Footprint, SharedMap, wide_row_bytes};
 pub(crate) use time::{CivilDate, MILLIS_PER_DAY, Timestamp};
 pub(crate) use value::Value;
 

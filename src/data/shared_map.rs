@@ -20,6 +20,11 @@ const POINTER_BYTES: u64 = 16;
 /// What a key, or a row that is kept under one, takes with the bookkeeping around it.
 pub(crate) const ENTRY_BYTES: u64 = 180;
 
+/// What a row takes beyond the few fields that [`ENTRY_BYTES`] allows for.
+pub(crate) fn wide_row_bytes(fields: usize) -> u64 {
+    (fields.saturating_sub(3) * size_of::<Value>()) as u64
+}
+
 /// An estimate of memory, in bytes. It is worked out from counts, so that it is the same on every platform.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Footprint {

@@ -97,6 +97,10 @@ pub(crate) struct Deduplicate {
 }
 
 impl Describe<Change> for KeptColumns {
+    fn width(&self) -> usize {
+        self.len()
+    }
+
     fn describe(&self, kept: &Change) -> Vec<StateField> {
         self.describe(&kept.row)
     }

@@ -7,7 +7,7 @@ use std::fmt::Debug;
 
 use super::context::StateChange;
 use super::{Context, Reason, StateField};
-use crate::data::{ENTRY_BYTES, Footprint, Row, SharedMap, Value, join_values};
+use crate::data::{ENTRY_BYTES, Footprint, Row, SharedMap, Value, join_values, wide_row_bytes};
 
 /// How many of one key's stored rows a reader is shown.
 const SHOWN_ROWS: usize = 12;
@@ -21,9 +21,14 @@ pub(crate) trait Describe<T>: Debug + Clone {
         1
     }
 
+    /// How many fields an entry has, if it is a row.
+    fn width(&self) -> usize {
+        0
+    }
+
     /// About how much memory a value takes here, with its key.
     fn bytes(&self, value: &T) -> u64 {
-        ENTRY_BYTES * self.entries(value).max(1) as u64
+        (ENTRY_BYTES + wide_row_bytes(self.width())) * self.entries(value).max(1) as u64
     }
 }
 
@@ -150,6 +155,10 @@ impl KeptColumns {
         Self(names.iter().cloned().enumerate().filter(|(column, _)| !key.contains(column)).collect())
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// `1, Köln`, or the key's values if the row has nothing else.
     pub(crate) fn in_one_line(&self, row: &[Value]) -> String {
         let cells: Vec<_> = self.0.iter().map(|(column, _)| row[*column].clone()).collect();
@@ -174,6 +183,10 @@ pub(crate) fn abridge_rows(rows: impl Iterator<Item = StateField>, count: usize)
 }
 
 impl Describe<Row> for KeptColumns {
+    fn width(&self) -> usize {
+        self.len()
+    }
+
     fn describe(&self, row: &Row) -> Vec<StateField> {
         let field = |(column, name): &(usize, String)| StateField {
             name: name.clone(),

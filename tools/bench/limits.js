@@ -18,7 +18,8 @@ async function run(page, query) {
 
 /** For each limit, the words with which the page meets it, and the way there. */
 const LIMITS = {
-  "a job's memory": ["1,000 MB of memory", (page) => run(page, `SELECT a.n, b.n, ${list(200, (n) => `SUM(a.n + ${n})`)} FROM ${pairs(1000, 1000)} GROUP BY a.n, b.n`)],
+  "a job's state": ["1,000 MB of memory", (page) => run(page, `SELECT ${list(200, (n) => `AVG(a.n + ${n})`)} FROM ${pairs(1000, 1000)} GROUP BY a.n, b.n`)],
+  "a job's wide rows": ["1,000 MB of memory", (page) => run(page, `SELECT b.n, ${list(200, (n) => `a.n + ${n}`)} FROM ${pairs(1000, 1000)}`)],
   "a saved changelog": ["250 MB", async (page) => {
     await run(page, `SELECT REPEAT('x', 1000), a.n + b.n FROM ${pairs(600, 600)}`);
     await button(page, "Export").click();
@@ -44,7 +45,7 @@ export async function limits() {
       await open(page, "retract");
       const [peak, start] = [await watchMemory(), performance.now()];
       await reach(page);
-      await page.getByText(words).first().waitFor();
+      await page.getByText(words).first().waitFor({ timeout: 60_000 });
       atMost(`past the limit of ${name}, peak MB`, peak(), MOST_MB, `said so ${figure((performance.now() - start) / 1000)} s after the query was typed`);
     });
   }

@@ -88,6 +88,10 @@ impl JoinSpec {
 }
 
 impl Describe<[Records; 2]> for Rc<JoinSpec> {
+    fn width(&self) -> usize {
+        self.fields[LEFT].len().max(self.fields[RIGHT].len())
+    }
+
     fn describe(&self, sides: &[Records; 2]) -> Vec<StateField> {
         [LEFT, RIGHT].into_iter().flat_map(|side| sides[side].describe(self, side)).collect()
     }

@@ -19,6 +19,10 @@ struct Claims {
 }
 
 impl Describe<Claims> for KeptColumns {
+    fn width(&self) -> usize {
+        self.len()
+    }
+
     fn describe(&self, claims: &Claims) -> Vec<StateField> {
         let field = |name: &str, row| StateField { name: name.into(), value: self.in_one_line(row), parts: Vec::new() };
         let current = claims.current.iter().map(|row| field("current-value", row));

@@ -49,6 +49,10 @@ impl MaterializerSpec {
 }
 
 impl Describe<Vec<Row>> for KeptColumns {
+    fn width(&self) -> usize {
+        self.len()
+    }
+
     fn describe(&self, history: &Vec<Row>) -> Vec<StateField> {
         self.numbered(history.iter(), history.len())
     }

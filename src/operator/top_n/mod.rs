@@ -92,6 +92,10 @@ impl Ranking {
 }
 
 impl Describe<Ranking> for KeptColumns {
+    fn width(&self) -> usize {
+        self.len()
+    }
+
     fn describe(&self, ranking: &Ranking) -> Vec<StateField> {
         self.numbered(ranking.rows(), self.entries(ranking))
     }

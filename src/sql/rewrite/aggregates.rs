@@ -15,9 +15,13 @@ pub(super) fn reduce_aggregate(mut relation: Relation) -> Result<Relation> {
     let Node::Aggregate { key, calls, split } = relation.node.clone() else { return Ok(relation) };
     let input = relation.inputs.remove(0);
     let known = input.known();
-    let same = |a: usize, b: usize| {
-        a == b || matches!(&input.node, Node::Calc { projections, .. } if projections[a] == projections[b])
+    // A repeat shows only once the projection has been merged into the aggregate, which anything computed prevents.
+    let read = || key.iter().copied().chain(calls.iter().flat_map(AggregateCall::columns));
+    let merged = match &input.node {
+        Node::Calc { projections, .. } if read().all(|it| projections[it].as_call().is_none()) => Some(projections),
+        _ => None,
     };
+    let same = |a: usize, b: usize| a == b || merged.is_some_and(|projections| projections[a] == projections[b]);
     let mut kept_key = Vec::new();
     for &column in key.iter().filter(|&&column| known[column].constant.is_none()) {
         kept_key.extend((!kept_key.iter().any(|&kept| same(kept, column))).then_some(column));

@@ -4,6 +4,8 @@
 //! aggregate's calls or none, and Flink's cost model takes the result only if it has fewer calls, or lets a filter run
 //! earlier.
 
+use std::collections::BTreeSet;
+
 use super::aggregates::{as_columns_of, remove_aggregate};
 use super::filters::push_filters;
 use super::merge_calcs;
@@ -30,6 +32,18 @@ pub(super) fn reduce_functions(mut relation: Relation) -> Result<Relation> {
     let aggregate = reduce(relation.inputs.remove(0), true)?;
     relation.inputs.push(aggregate);
     push_filters(merge_calcs(relation))
+}
+
+/// An aggregate's columns, with the key in place of each `wanted` call that only repeats it, if that is due to a SUM or
+/// an AVG that nobody wants. Flink's rule still sees those, and the result is the cheaper for losing a call.
+pub(super) fn keys_for_repeats(relation: &Relation, wanted: &BTreeSet<usize>) -> Option<Vec<(Expr, String)>> {
+    let Node::Aggregate { key, calls, .. } = &relation.node else { return None };
+    let places = || wanted.range(key.len()..).map(|column| column - key.len());
+    let kept: Vec<_> = places().map(|place| calls[place].clone()).collect();
+    let repeats = repeated_keys(key, calls).filter(|_| repeated_keys(key, &kept).is_none())?;
+    places().find_map(|place| repeats[place])?;
+    let source = |column: usize| column.checked_sub(key.len()).and_then(|place| repeats[place]).unwrap_or(column);
+    as_columns_of(relation, (0..relation.columns.len()).map(|column| relation.column(source(column))).collect()).ok()
 }
 
 /// Whether a HAVING tests something like the MAX of a key. As a test of the key it could run before the aggregate.

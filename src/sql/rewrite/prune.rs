@@ -6,6 +6,7 @@
 
 use std::collections::BTreeSet;
 
+use super::functions::keys_for_repeats;
 use super::joins::only_side_needed;
 use crate::expr::Expr;
 use crate::operator::aggregate::AggregateCall;
@@ -84,6 +85,9 @@ impl Pruning {
         let is_settled =
             matches!(relation.node, Node::Aggregate { .. } | Node::Join(_) | Node::Union | Node::Normalize { .. });
         let wanted = &if self == Self::Late && is_settled { Kept::all_of(&relation) } else { wanted.clone() };
+        if let Some(columns) = keys_for_repeats(&relation, &wanted.0) {
+            return self.narrow_node(relation.project(columns), wanted);
+        }
         let (node, read, given) = match &relation.node {
             Node::Scan { source, fields } => {
                 (Node::Scan { source: source.clone(), fields: wanted.pick(fields) }, Kept::default(), wanted.clone())
