@@ -136,7 +136,9 @@ impl Pruning {
             }
             Node::Union => (Node::Union, wanted.clone(), wanted.clone()),
             Node::Aggregate { key, calls, split } => {
-                let given = wanted.with(0..key.len());
+                // Flink never leaves an aggregate without a column, so one without a key keeps its first call.
+                let spare = (wanted.0.is_empty() && !relation.columns.is_empty()).then_some(0);
+                let given = wanted.with(0..key.len()).with(spare);
                 let calls = given.0.range(key.len()..).map(|column| calls[column - key.len()].clone()).collect();
                 let read = Kept::all_of(relation.input());
                 (Node::Aggregate { key: key.clone(), calls, split: *split }, read, given)
