@@ -9,7 +9,7 @@ use crate::datastream::{Flow, OpenKeys};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::input::{Files, Input};
 use crate::scenario::{Cure, Job, Scenario};
-use crate::sim::{Simulation, Step};
+use crate::sim::{Simulation, Sprint, Step};
 use crate::sql::Plan;
 
 /// A row that reached the sink. It displays as Flink's `print` connector writes it.
@@ -56,6 +56,10 @@ impl fmt::Display for SinkRow {
 pub struct Run {
     /// Absent once it has drained or failed.
     simulation: Option<Simulation>,
+    /// Runs in place of the simulation, if the job allows it.
+    sprint: Option<Sprint>,
+    /// How many rows the sprint has given that the simulation has not come to.
+    lead: usize,
     step: Step,
     /// How many of the step's rows have been handed out.
     taken: usize,
@@ -89,6 +93,8 @@ impl Run {
         };
         let order = if let Job::Sql(job) = &scenario.job { &job.order[..] } else { &[] };
         Ok(Self {
+            sprint: Sprint::new(&job).filter(|_| order.is_empty()),
+            lead: 0,
             simulation: Some(Simulation::steered(job, order)),
             step: Step::default(),
             taken: 0,
@@ -103,25 +109,45 @@ impl Run {
     pub fn notices(&self) -> &[Diagnostic] {
         &self.notices
     }
+
+    /// Puts the next rows in the step's output. Gives false at the end.
+    fn advance(&mut self) -> Result<bool> {
+        self.taken = 0;
+        self.step.output.clear();
+        if let Some(sprint) = &mut self.sprint {
+            match sprint.advance(&mut self.step.output) {
+                Ok(moved) => {
+                    self.lead += self.step.output.len();
+                    return Ok(moved);
+                }
+                // Only steps tell which rows reach the sink before a failure, so the job starts again.
+                Err(_) => self.sprint = None,
+            }
+        }
+        let Some(simulation) = &mut self.simulation else { return Ok(false) };
+        let moved = simulation.step(&mut self.step)?;
+        self.taken = self.lead.min(self.step.output.len());
+        self.lead -= self.taken;
+        Ok(moved)
+    }
 }
 
 impl Iterator for Run {
     type Item = Result<SinkRow>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let simulation = self.simulation.as_mut()?;
+        self.simulation.as_ref()?;
         while self.discards || self.taken == self.step.output.len() {
-            self.taken = 0;
-            let moved = simulation.step(&mut self.step);
+            let moved = self.advance();
             if moved != Ok(true) {
+                let simulation = self.simulation.take()?;
                 self.notices.extend(simulation.order_notices().into_iter().filter(|_| moved.is_ok()));
-                self.simulation = None;
                 return moved.err().map(Err);
             }
         }
         let change = &self.step.output[self.taken];
         self.taken += 1;
-        let subtask = self.is_parallel.then(|| simulation.task(self.step.task).subtask.0);
-        Some(Ok(SinkRow { kind: change.kind, row: change.row.clone(), subtask }))
+        let subtask = self.simulation.as_ref()?.task(self.step.task).subtask.0;
+        Some(Ok(SinkRow { kind: change.kind, row: change.row.clone(), subtask: self.is_parallel.then_some(subtask) }))
     }
 }

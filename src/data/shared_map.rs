@@ -3,18 +3,20 @@
 //! That makes a snapshot of keyed state a copy of pointers. Flink's heap backend takes its checkpoints by the same idea,
 //! in `CopyOnWriteStateMap`.
 
-use std::borrow::Borrow;
-use std::hash::{Hash, Hasher};
+use std::borrow::{Borrow, Cow};
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::hint::black_box;
 use std::iter::Sum;
 use std::ops::Add;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
-use indexmap::set::MutableValues;
+use indexmap::map::{MutableKeys, RawEntryApiV1};
 use smallvec::SmallVec;
 
-use super::Value;
+use super::{Map, Value};
 
+/// So few keys stay in the processor's cache by themselves.
+const CACHED_KEYS: usize = 4096;
 /// What a copy takes for each key, before any entry is written.
 const POINTER_BYTES: u64 = 16;
 /// What a key, or a row that is kept under one, takes with the bookkeeping around it.
@@ -38,7 +40,7 @@ pub(crate) struct Footprint {
 
 /// Values by key, in order of insertion but for removals.
 #[derive(Clone, Debug)]
-pub(crate) struct SharedMap<T>(IndexSet<Entry<T>, foldhash::fast::FixedState>);
+pub(crate) struct SharedMap<T>(Map<Entry<T>, ()>);
 
 /// It hashes and compares as its key does. With many keys, waiting for memory is most of a step, so a key of one
 /// field lies beside its value.
@@ -47,7 +49,7 @@ struct Entry<T>(Rc<(SmallVec<[Value; 1]>, T)>);
 
 impl<T: Clone> SharedMap<T> {
     pub(crate) fn new() -> Self {
-        Self(IndexSet::default())
+        Self(Map::default())
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -55,7 +57,7 @@ impl<T: Clone> SharedMap<T> {
     }
 
     pub(crate) fn get(&self, key: &[Value]) -> Option<&T> {
-        self.0.get(key).map(|Entry(entry)| &entry.1)
+        self.0.get_key_value(key).map(|(Entry(entry), ())| &entry.1)
     }
 
     pub(crate) fn get_mut(&mut self, key: &[Value]) -> Option<&mut T> {
@@ -65,12 +67,16 @@ impl<T: Clone> SharedMap<T> {
     /// The key's value, and whether it had to be created.
     pub(crate) fn get_or_insert(&mut self, key: &[Value], create: impl FnOnce() -> T) -> (&mut T, bool) {
         let found = self.0.get_index_of(key);
-        let index = found.unwrap_or_else(|| self.0.insert_full(Entry(Rc::new((key.into(), create())))).0);
+        let index = found.unwrap_or_else(|| self.0.insert_full(Entry(Rc::new((key.into(), create()))), ()).0);
         (self.own(index), found.is_none())
     }
 
     pub(crate) fn insert(&mut self, key: &[Value], value: T) {
-        self.0.replace(Entry(Rc::new((key.into(), value))));
+        let entry = Entry(Rc::new((key.into(), value)));
+        match self.0.get_full_mut2(key) {
+            Some((_, old, ())) => *old = entry,
+            None => _ = self.0.insert(entry, ()),
+        }
     }
 
     /// The last key takes the removed one's place.
@@ -79,7 +85,22 @@ impl<T: Clone> SharedMap<T> {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&[Value], &T)> {
-        self.0.iter().map(|Entry(entry)| (&entry.0[..], &entry.1))
+        self.0.keys().map(|Entry(entry)| (&entry.0[..], &entry.1))
+    }
+
+    /// Reads a little of each key's entry, so that the lookups that follow find it in the processor's cache.
+    ///
+    /// A lookup waits for memory several times in a row. In loops this short, the waits of many keys overlap.
+    pub(crate) fn prefetch<'a>(&self, keys: impl Iterator<Item = Cow<'a, [Value]>>, part: impl Fn(&T) -> u64) {
+        if self.len() < CACHED_KEYS {
+            return;
+        }
+        let hashes: Vec<_> = keys.map(|key| self.0.hasher().hash_one(&*key)).collect();
+        let likely = |hash: u64| self.0.raw_entry_v1().index_from_hash(hash, |_| true);
+        let places: Vec<_> = hashes.into_iter().filter_map(likely).collect();
+        for (Entry(entry), ()) in places.into_iter().filter_map(|place| self.0.get_index(place)) {
+            black_box((Rc::strong_count(entry), entry.0.len(), part(&entry.1)));
+        }
     }
 
     pub(crate) fn footprint(&self, bytes_of: impl Fn(&T) -> u64) -> Footprint {
@@ -88,12 +109,12 @@ impl<T: Clone> SharedMap<T> {
             let fresh = if Rc::strong_count(entry) == 1 { bytes } else { 0 };
             Footprint { copied: POINTER_BYTES, shareable: bytes, fresh }
         };
-        self.0.iter().map(of_entry).sum()
+        self.0.keys().map(of_entry).sum()
     }
 
     /// A value to write to. It is copied first if another map shares it.
     fn own(&mut self, index: usize) -> &mut T {
-        let Entry(entry) = self.0.get_index_mut2(index).expect("the index has just been looked up");
+        let (Entry(entry), ()) = self.0.get_index_mut2(index).expect("the index has just been looked up");
         &mut Rc::make_mut(entry).1
     }
 }

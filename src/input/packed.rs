@@ -5,7 +5,7 @@
 //!
 //! A row is its kind and then its fields, each a tag and its content. Numbers are written seven bits to a byte.
 
-use crate::data::{Decimal, RowKind, Timestamp, Value};
+use crate::data::{Decimal, RowKind, Timestamp, Value, build_row};
 use crate::operator::Change;
 use crate::slices::Pace;
 
@@ -84,7 +84,7 @@ impl PackedRows {
         let Block { bytes, text, starts } = &self.blocks[index / BLOCK_ROWS];
         let start = starts[index % BLOCK_ROWS];
         let mut rest = Unpacker { bytes: &bytes[start.0..], text: &text[start.1..] };
-        Change::new(RowKind::ALL[usize::from(rest.byte())], (0..self.width).map(|_| rest.value()).collect())
+        Change::new(RowKind::ALL[usize::from(rest.byte())], build_row(self.width, |_| rest.value()))
     }
 
     pub(crate) async fn first(&self, rows: usize) -> Vec<Change> {

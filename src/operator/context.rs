@@ -10,6 +10,12 @@ pub(crate) enum Element {
     Watermark(i64),
 }
 
+impl Element {
+    pub(crate) fn into_row(self) -> Option<Change> {
+        if let Self::Row(change) = self { Some(change) } else { None }
+    }
+}
+
 /// One key's state on both sides of an event. Both are absent when nobody watches.
 pub(crate) struct StateChange<'a> {
     pub key: &'a [Value],

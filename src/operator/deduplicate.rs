@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 
 use super::mini_batch::{Bundle, BundleFunction};
 use super::state::{Describe, KeptColumns, KeyedState};
-use super::{Change, Context, Operator, Reason, StateField, StateView};
+use super::{Change, Context, Element, Operator, Reason, StateField, StateView};
 use crate::data::{Row, RowKind, Value};
 use crate::diagnostic::Result;
 use crate::partition::KeySelector;
@@ -191,6 +191,10 @@ impl Operator for Deduplicate {
             context.report(Reason::Finished, None, self.state.close(key, before, context));
         }
         Ok(())
+    }
+
+    fn foresee(&self, elements: &[Element]) {
+        self.state.foresee(&self.key, elements);
     }
 
     fn state(&self) -> Option<&dyn StateView> {

@@ -91,6 +91,9 @@ pub(crate) trait Operator: Any + Debug + CloneOperator {
         Ok(())
     }
 
+    /// Hears which elements come next. That can make it quicker, and changes nothing else.
+    fn foresee(&self, _elements: &[Element]) {}
+
     /// Its keyed state, if it has any.
     fn state(&self) -> Option<&dyn StateView> {
         None

@@ -6,8 +6,9 @@
 use std::fmt::Debug;
 
 use super::context::StateChange;
-use super::{Context, Reason, StateField};
+use super::{Context, Element, Reason, StateField};
 use crate::data::{ENTRY_BYTES, Footprint, Row, SharedMap, Value, join_values, wide_row_bytes};
+use crate::partition::KeySelector;
 
 /// How many of one key's stored rows a reader is shown.
 const SHOWN_ROWS: usize = 12;
@@ -89,6 +90,15 @@ impl<T: Clone, D: Describe<T>> KeyedState<T, D> {
         context: &Context,
     ) -> Option<StateChange<'a>> {
         Some(StateChange { key, before, after: context.look(|| self.describe(key)) })
+    }
+
+    /// Fetches the values of these rows' keys into the processor's cache.
+    pub(crate) fn foresee(&self, key: &KeySelector, elements: &[Element]) {
+        let keys = elements.iter().filter_map(|element| match element {
+            Element::Row(change) => Some(key.key_of(&change.row)),
+            Element::Watermark(_) => None,
+        });
+        self.entries.prefetch(keys, |entry| entry.written_ms);
     }
 
     pub(crate) fn get(&self, key: &[Value]) -> Option<&T> {

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::{Change, Context, Operator, Reason};
-use crate::data::{Row, Value};
+use crate::data::{Row, Value, build_row};
 use crate::diagnostic::Result;
 use crate::expr::Expr;
 
@@ -49,14 +49,14 @@ impl Operator for Calc {
 /// A failure is set aside, because only a list of known length is built in place.
 fn compute(shape: &[Expr], row: &[Value]) -> Result<Row> {
     let mut failure = None;
-    let value = |column: &Expr| match column.as_column() {
-        Some(place) => row[place].clone(),
-        None => column.eval(row).unwrap_or_else(|error| {
+    let value = |place: usize| match shape[place].as_column() {
+        Some(column) => row[column].clone(),
+        None => shape[place].eval(row).unwrap_or_else(|error| {
             failure.get_or_insert(error);
             Value::Null
         }),
     };
-    let computed = shape.iter().map(value).collect();
+    let computed = build_row(shape.len(), value);
     failure.map_or(Ok(computed), Err)
 }
 

@@ -67,6 +67,13 @@ pub(crate) struct Timing {
     pub channel_capacity: u32,
 }
 
+impl Timing {
+    /// When an input row comes to exist. Half the range is left, so that costs can still be added to any such time.
+    pub(super) fn row_at_us(&self, number: u64) -> u64 {
+        ((number as f64 * self.row_gap_us) as u64).min(u64::MAX / 2)
+    }
+}
+
 /// A directed acyclic graph of vertices. Rows that a vertex without exchanges emits are the job's output.
 #[derive(Debug)]
 pub(crate) struct Job {

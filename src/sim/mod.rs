@@ -11,6 +11,7 @@ mod meter;
 mod moves;
 mod network;
 mod schedule;
+mod sprint;
 mod steering;
 mod task;
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub(crate) use job::{Exchange, Feed, Job, MAX_PARALLELISM, Timing, Vertex};
 pub(crate) use moves::Move;
 pub(crate) use network::{Envelope, Message};
 use schedule::Agenda;
+pub(crate) use sprint::Sprint;
 use steering::Steering;
 pub(crate) use task::{Task, TaskId};
 pub(crate) use timeline::{Timeline, Witness};

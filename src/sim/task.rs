@@ -97,9 +97,7 @@ impl Task {
 
     /// The earliest time at which it can take the message at `place` in its inbox, or else its next input row.
     pub(super) fn ready_at(&self, place: usize, job: &Job) -> u64 {
-        // Half the range is left, so that costs can still be added to a time far in the future.
-        let next_row_at = || ((self.next_row as f64 * job.timing.row_gap_us) as u64).min(u64::MAX / 2);
-        let input_at = self.inbox.get(place).map_or_else(next_row_at, |next| next.due_us);
+        let input_at = self.inbox.get(place).map_or_else(|| job.timing.row_at_us(self.next_row), |next| next.due_us);
         input_at.max(self.time.free_at_us)
     }
 

@@ -15,7 +15,7 @@ use crate::data::{RowKind, Value};
 use crate::diagnostic::Result;
 use crate::operator::mini_batch::{Bundle, BundleFunction};
 use crate::operator::state::KeyedState;
-use crate::operator::{Change, Context, Operator, Reason, StateView};
+use crate::operator::{Change, Context, Element, Operator, Reason, StateView};
 use crate::partition::KeySelector;
 
 #[derive(Clone, Debug)]
@@ -103,6 +103,10 @@ impl Operator for GroupAggregate {
             context.report(Reason::Finished, None, self.state.close(key, before, context));
         }
         Ok(())
+    }
+
+    fn foresee(&self, elements: &[Element]) {
+        self.state.foresee(&self.aggregation.key, elements);
     }
 
     fn state(&self) -> Option<&dyn StateView> {

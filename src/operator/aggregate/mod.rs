@@ -23,7 +23,7 @@ use smallvec::SmallVec;
 
 use super::state::Describe;
 use super::{Change, StateField, StatePart};
-use crate::data::{DataType, ENTRY_BYTES, Row, Value};
+use crate::data::{DataType, ENTRY_BYTES, Row, Value, build_row};
 use crate::partition::KeySelector;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -182,7 +182,7 @@ impl Aggregation {
             None => key[place].clone(),
             Some(call) => accumulators.slots[call].accumulator.value(&self.calls[call]),
         };
-        (0..key.len() + self.calls.len()).map(field).collect()
+        build_row(key.len() + self.calls.len(), field)
     }
 }
 
