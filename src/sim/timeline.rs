@@ -83,7 +83,7 @@ impl<W: Witness> Timeline<W> {
         &self.last_step
     }
 
-    /// About how much memory the job and its witness took when the latest snapshot was made.
+    /// About how much memory the job and its witness took when they were last measured, as each snapshot is.
     pub(crate) fn state_bytes(&self) -> u64 {
         self.state_bytes
     }
@@ -141,10 +141,16 @@ impl<W: Witness> Timeline<W> {
         }
     }
 
-    fn take_snapshot(&mut self) {
+    /// Brings [`Self::state_bytes`] up to date. That takes a look at every key.
+    pub(crate) fn measure(&mut self) -> Footprint {
         let size = self.current().tasks().iter().map(Task::footprint).sum::<Footprint>() + self.witness().footprint();
-        self.snapshots.push((self.now.clone(), size));
         self.state_bytes = size.alone();
+        size
+    }
+
+    fn take_snapshot(&mut self) {
+        let size = self.measure();
+        self.snapshots.push((self.now.clone(), size));
         let bytes: u64 = self.snapshots.iter().map(|(_, size)| size.copied + size.fresh).sum();
         if self.snapshots.len() > MAX_SNAPSHOTS || bytes > BUDGET_BYTES + size.shareable {
             self.thin_out();

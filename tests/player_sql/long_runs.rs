@@ -84,6 +84,22 @@ fn a_batch_answer_is_worked_out_in_slices_with_frames_between() {
     assert_eq!((earlier.left_out, earlier.agrees), (Some(LeftOut::ForNow), None));
 }
 
+/// Between slices the page hears Cancel and checks the memory. 150 × 150 rows of 200 fields are twice two million and more.
+#[test]
+fn few_steps_that_write_much_are_sliced_too() {
+    let slices = |width: usize| {
+        let columns = vec!["a.n + b.n"; width].join(", ");
+        let script = format!("SELECT {columns} FROM t a JOIN t b ON a.k = b.k");
+        let rows = (0..150).map(|n| grid_row(RowKind::Insert, &format!("1,{n}"))).collect();
+        let scenario = Scenario::new(Job::Sql(sql_job(&script, "k INT, n INT", rows)));
+        let mut player = Player::default();
+        let first = player.handle(Command::Load { scenario: scenario.into(), at: Bookmark::default() });
+        std::iter::successors(Some(first), |reply| matches!(reply, Reply::Progress { .. }).then(|| player.work()))
+            .count()
+    };
+    assert_eq!(slices(200), slices(1) + 2);
+}
+
 #[test]
 fn a_file_past_the_limit_is_refused_before_it_is_read() {
     let refusal = Player::default().add_stored_file("big.csv", || File::new(io::repeat(b'a'), 2_000_000_001));

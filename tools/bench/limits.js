@@ -18,10 +18,10 @@ async function run(page, query) {
 
 /** For each limit, the words with which the page meets it, and the way there. */
 const LIMITS = {
-  "a job's state": ["1,000 MB of memory", (page) => run(page, `SELECT ${list(200, (n) => `AVG(a.n + ${n})`)} FROM ${pairs(1000, 1000)} GROUP BY a.n, b.n`)],
-  "a job's wide rows": ["1,000 MB of memory", (page) => run(page, `SELECT b.n, ${list(200, (n) => `a.n + ${n}`)} FROM ${pairs(1000, 1000)}`)],
+  "a job's state": ["1000 MB of memory", (page) => run(page, `SELECT ${list(200, (n) => `AVG(a.n + ${n})`)} FROM ${pairs(1000, 1000)} GROUP BY a.n, b.n`)],
+  "a job's wide rows": ["1000 MB of memory", (page) => run(page, `SELECT b.n, ${list(200, (n) => `a.n + ${n}`)} FROM ${pairs(1000, 1000)}`)],
   "a saved changelog": ["250 MB", async (page) => {
-    await run(page, `SELECT REPEAT('x', 1000), a.n + b.n FROM ${pairs(600, 600)}`);
+    await run(page, `SELECT LPAD('', 1000, 'x'), a.n + b.n FROM ${pairs(600, 600)}`);
     await button(page, "Export").click();
     await page.getByRole("button", { name: /changelog as text/i }).click();
   }],
@@ -29,11 +29,11 @@ const LIMITS = {
     await run(page, `SELECT a.n, b.n FROM ${pairs(1001, 1000)}`);
     await seek(page, "end", PATIENCE);
   }],
-  "a search's input": ["up to 1,000,000 input rows", async (page) => {
+  "a search's input": ["up to 1000000 input rows", async (page) => {
     const path = moves(1_100_000);
     await run(page, script("SELECT city_id, COUNT(*) FROM moved GROUP BY city_id", path));
     await page.locator("input[type=file]").last().setInputFiles(path);
-    await page.getByText("1,100,000 rows").waitFor();
+    await page.getByText("1,100,000 rows").first().waitFor();
     await settled(page, PATIENCE);
     await button(page, "Find an order that breaks this").click();
   }],

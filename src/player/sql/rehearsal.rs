@@ -16,6 +16,8 @@ use crate::sql::Plan;
 
 /// How many steps one call takes.
 const SLICE: usize = 8192;
+/// One step of a join can write thousands of rows, so a slice also ends when the sink has got this many more fields.
+const SLICE_FIELDS: usize = 2_000_000;
 /// Counting another sink's messages means running the job again, so that is done for up to this many input rows.
 const MAX_ROWS_FOR_ALTERNATIVES: u64 = 500_000;
 /// What two aggregates in a row take.
@@ -35,6 +37,8 @@ pub(in crate::player) struct Rehearsal {
     alternatives: Vec<Alternative>,
     /// The sinks that would get the very messages that this one does.
     alike: Vec<SinkMode>,
+    /// How many fields the sink has got since they last ended a slice.
+    fields: usize,
 }
 
 impl Rehearsal {
@@ -71,7 +75,7 @@ impl Rehearsal {
             lineage: None,
             history: None,
         };
-        Self { run, timeline, alternatives, alike }
+        Self { run, timeline, alternatives, alike, fields: 0 }
     }
 
     /// Runs a slice. Gives how much of the input has been read, or `None` once all has drained.
@@ -89,6 +93,12 @@ impl Rehearsal {
             if !moved {
                 return Ok(None);
             }
+            self.fields += self.timeline.last_step().output.iter().map(|change| change.row.len()).sum::<usize>();
+            if self.fields >= SLICE_FIELDS {
+                self.fields = 0;
+                self.timeline.measure();
+                break;
+            }
         }
         Ok(Some(self.timeline.current().bookmark().row as f32 / self.run.tables.input.rows().max(1) as f32))
     }
@@ -99,7 +109,7 @@ impl Rehearsal {
     }
 
     pub(in crate::player) fn finish(self) -> Shown {
-        let Self { mut run, timeline, alternatives, alike } = self;
+        let Self { mut run, timeline, alternatives, alike, .. } = self;
         run.notices.extend(timeline.current().order_notices());
         run.steps = timeline.current().steps();
         let own = timeline.witness().length;
