@@ -1,10 +1,12 @@
 //! The Share dialog: a link, a file, or a snippet for another site.
 
+use skewlab::scenario::Scenario;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::embed::Snippet;
 use crate::browser;
+use crate::shared::Shared;
 use crate::state::{Offer, address_of, screen_for};
 use crate::ui::use_ui;
 use crate::widgets::{FileButton, segments};
@@ -22,8 +24,11 @@ pub(super) fn Share(ShareProps { offer }: &ShareProps) -> Html {
     let fragment = if *of_beat { &offer.beat } else { &offer.run };
     let targets = [(true, Id("share-beat")), (false, Id("share-run"))];
     let targets = targets.map(|(of_beat, name)| (of_beat, Html::from(t!(ui, name)), t!(ui, name)));
-    let (draft, kind, set_of_beat) = (offer.draft.clone(), screen_for(&offer.draft.job), of_beat.setter());
-    let save = move |_| drop(browser::download(&format!("{}.skewlab.json", address_of(kind)), &draft.to_json()));
+    let (kind, set_of_beat) = (screen_for(&offer.draft.job), of_beat.setter());
+    let save = |name: &'static str, job: &Shared<Scenario>| {
+        let job = job.clone();
+        move |_| drop(browser::download(&format!("{name}.skewlab.json"), &job.to_json()))
+    };
     html! {
         <div class="stack share">
             if offer.beat.is_some() {
@@ -40,8 +45,12 @@ pub(super) fn Share(ShareProps { offer }: &ShareProps) -> Html {
             if let Some(file) = offer.file.as_ref().filter(|_| !*of_beat) {
                 <p class="notice">{ t!(ui, "share-without-file", file = file) }</p>
             }
+            if offer.find.is_some() && !*of_beat { <p class="notice">{ t!(ui, "race-shared") }</p> }
             <div class="row files">
-                <button class={fragment.is_none().then_some("primary")} onclick={save}>{ t!(ui, "save-scenario") }</button>
+                <button class={fragment.is_none().then_some("primary")} onclick={save(address_of(kind), &offer.draft)}>
+                    { t!(ui, "save-scenario") }
+                </button>
+                if let Some(find) = &offer.find { <button onclick={save("find", find)}>{ t!(ui, "race-save") }</button> }
                 <FileButton only={(t!(ui, "open-scenario"), ".json")} />
             </div>
             if let Some(fragment) = fragment.clone() {

@@ -180,7 +180,7 @@ impl State {
             Action::Show(dialog) => self.dialog = dialog,
             Action::Dismiss(Banner::NotStored) => self.store.dismiss_warning(),
             Action::Dismiss(_) => self.banner = None,
-            Action::Share => self.share(out),
+            Action::Share => self.share(),
             Action::CompareSpellings => {
                 self.dialog = Some(Dialog::Spellings(Shared::new(Vec::new())));
                 out.push(Effect::Send(Request::Finish(gallery::SPELLINGS.iter().map(Example::scenario).collect())));

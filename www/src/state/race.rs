@@ -70,6 +70,11 @@ impl Race {
 }
 
 impl Session {
+    /// The user's job, even while a find is on the stage.
+    pub(super) fn own_draft(&self) -> &Shared<Scenario> {
+        self.race.aside.as_ref().map_or(&self.draft, |(draft, ..)| draft)
+    }
+
     pub(super) fn act_on_race(&mut self, action: RaceAction, out: &mut Effects) {
         match action {
             RaceAction::Search => {

@@ -2,9 +2,8 @@
 
 use skewlab::scenario::{Link, Scenario};
 
-use super::{Banner, Dialog, Effect, Effects, OWN_LESSON, State, address_of_beat, files};
+use super::{Banner, Dialog, Effects, OWN_LESSON, State, address_of_beat, files};
 use crate::shared::Shared;
-use crate::wire::Screen;
 
 /// Browsers take more than this, but mail and chat programs cut such a link.
 const MAX_LINK_LENGTH: usize = 32_000;
@@ -14,6 +13,8 @@ const MAX_LINK_LENGTH: usize = 32_000;
 pub(crate) struct Offer {
     /// What a scenario file would hold: the job as the user has it, even if it does not run.
     pub(crate) draft: Shared<Scenario>,
+    /// The find that is on the stage in place of that job. The link is to this.
+    pub(crate) find: Option<Shared<Scenario>>,
     /// The fragment of a link to the run, unless that is too long.
     pub(crate) run: Option<String>,
     /// The fragment of a link to the beat, in a lesson that the site has.
@@ -25,7 +26,7 @@ pub(crate) struct Offer {
 }
 
 impl State {
-    pub(super) fn share(&mut self, out: &mut Effects) {
+    pub(super) fn share(&mut self) {
         let beat = self
             .lesson()
             .filter(|lesson| lesson.name != OWN_LESSON)
@@ -39,12 +40,8 @@ impl State {
         let file = files::named_by(&scenario.job).first().map(|file| file.name.clone());
         let run =
             Some(Link { scenario: (**scenario).clone(), at }.to_fragment()).filter(|it| it.len() <= MAX_LINK_LENGTH);
-        let offer = Offer { draft: session.draft.clone(), run, beat, file, is_stale: session.is_stale() };
-        // A reload follows the address, and must not bring an older run in place of the draft.
-        out.extend(
-            offer.run.clone().filter(|_| self.screen != Screen::Learn && !offer.is_stale).map(Effect::SetAddress),
-        );
-        self.dialog = Some(Dialog::Share(offer));
+        let (draft, find) = (session.own_draft().clone(), session.race.is_replaying().then(|| session.draft.clone()));
+        self.dialog = Some(Dialog::Share(Offer { draft, find, run, beat, file, is_stale: session.is_stale() }));
     }
 
     /// Opens a scenario file or a lesson file.

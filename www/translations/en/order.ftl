@@ -97,3 +97,5 @@ race-adopt = Apply to my job
 race-uncured = Without the cure
 race-leave = Back to my job
 race-edited = This is a scratch copy of the find. Your own query and rows are kept as they were.
+race-shared = The link is to the find on the stage, which may have fewer rows than your job. A scenario file holds your whole job.
+race-save = Save only the find

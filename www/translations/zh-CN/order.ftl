@@ -95,3 +95,5 @@ race-adopt = 应用到我的作业
 race-uncured = 回看问题
 race-leave = 回到我的作业
 race-edited = 这是搜索结果的临时副本，你自己的查询和数据原样保留。
+race-shared = 链接指向图中的搜索结果，它的行数可能比你的作业少。场景文件保存的是你的完整作业。
+race-save = 只保存搜索结果
