@@ -24,6 +24,7 @@ fn job(
         source_parallelism,
         parallelism,
         max_parallelism: None,
+        set_aside: Default::default(),
     }
 }
 
@@ -150,4 +151,78 @@ fn bad_settings_name_their_place_and_cause() {
         let message = try_load(&mut Player::default(), &Scenario::new(Job::Partition(job))).unwrap_err().to_string();
         assert!(message.starts_with(expected), "{message}");
     }
+}
+
+fn keys_csv(player: &mut Player) -> String {
+    let Reply::Exported { text, .. } = player.handle(Command::Export(Export::KeysCsv)) else { panic!() };
+    text
+}
+
+#[test]
+fn the_keys_file_has_every_key_column_by_column_and_names_its_hash() {
+    let list = (0..1051).map(|number| format!("k{number}\n")).collect::<String>() + "UA\nUA";
+    let csv = keys_csv(&mut open(job(Keys::List(list), "STRING", Partitioner::KeyBy, 1, 8)).0);
+    assert!(csv.starts_with("\u{feff}k,records,key_group,subtask,api\nUA,2,37,2,DataStream\n"), "{csv}");
+    assert_eq!(csv.lines().count(), 1 + 1052);
+
+    let mut player = Player::default();
+    let file = player.add_file("k.csv", "k,records\n\"a, b\",c\na,\"b, c\"\n-,\nNULL,null\n".into()).unwrap().file;
+    let keys = Keys::File { file, count_column: None, null_literal: Some("-".into()), reading: Reading::default() };
+    let mut two_columns = job(keys, "STRING", Partitioner::Rebalance, 1, 2);
+    two_columns.key.push(KeyColumn { name: "records".into(), data_type: "STRING".into() });
+    try_load(&mut player, &Scenario::new(Job::Partition(two_columns))).unwrap();
+    assert_eq!(
+        keys_csv(&mut player),
+        "\u{feff}k,records,records_\n\"a, b\",c,1\na,\"b, c\",1\nNULL,,1\n'NULL,null,1\n"
+    );
+}
+
+#[test]
+fn a_subtasks_largest_keys_are_its_own_where_the_key_has_no_say() {
+    // The senders take turns, so the second gets b to h once and z twice, and the first has the seven frequent keys.
+    let first = "1 1 1 1 2 2 2 3 3 3 4 4 4 5 5 5 6 6 6 7 7 7".split(' ');
+    let second = "b c d e f g h z z i j k l m n o p q r s t u".split(' ');
+    let list: String = first.zip(second).map(|(one, other)| format!("{one}\n{other}\n")).collect();
+    let largest = |partitioner| {
+        let receivers = open(job(Keys::List(list.clone()), "STRING", partitioner, 2, 2)).1.receivers;
+        receivers.iter().map(|it| (it.keys[0].label.clone(), it.keys[0].records, it.distinct_keys)).collect::<Vec<_>>()
+    };
+    assert_eq!(largest(Partitioner::Forward), [("1".into(), 4, 7), ("z".into(), 2, 21)]);
+    assert_eq!(largest(Partitioner::Broadcast), [("1".into(), 4, 28), ("1".into(), 4, 28)]);
+    // Only some of the flights are played under a broadcast, but all are counted.
+    let wide = PartitionJob { parallelism: 64, ..carriers(Partitioner::Broadcast) };
+    assert_eq!(open(wide).1.receivers[63].keys[0].records, 58_665);
+}
+
+#[test]
+fn a_choice_that_is_replaced_comes_back_and_is_not_shared() {
+    let typed = PartitionJob {
+        max_parallelism: Some(720),
+        ..job(Keys::List("7".into()), "INT", Partitioner::Custom("MOD(k, 2)".into()), 3, 8)
+    };
+    let (mut tried, text) = (typed.clone(), carriers(Partitioner::KeyBy).key);
+    tried.choose_keys(Keys::Counts("a,1".into()), text.clone());
+    tried.choose_keys(Keys::Sample(Sample::FlightsPerCarrier), text.clone());
+    tried.choose_partitioner(Partitioner::Forward);
+    assert_eq!(tried.source_parallelism, 8);
+
+    let scenario = Scenario::from_json(&Scenario::new(Job::Partition(tried)).to_json()).unwrap();
+    let link = Link { scenario: scenario.clone(), at: Bookmark::default() }.to_fragment();
+    assert!(!Link::from_fragment(&link).unwrap().scenario.to_json().contains("set_aside"));
+    let Job::Partition(mut tried) = scenario.job else { panic!() };
+    tried.choose_keys(Keys::List("first text".into()), text);
+    tried.choose_partitioner(Partitioner::Custom("first expression".into()));
+    assert_eq!(PartitionJob { set_aside: SetAside::default(), ..tried }, typed);
+
+    let mut generator = job(generated(Distribution::Uniform, 77, 500), "INT", Partitioner::KeyBy, 1, 2);
+    let zipf = Distribution::Zipf { exponent: 1.0 };
+    generator.choose_keys(generated(zipf, 1000, 10_000), Vec::new());
+    assert_eq!((generator.keys, generator.key), (generated(zipf, 77, 500), typed.key));
+
+    let writers = Some(Writers { partitioner: Partitioner::Custom("n - 2".into()), parallelism: 5 });
+    let mut query = SqlJob { writers: writers.clone(), ..SqlJob::default() };
+    for partitioner in [Some(Partitioner::Shuffle), None, Some(Partitioner::Custom("n - 1".into()))] {
+        query.choose_writers(partitioner);
+    }
+    assert_eq!(query.writers, writers);
 }

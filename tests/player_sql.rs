@@ -180,3 +180,34 @@ fn exported_csv_keeps_text_as_text() {
     let Reply::Exported { text, .. } = player.handle(Command::Export(Export::ChangelogCsv)) else { panic!() };
     assert_eq!(text, "\u{feff}kind,subtask,person,n\nINSERT,0,'=1+1,-1\nINSERT,0,\"say \"\"hi\"\"\",-1\n");
 }
+
+#[test]
+fn exported_csv_tells_null_from_any_text_and_its_own_columns_from_the_querys() {
+    let script = "SELECT NULLIF(person, 'x') AS kind, '' AS nothing, 'NULL' AS word FROM t";
+    let (mut player, _) = load(&scenario(moves(script, &["x,y"])));
+    let Reply::Exported { text, .. } = player.handle(Command::Export(Export::ChangelogCsv)) else { panic!() };
+    assert_eq!(text, "\u{feff}kind_,subtask,kind,nothing,word\nINSERT,0,NULL,,'NULL\n");
+}
+
+#[test]
+fn counts_cover_what_a_frame_leaves_out() {
+    // The first row is a +I, and each of the others a -U and a +U.
+    let counting = moves("SELECT person, COUNT(*) FROM t GROUP BY person", &["ann,x"; 151]);
+    let topic = |job| sql_frame(&mut load(&scenario(job)).0, u64::MAX, None).topic;
+    assert_eq!(topic(counting.clone()), TopicCounts { records: 301, tombstones: 150 });
+    assert_eq!(topic(SqlJob { sink_ignores_before: true, ..counting }), TopicCounts { records: 151, tombstones: 0 });
+
+    // One mini-batch ends for 80 keys in one step.
+    let rows: Vec<_> = (0..80).map(|number| format!("p{number},x")).collect();
+    let script = "SET 'table.exec.mini-batch.enabled' = 'true'; SET 'table.exec.mini-batch.size' = '1000';
+        SET 'table.exec.mini-batch.allow-latency' = '1 h'; SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE';
+        SELECT person, COUNT(*) FROM t GROUP BY person";
+    let (mut player, _) = load(&scenario(moves(script, &rows.iter().map(String::as_str).collect::<Vec<_>>())));
+    let step = sql_frame(&mut player, u64::MAX, None).step.unwrap();
+    assert_eq!(step.events.iter().filter(|event| !is_routine(event.reason)).count() as u64 + step.more_events, 80);
+
+    let focus = Focus { history: true, ..Focus::default() };
+    let Reply::Frame(frame) = player.handle(Command::Show { step: u64::MAX, focus }) else { panic!() };
+    let JobFrame::Sql(frame) = frame.job else { panic!() };
+    assert!(!frame.history.unwrap().is_complete);
+}

@@ -142,9 +142,9 @@ fn keyed_cause(flow: &Flow, busiest: Subtask, load: &Load, ratio: f64) -> SkewCa
             most: owned(busiest.0),
             fewest: (0..flow.receivers()).map(owned).min().unwrap_or(0),
         }
-    } else if load.keys.len() == 1 {
+    } else if load.distinct_keys == 1 {
         SkewCause::HotKey { key: label(0), share: top / total }
     } else {
-        SkewCause::Collision { first: label(0), second: label(1), keys: load.keys.len() as u64 }
+        SkewCause::Collision { first: label(0), second: label(1), keys: load.distinct_keys }
     }
 }

@@ -46,6 +46,7 @@ pub fn advise_on_keys(
         source_parallelism: query.parallelism,
         parallelism: query.parallelism,
         max_parallelism: query.max_parallelism,
+        set_aside: Default::default(),
     });
     report(&job, 0, table, notices)
 }

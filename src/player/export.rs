@@ -1,8 +1,9 @@
-//! Writing a SQL run as text.
+//! Writing a run as text. A file holds all of the run, however little of it is on screen.
 
 use std::fmt::Write;
 
 use super::protocol::{Export, spreadsheet};
+use super::spreadsheet::free_name;
 use super::sql::{Changelog, Entry, SqlRun};
 use super::{Player, Shown, limits};
 use crate::command::SinkRow;
@@ -12,10 +13,13 @@ use crate::sim::Timeline;
 use crate::sql::{flink_script, row_number_rewrite, with_clause};
 
 impl Player {
-    /// `None` when there is no SQL run to write.
+    /// `None` when the run on screen has no such text.
     pub(super) fn export(&mut self, what: Export) -> Result<Option<String>> {
         let run = match &mut self.shown {
             Some(Shown::Sql(run, stepped)) => Some((&**run, &mut stepped.timeline)),
+            Some(Shown::Partition(run, _) | Shown::Placed(run)) if what == Export::KeysCsv => {
+                return limited_csv(run.key_rows(), limits::check_keys_export).map(Some);
+            }
             _ => None,
         };
         match (what, self.latest.as_ref().map(|scenario| &scenario.job)) {
@@ -27,7 +31,7 @@ impl Player {
             (Export::ConflictClause, Some(Job::Sql(job))) => {
                 with_clause(&job.script, "ON CONFLICT DO DEDUPLICATE").map(Some)
             }
-            (Export::RowNumberRewrite | Export::ConflictClause, _) => Ok(None),
+            (Export::RowNumberRewrite | Export::ConflictClause | Export::KeysCsv, _) => Ok(None),
         }
     }
 }
@@ -47,15 +51,21 @@ fn changelog_text((run, timeline): (&SqlRun, &mut Timeline<Changelog>)) -> Resul
 
 /// Kinds are spelled out, since a spreadsheet would take `+I` for a formula.
 fn changelog_csv((run, timeline): (&SqlRun, &mut Timeline<Changelog>)) -> Result<String> {
-    let heading = ["kind", "subtask"].map(String::from).into_iter().chain(run.plan.result.names()).collect();
+    let names = run.plan.result.names();
+    let heading = ["kind", "subtask"].map(|own| free_name(own, &names)).into_iter().chain(names).map(Some).collect();
     let rows = timeline.replay_entries()?.map(|Entry { change, subtask, .. }| {
-        let cells = change.row.iter().map(|value| value.to_cell().unwrap_or_default());
-        [change.kind.name().into(), subtask.to_string()].into_iter().chain(cells).collect()
+        let cells = change.row.iter().map(|value| value.to_cell());
+        [Some(change.kind.name().into()), Some(subtask.to_string())].into_iter().chain(cells).collect()
     });
+    limited_csv(std::iter::once(heading).chain(rows), limits::check_export)
+}
+
+/// All of the rows, or the refusal that `check` gives for their size.
+fn limited_csv(rows: impl Iterator<Item = Vec<Option<String>>>, check: fn(usize) -> Result<()>) -> Result<String> {
     let mut bytes = 0;
-    let csv = spreadsheet(std::iter::once(heading).chain(rows).take_while(|row: &Vec<String>| {
-        bytes += row.iter().map(|cell| cell.len() + 1).sum::<usize>();
-        limits::check_export(bytes).is_ok()
+    let csv = spreadsheet(rows.take_while(|row| {
+        bytes += row.iter().map(|cell| cell.as_deref().unwrap_or("NULL").len() + 1).sum::<usize>();
+        check(bytes).is_ok()
     }));
-    limits::check_export(bytes).map(|()| csv)
+    check(bytes).map(|()| csv)
 }

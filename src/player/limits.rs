@@ -19,6 +19,8 @@ causes! {
         JobTooLargeForPage { limit: u64 },
         #[error("the changelog is longer than the {limit} MB that the page can save; skewlab's command line prints all of it")]
         ChangelogTooLargeForPage { limit: u64 },
+        #[error("the list of keys is longer than the {limit} MB that the page can save; skewlab keys --json prints all of it")]
+        KeysTooLargeForPage { limit: u64 },
         #[error("the page searches the orders of up to {limit} input rows; use fewer, since a few are enough for a race, or skewlab's command line")]
         RaceTooLargeForPage { limit: u64 },
     }
@@ -35,6 +37,11 @@ pub(super) fn check_job(bytes: u64) -> Result<()> {
 
 pub(super) fn check_export(bytes: usize) -> Result<()> {
     let refusal = TooLarge::ChangelogTooLargeForPage { limit: MAX_EXPORT_MB };
+    refusal.unless(bytes as u64 <= MAX_EXPORT_MB * MEGABYTE, Place::Scenario)
+}
+
+pub(super) fn check_keys_export(bytes: usize) -> Result<()> {
+    let refusal = TooLarge::KeysTooLargeForPage { limit: MAX_EXPORT_MB };
     refusal.unless(bytes as u64 <= MAX_EXPORT_MB * MEGABYTE, Place::Scenario)
 }
 

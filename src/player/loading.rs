@@ -54,7 +54,7 @@ pub(super) enum Loading {
     ReadingKeys(Box<Keyed>, Box<OpenKeys>),
     PlacingKeys(Box<Keyed>, Rc<KeyTable>),
     Advising { advisor: Box<Advisor>, seed: u32 },
-    ReadingRows { job: SqlJob, seed: u32, plan: Box<Plan>, reader: Box<InputReader> },
+    ReadingRows { job: Box<SqlJob>, seed: u32, plan: Box<Plan>, reader: Box<InputReader> },
     Running(Box<Rehearsal>),
     Ready(Box<LabRun>),
 }
@@ -75,7 +75,7 @@ impl Loading {
             Job::Sql(job) => {
                 let plan = Box::new(Plan::new(&job)?);
                 let reader = Box::new(InputReader::new(&plan.scans, &job.interleave, files)?);
-                return Ok(Self::ReadingRows { job, seed, plan, reader });
+                return Ok(Self::ReadingRows { job: Box::new(job), seed, plan, reader });
             }
         });
         if let Some(table) = cache.keys(&keyed.flow, seed) {
@@ -136,7 +136,7 @@ impl Loading {
                 return ready(Shown::Skew(Box::new(SkewRun::new(advised, compare))));
             }
             Self::ReadingRows { job, seed, plan, reader } => {
-                Self::Running(Box::new(Rehearsal::new(job, seed, *plan, *reader)))
+                Self::Running(Box::new(Rehearsal::new(*job, seed, *plan, *reader)))
             }
             Self::Ready(run) => return ready(Shown::Lab(run)),
             Self::Running(rehearsal) => return ready(rehearsal.finish()),

@@ -30,7 +30,8 @@ pub struct Link {
 impl Link {
     /// The part of the URL after `#`.
     pub fn to_fragment(&self) -> String {
-        let packed = miniz_oxide::deflate::compress_to_vec_zlib(self.scenario.to_json().as_bytes(), 9);
+        let json = self.scenario.without_set_aside().to_json();
+        let packed = miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), 9);
         format!("s={}&at={}.{}", URL_SAFE_NO_PAD.encode(packed), self.at.row, self.at.offset)
     }
 

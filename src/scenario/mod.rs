@@ -9,6 +9,7 @@ mod link;
 mod order;
 mod partition;
 mod reading;
+mod set_aside;
 mod skew;
 mod sql;
 
@@ -20,6 +21,7 @@ pub(crate) use order::SLOW_STEPS;
 pub use order::{Channel, Choice, Steer};
 pub use partition::{Api, Distribution, KeyColumn, Keys, PartitionJob, Partitioner, Sample};
 pub use reading::{DateOrder, DecimalMark, Layout, Reading};
+pub use set_aside::SetAside;
 pub use skew::{Costs, Cure, SkewJob, SourceModel, Topic, Tuning, Work};
 pub use sql::{Column, GridRow, Rows, Schedule, SinkMode, SqlJob, Table, Writers};
 

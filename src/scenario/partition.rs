@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileRef, Reading};
+use super::{FileRef, Reading, SetAside};
 
 /// `source.partitioner(..).count()`, with its keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct PartitionJob {
     /// The number of key groups; Flink's default when absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_parallelism: Option<u32>,
+    #[serde(default, skip_serializing_if = "SetAside::is_empty")]
+    pub set_aside: SetAside,
 }
 
 /// One field of the key.
@@ -40,6 +42,16 @@ pub enum Api {
     DataStream,
     /// A hash of the key's bytes as a binary row.
     Sql,
+}
+
+impl Api {
+    /// As Flink's documentation writes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::DataStream => "DataStream",
+            Self::Sql => "SQL",
+        }
+    }
 }
 
 /// How a sender chooses a channel for each record.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, FileRef, Partitioner, Reading};
+use super::{Choice, FileRef, Partitioner, Reading, SetAside};
 use crate::data::RowKind;
 
 /// A script with its input.
@@ -38,6 +38,8 @@ pub struct SqlJob {
     /// Channels that are held, slowed or read out of turn. Where these say nothing, `schedule` decides.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub order: Vec<Choice>,
+    #[serde(default, skip_serializing_if = "SetAside::is_empty")]
+    pub set_aside: SetAside,
 }
 
 /// The subtasks that write to the sink, and how rows are dealt to them.

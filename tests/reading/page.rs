@@ -33,6 +33,7 @@ pub fn keyed(keys: Keys) -> Scenario {
         source_parallelism: 1,
         parallelism: 1,
         max_parallelism: None,
+        set_aside: Default::default(),
     }))
 }
 

@@ -9,9 +9,10 @@ use super::protocol::{
     ChannelLoad, Focus, Handled, JobOverview, KeyGroupLoad, KeyRow, KeyShare, Overview, PartitionFrame,
     PartitionOverview, ReceiverLoad, ReceiverState, SenderState, Skew,
 };
+use super::spreadsheet::free_name;
 use super::{Shown, Stepped};
 use crate::analysis::Loads;
-use crate::data::{Row, join_values};
+use crate::data::{Row, Value, join_values};
 use crate::datastream::Flow;
 use crate::diagnostic::Result;
 use crate::input::KeyTable;
@@ -20,7 +21,6 @@ use crate::scenario::PartitionJob;
 use crate::sim::{Task, Timeline};
 
 const LISTED_KEYS: u32 = 200;
-const KEYS_PER_RECEIVER: usize = 6;
 const MAX_CHANNELS: usize = 4096;
 
 pub(super) struct PartitionRun {
@@ -68,6 +68,30 @@ impl PartitionRun {
         Overview { steps, notices: self.flow.notices.clone(), job: JobOverview::Partition(overview) }
     }
 
+    /// A heading, and a row for every key: its columns, its records, and where it lands if the key decides that.
+    pub(super) fn key_rows(&self) -> impl Iterator<Item = Vec<Option<String>>> {
+        let names: Vec<_> = self.job.key.iter().map(|column| column.name.clone()).collect();
+        let is_hashed = matches!(self.flow.partitioning(), Partitioning::KeyBy(..));
+        let own = [
+            Some("records"),
+            is_hashed.then_some("key_group"),
+            self.loads.targets.as_ref().map(|_| "subtask"),
+            is_hashed.then_some("api"),
+        ];
+        let own = own.into_iter().flatten().map(|name| free_name(name, &names));
+        let heading = names.iter().cloned().chain(own).map(Some).collect();
+        let row = move |(rank, (key, records)): (usize, &(Row, u64))| {
+            let own = [
+                Some(records.to_string()),
+                self.key_group(key).map(|group| group.0.to_string()),
+                self.loads.targets.as_ref().map(|targets| targets[rank].0.to_string()),
+                is_hashed.then(|| self.job.api.name().into()),
+            ];
+            key.iter().map(Value::to_cell).chain(own.into_iter().filter(Option::is_some)).collect()
+        };
+        std::iter::once(heading).chain(self.flow.records.table.keys.iter().enumerate().map(row))
+    }
+
     pub(super) fn frame(&self, timeline: &mut Timeline, step: u64, focus: &Focus) -> Result<PartitionFrame> {
         timeline.seek(step)?;
         let sender = |task: &Task| SenderState { sent: task.rows_handled, backpressured: task.is_backpressured() };
@@ -102,12 +126,8 @@ impl PartitionRun {
     }
 
     fn share(&self, rank: u32, records: u64) -> KeyShare {
-        KeyShare { rank, label: join_values(self.key(rank)), records }
-    }
-
-    fn top_keys(&self, subtask: Subtask) -> &[(u32, u64)] {
-        let keys = &self.loads.receivers[subtask.index()].keys;
-        &keys[..keys.len().min(KEYS_PER_RECEIVER)]
+        let key = self.key(rank);
+        KeyShare { rank, label: join_values(key), cells: key.iter().map(Value::to_cell).collect(), records }
     }
 
     fn key_group(&self, key: &Row) -> Option<KeyGroup> {
@@ -117,10 +137,12 @@ impl PartitionRun {
 
     fn receiver(&self, subtask: Subtask) -> ReceiverLoad {
         let is_keyed = matches!(self.flow.partitioning(), Partitioning::KeyBy(..));
+        let load = &self.loads.receivers[subtask.index()];
         ReceiverLoad {
-            records: self.loads.receivers[subtask.index()].records,
+            records: load.records,
+            distinct_keys: load.distinct_keys,
             key_groups: is_keyed.then(|| self.flow.key_groups.owned_by(subtask).into_inner()),
-            keys: self.top_keys(subtask).iter().map(|&(rank, records)| self.share(rank, records)).collect(),
+            keys: load.keys.iter().map(|&(rank, records)| self.share(rank, records)).collect(),
         }
     }
 

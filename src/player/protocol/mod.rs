@@ -93,7 +93,7 @@ pub enum Phase {
     Running,
 }
 
-/// The texts that a SQL run can be written as.
+/// The texts that a run can be written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Export {
     /// A script, with the data, that runs on Flink.
@@ -101,6 +101,8 @@ pub enum Export {
     /// The whole changelog as Flink's `print` connector writes it.
     ChangelogText,
     ChangelogCsv,
+    /// Every key of a partition run, with its records and where it lands.
+    KeysCsv,
     /// The script with each `lastValue(value, time)` or two-argument `LAST_VALUE` written with `ROW_NUMBER`. This one
     /// is made from the scenario last sent, even if it was refused.
     RowNumberRewrite,

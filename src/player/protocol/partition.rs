@@ -41,7 +41,9 @@ pub struct ReceiverLoad {
     pub records: u64,
     /// Under keyBy, the first and last key group that this subtask owns.
     pub key_groups: Option<(u32, u32)>,
-    /// Its six most frequent keys, by rank.
+    /// How many keys it gets records of. Where the loads are not exact, this counts the animated records only.
+    pub distinct_keys: u64,
+    /// The six keys of which it gets the most, the largest first.
     pub keys: Vec<KeyShare>,
 }
 
@@ -50,6 +52,8 @@ pub struct ReceiverLoad {
 pub struct KeyShare {
     pub rank: u32,
     pub label: String,
+    /// The key column by column, for a file. `None` is NULL.
+    pub cells: Vec<Option<String>>,
     pub records: u64,
 }
 

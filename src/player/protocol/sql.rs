@@ -129,10 +129,19 @@ pub struct SqlFrame {
     /// The last 200 rows that the sink has received.
     pub changelog: Vec<ChangelogRow>,
     pub changelog_rows: u64,
+    /// The whole changelog so far, as the records of an upsert topic.
+    pub topic: TopicCounts,
     pub result: ResultView,
     pub lineage: Option<Lineage>,
     /// Present when it is asked for, and the batch answer is not left out.
     pub history: Option<Box<History>>,
+}
+
+/// A record is written for each change that the sink does not ignore, and a retraction's is a tombstone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TopicCounts {
+    pub records: u64,
+    pub tombstones: u64,
 }
 
 /// How far a table has been read.
@@ -166,6 +175,13 @@ pub struct StepView {
     pub input: Option<u64>,
     /// What each operator of the chain did, in order; at most 50.
     pub events: Vec<EventView>,
+    /// How many more there were, not counting those whose reason is [routine](is_routine).
+    pub more_events: u64,
+}
+
+/// Whether an operator only computed columns or wrote to the sink, which is worth telling if nothing else happened.
+pub fn is_routine(reason: Reason) -> bool {
+    matches!(reason, Reason::Computed | Reason::Written)
 }
 
 /// One operator's answer to one row, watermark or end of input.
@@ -249,6 +265,8 @@ pub struct History {
     pub last_step: u64,
     /// For up to 8 keys. Those that pass through a value that is never true come first.
     pub series: Vec<Series>,
+    /// Whether every key and column of the stretch has its series.
+    pub is_complete: bool,
 }
 
 /// One column of one key's row.

@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 
 use super::Tables;
 use crate::analysis::SinkTable;
-use crate::data::Footprint;
+use crate::data::{Footprint, RowKind};
 use crate::diagnostic::Result;
 use crate::operator::Change;
-use crate::player::protocol::{ChangelogRow, MAX_RESULT_ROWS, RowView};
+use crate::player::protocol::{ChangelogRow, MAX_RESULT_ROWS, RowView, TopicCounts};
 use crate::sim::{Simulation, Step, Timeline, Witness};
 use crate::sql::Plan;
 
@@ -28,6 +28,8 @@ pub(in crate::player) struct Entry {
 #[derive(Clone)]
 pub(in crate::player) struct Changelog {
     pub length: u64,
+    pub topic: TopicCounts,
+    ignores_before: bool,
     latest: VecDeque<Entry>,
     /// Absent once it has outgrown [`MAX_RESULT_ROWS`].
     pub table: Option<SinkTable>,
@@ -35,7 +37,13 @@ pub(in crate::player) struct Changelog {
 
 impl Changelog {
     pub(super) fn new(plan: &Plan) -> Self {
-        Self { length: 0, latest: VecDeque::new(), table: Some(SinkTable::new(plan)) }
+        Self {
+            length: 0,
+            topic: TopicCounts::default(),
+            ignores_before: plan.sink_ignores_before,
+            latest: VecDeque::new(),
+            table: Some(SinkTable::new(plan)),
+        }
     }
 
     pub(super) fn latest(&self, tables: &Tables) -> Vec<ChangelogRow> {
@@ -52,6 +60,10 @@ impl Witness for Changelog {
             }
             self.latest.push_back(Entry::new(change, simulation, step));
             self.length += 1;
+            if !(self.ignores_before && change.kind == RowKind::UpdateBefore) {
+                self.topic.records += 1;
+                self.topic.tombstones += u64::from(change.kind.is_retraction());
+            }
             if let Some(table) = &mut self.table {
                 table.write(change);
             }

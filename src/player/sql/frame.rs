@@ -5,7 +5,9 @@ use crate::data::{Timestamp, Value};
 use crate::diagnostic::Result;
 use crate::operator::{Event, StateView};
 use crate::player::cells;
-use crate::player::protocol::{EventView, Focus, RowView, Selection, SqlFrame, StepView, SubtaskGroups, SubtaskView};
+use crate::player::protocol::{
+    EventView, Focus, RowView, Selection, SqlFrame, StepView, SubtaskGroups, SubtaskView, is_routine,
+};
 use crate::sim::{Task, Timeline};
 use crate::sql::Stage;
 
@@ -53,6 +55,7 @@ impl SqlRun {
             step: (step > 0).then(|| self.step_view(step, place, last.origin, last.events().iter())),
             changelog: changelog.latest(&self.tables),
             changelog_rows: changelog.length,
+            topic: changelog.topic,
             result: self.result(changelog, step, focus.hurried),
             lineage,
             history: None,
@@ -69,7 +72,7 @@ impl SqlRun {
         step: u64,
         (stage, subtask): (usize, u32),
         origin: Option<u64>,
-        events: impl Iterator<Item = &'a Event>,
+        mut events: impl Iterator<Item = &'a Event>,
     ) -> StepView {
         let view = |event: &Event| EventView {
             operator: (self.plan.stages[stage].operators.start + event.link) as u32,
@@ -84,7 +87,9 @@ impl SqlRun {
             sent: event.emitted.len() as u64,
         };
         let input = origin.map(|number| self.tables.id_of(number));
-        StepView { step, stage: stage as u32, subtask, input, events: events.take(SHOWN_EVENTS).map(view).collect() }
+        let shown = events.by_ref().take(SHOWN_EVENTS).map(view).collect();
+        let more_events = events.filter(|event| !is_routine(event.reason)).count() as u64;
+        StepView { step, stage: stage as u32, subtask, input, events: shown, more_events }
     }
 }
 

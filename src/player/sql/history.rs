@@ -42,6 +42,7 @@ struct Excerpt {
 struct Subjects {
     key: Vec<usize>,
     keys: Map<Row, ()>,
+    has_every_key: bool,
 }
 
 impl SqlRun {
@@ -77,10 +78,17 @@ impl SqlRun {
                 }));
             }
         }
+        let is_complete = subjects.has_every_key && series.len() == subjects.keys.len() * columns.count();
         let points = points(&moments, &|excerpt| Some(excerpt.rows.to_string()));
         series.push(Series { key: Vec::new(), column: None, points });
         series.sort_by_key(|series| !series.points.iter().any(|point| point.never_true));
-        Ok(History { rows: (rows.start as u64, rows.end as u64), first_step: steps[0], last_step: end - 1, series })
+        Ok(History {
+            rows: (rows.start as u64, rows.end as u64),
+            first_step: steps[0],
+            last_step: end - 1,
+            series,
+            is_complete,
+        })
     }
 
     /// The steps of a page at which either table changes; of very many, those around `cursor`. With them, the step
@@ -112,7 +120,7 @@ impl SqlRun {
     /// The keys that the sink hears of in these steps, and then others. A result without a key goes by its first column.
     fn subjects(&self, timeline: &mut Timeline<Changelog>, steps: Range<u64>) -> Result<Subjects> {
         let key = self.result_key().unwrap_or_else(|| (0..self.plan.result.columns.len().min(2) - 1).collect());
-        let mut subjects = Subjects { key, keys: Map::default() };
+        let mut subjects = Subjects { key, keys: Map::default(), has_every_key: true };
         for step in steps.clone() {
             timeline.seek(step)?;
             timeline.last_step().output.iter().for_each(|change| subjects.admit(&change.row));
@@ -155,6 +163,7 @@ impl Subjects {
         if self.keys.len() < MOST_KEYS {
             self.keys.insert(identify(row, Some(&self.key)), ());
         }
+        self.has_every_key &= self.place_of(row).is_some();
     }
 
     fn place_of(&self, row: &Row) -> Option<usize> {

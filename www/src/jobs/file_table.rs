@@ -3,6 +3,7 @@
 use skewlab::player::protocol::{FileInfo, backticked};
 use skewlab::scenario::{Column, Rows, SqlJob, Table};
 
+use super::file_keys::{follow, same_column};
 use super::syntax::{Token, is_keyword, tokens};
 
 /// Adds the table. A script that does not mention it gives way to a simple query, and is kept if it is the user's own.
@@ -30,14 +31,25 @@ pub(crate) fn fill_table(job: &mut SqlJob, name: String, info: &FileInfo) {
     }
 }
 
-/// Gives the file's table its new settings and columns. A first query that has not been edited follows them.
-pub(crate) fn read_table_again(job: &mut SqlJob, info: &FileInfo) {
+/// Gives the file's table its new settings and columns, but for the names and types that the user has changed. A first
+/// query that has not been edited follows them.
+pub(crate) fn read_table_again(job: &mut SqlJob, old: &FileInfo, new: &FileInfo) {
     for table in &mut job.tables {
-        if matches!(&table.rows, Rows::File { file, .. } if *file == info.file) {
-            let [old, new] = [&table.columns, &info.columns].map(|columns| first_query(&table.name, columns));
-            job.script = job.script.replacen(&old, &new, 1);
-            (table.columns, table.rows) = (info.columns.clone(), rows_of(info));
+        let Rows::File { file, null_literal, reading } = &mut table.rows else { continue };
+        if *file != new.file {
+            continue;
         }
+        let mut columns = new.columns.clone();
+        let edited = table.columns.iter().zip(&old.columns).filter(|_| table.columns.len() == old.columns.len());
+        for (current, found) in edited {
+            let Some(column) = same_column(&found.name, old, new).map(|place| &mut columns[place]) else { continue };
+            column.name = follow(&current.name, &found.name, &column.name);
+            column.data_type = follow(&current.data_type, &found.data_type, &column.data_type);
+        }
+        let [before, after] = [&table.columns, &columns].map(|columns| first_query(&table.name, columns));
+        job.script = job.script.replacen(&before, &after, 1);
+        *null_literal = follow(null_literal, &old.null_literal, &new.null_literal);
+        (table.columns, *reading) = (columns, new.preview.chosen.clone());
     }
 }
 

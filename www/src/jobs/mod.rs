@@ -10,7 +10,7 @@ use skewlab::scenario::{
     Api, Job, Keys, LabJob, PartitionJob, Partitioner, Sample, Scenario, SkewJob, TotalsJob, Work,
 };
 
-pub(crate) use file_keys::{Source, file_source, key_field, read_keys_from, text_key};
+pub(crate) use file_keys::{Source, file_source, key_field, read_keys_again, read_keys_from, text_key};
 pub(crate) use file_table::{above_old_script, add_file_table, fill_table, read_table_again};
 
 /// What the page opens on.
@@ -23,6 +23,7 @@ pub(crate) fn first_partition() -> Scenario {
         source_parallelism: 3,
         parallelism: 8,
         max_parallelism: None,
+        set_aside: Default::default(),
     }))
 }
 

@@ -19,6 +19,9 @@ use crate::words::numbers;
 /// Leaves room for a caption over the tallest bar.
 const HEADROOM: f64 = 1.15;
 
+/// A chart's numbers under a heading, with `None` for NULL.
+pub(super) type Rows = Vec<Vec<Option<String>>>;
+
 /// Bars over the whole numbers from 0 up to `slots`.
 pub(super) struct Series {
     pub(super) slots: u32,
@@ -50,8 +53,9 @@ pub(super) struct Band {
 #[derive(PartialEq, Properties)]
 pub(super) struct BarChartProps {
     pub(super) title: String,
-    /// The same numbers as rows, the first of which is the heading.
-    pub(super) table: Callback<(), Vec<Vec<String>>>,
+    /// What the figures rest on, for a saved chart to say.
+    pub(super) basis: Option<String>,
+    pub(super) table: Callback<(), Rows>,
     pub(super) series: Shared<Series>,
     pub(super) lit: Option<u32>,
     pub(super) lit_band: Option<u32>,
@@ -112,7 +116,7 @@ pub(super) fn BarChart(props: &BarChartProps) -> Html {
                     { save_chart(&ui, "records.svg", &props.title, &area) }
                 </span>
             </figcaption>
-            <div class="chart" ref={area} role="img" aria-label={props.title.clone()}
+            <div class="chart" ref={area} role="img" aria-label={props.title.clone()} data-basis={props.basis.clone()}
                 onmouseleave={move |_| hovered.set(None)}>
                 { for layers }
             </div>

@@ -3,7 +3,7 @@
 use skewlab::player::protocol::{KeyGroupLoad, PartitionOverview, Selection};
 use yew::prelude::*;
 
-use super::bar_chart::{Band, Bar, BarChart, Series};
+use super::bar_chart::{Band, Bar, BarChart, Rows, Series};
 use super::{Totals, key_colour, key_name};
 use crate::shared::use_shared;
 use crate::state::{Detail, SessionAction};
@@ -11,13 +11,14 @@ use crate::ui::{Ui, use_ui};
 use crate::words::{Id, numbers};
 
 #[component]
-pub(super) fn Charts(Totals { loads, lit, .. }: &Totals) -> Html {
-    let ui = use_ui();
+pub(super) fn Charts(totals: &Totals) -> Html {
+    let (ui, Totals { loads, lit, .. }) = (use_ui(), totals);
+    let basis = totals.basis(&ui);
     let per_group = use_shared((loads.clone(), ui.language), |(loads, _)| per_key_group(&ui, loads));
     let per_subtask = use_shared((loads.clone(), ui.language), |(loads, _)| per_subtask(&ui, loads));
-    let table = |rows: fn(&Ui, &PartitionOverview) -> Vec<Vec<String>>| {
-        let (ui, loads) = (ui.clone(), loads.clone());
-        Callback::from(move |()| rows(&ui, &loads))
+    let table = |rows: fn(&Ui, &Totals) -> Rows| {
+        let (ui, totals) = (ui.clone(), totals.clone());
+        Callback::from(move |()| rows(&ui, &totals))
     };
     let groups = loads.clone();
     let pick_group = ui.on(move |slot| {
@@ -29,12 +30,12 @@ pub(super) fn Charts(Totals { loads, lit, .. }: &Totals) -> Html {
             if !loads.key_groups.is_empty() {
                 <figure class="per-group" data-part="key-group-chart">
                     <BarChart title={t!(ui, "chart-key-groups")} series={per_group} table={table(key_group_rows)}
-                        lit={lit.key_group} lit_band={lit.receiver} on_pick={pick_group} />
+                        basis={basis.clone()} lit={lit.key_group} lit_band={lit.receiver} on_pick={pick_group} />
                 </figure>
             }
             <figure class="per-subtask" data-part="subtask-chart">
                 <BarChart title={t!(ui, "chart-subtasks")} series={per_subtask} table={table(subtask_rows)}
-                    lit={lit.receiver} lit_band={None} is_live=true
+                    {basis} lit={lit.receiver} lit_band={None} is_live=true
                     on_pick={ui.on(|slot| SessionAction::Inspect(Detail::Subtask(slot)))} />
             </figure>
         </>
@@ -93,22 +94,35 @@ fn per_subtask(ui: &Ui, loads: &PartitionOverview) -> Series {
     }
 }
 
-fn key_group_rows(ui: &Ui, loads: &PartitionOverview) -> Vec<Vec<String>> {
-    let heading = [Id("column-group"), Id("records"), Id("column-subtask"), Id("distinct-keys"), Id("largest-key")];
+fn key_group_rows(ui: &Ui, totals: &Totals) -> Rows {
+    let names = [Id("column-group"), Id("records"), Id("column-subtask"), Id("distinct-keys")];
     let row = |group: &KeyGroupLoad| {
         let numbers = [group.key_group.into(), group.records, group.subtask.into(), group.distinct_keys];
-        numbers.iter().map(u64::to_string).chain([group.top_key.label.clone()]).collect()
+        numbers.iter().map(|it: &u64| Some(it.to_string())).chain(group.top_key.cells.clone()).collect()
     };
-    [heading.map(|name| t!(ui, name)).into()].into_iter().chain(loads.key_groups.iter().map(row)).collect()
+    [heading(ui, totals, &names)].into_iter().chain(totals.loads.key_groups.iter().map(row)).collect()
 }
 
-fn subtask_rows(ui: &Ui, loads: &PartitionOverview) -> Vec<Vec<String>> {
-    let heading = [Id("column-subtask"), Id("records"), Id("largest-key")];
-    let rows = loads.receivers.iter().enumerate().map(|(subtask, load)| {
-        let largest = load.keys.first().map(|key| key.label.clone());
-        vec![subtask.to_string(), load.records.to_string(), largest.unwrap_or_default()]
+fn subtask_rows(ui: &Ui, totals: &Totals) -> Rows {
+    let rows = totals.loads.receivers.iter().enumerate().map(|(subtask, load)| {
+        let none = || vec![Some(String::new()); totals.job.key.len()];
+        let largest = load.keys.first().map_or_else(none, |key| key.cells.clone());
+        [Some(subtask.to_string()), Some(load.records.to_string())].into_iter().chain(largest).collect()
     });
-    [heading.map(|name| t!(ui, name)).into()].into_iter().chain(rows).collect()
+    [heading(ui, totals, &[Id("column-subtask"), Id("records")])].into_iter().chain(rows).collect()
+}
+
+/// These names, the first with what the figures rest on, and then one for each column of the largest key.
+fn heading(ui: &Ui, totals: &Totals, names: &[Id]) -> Vec<Option<String>> {
+    let mut heading: Vec<_> = names.iter().map(|name| t!(ui, *name)).collect();
+    if let Some(basis) = totals.basis(ui) {
+        heading[0] += &format!(" ({basis})");
+    }
+    match &totals.job.key[..] {
+        [_] => heading.push(t!(ui, "largest-key")),
+        key => heading.extend(key.iter().map(|column| t!(ui, "largest-key-column", column = &column.name))),
+    }
+    heading.into_iter().map(Some).collect()
 }
 
 fn records(ui: &Ui, count: u64, total: u64) -> String {

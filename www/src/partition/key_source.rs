@@ -1,6 +1,5 @@
 //! Where the keys come from, and how they are typed and hashed.
 
-use std::mem::discriminant;
 use std::rc::Rc;
 
 use skewlab::player::protocol::FileInfo;
@@ -32,8 +31,6 @@ const TYPES: [&str; 13] = [
 ];
 const FIRST_LIST: &str = "Beijing\nBeijing\nBeijing\n上海\n上海\nShenzhen\nHangzhou\nKöln";
 const FIRST_COUNTS: &str = "Beijing, 52000\n上海, 31000\nShenzhen, 9000\nHangzhou, 4500\nKöln, 800";
-/// A uniform generator with up to this many keys is listed as "few keys".
-const FEW: u32 = 10;
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct KeySourceProps {
@@ -47,18 +44,18 @@ pub(crate) struct KeySourceProps {
 pub(crate) fn KeySource(props: &KeySourceProps) -> Html {
     let ui = use_ui();
     let draft = &props.draft;
-    let choose = ui.edit(|job: &mut PartitionJob, source: Source| (job.keys, job.key) = source);
+    let choose = ui.edit(|job: &mut PartitionJob, (keys, key): Source| job.choose_keys(keys, key));
     let columns = match &draft.keys {
         Keys::File { file, .. } => props.files.iter().find(|info| info.file == *file).map(|info| &info.columns[..]),
         _ => None,
     };
-    let apis = [(Api::DataStream, "DataStream", Id("api-datastream")), (Api::Sql, "SQL", Id("api-sql"))];
-    let apis = apis.map(|(api, name, detail)| (api, Html::from(name), t!(ui, detail)));
+    let apis = [(Api::DataStream, Id("api-datastream")), (Api::Sql, Id("api-sql"))];
+    let apis = apis.map(|(api, detail)| (api, Html::from(api.name()), t!(ui, detail)));
     html! {
         <>
             <h2>{ t!(ui, "keys") }</h2>
             <div class="row">
-                { menu(t!(ui, "keys"), sources(&ui, props), |(keys, _)| is_same_kind(keys, &draft.keys), choose) }
+                { menu(t!(ui, "keys"), sources(&ui, props), |(keys, _)| keys.is_same_kind(&draft.keys), choose) }
                 <FileButton />
             </div>
             { parameters(&ui, &draft.keys, columns) }
@@ -74,7 +71,7 @@ pub(crate) fn KeySource(props: &KeySourceProps) -> Html {
 
 fn sources(ui: &Ui, KeySourceProps { draft, own, files }: &KeySourceProps) -> Vec<(Source, String)> {
     let generated = |distribution, keys| (Keys::Generated { distribution, keys, records: 10_000 }, text_key("key"));
-    let pasted = |first: Keys| match own.as_ref().filter(|job| is_same_kind(&job.keys, &first)) {
+    let pasted = |first: Keys| match own.as_ref().filter(|job| job.keys.is_same_kind(&first)) {
         Some(job) => (job.keys.clone(), job.key.clone()),
         None => (first, text_key("key")),
     };
@@ -98,17 +95,6 @@ fn sources(ui: &Ui, KeySourceProps { draft, own, files }: &KeySourceProps) -> Ve
         sources.push(((draft.keys.clone(), draft.key.clone()), file.name.clone()));
     }
     sources
-}
-
-fn is_same_kind(a: &Keys, b: &Keys) -> bool {
-    match (a, b) {
-        (Keys::Generated { distribution: a, keys: m, .. }, Keys::Generated { distribution: b, keys: n, .. }) => {
-            discriminant(a) == discriminant(b) && (*a != Distribution::Uniform || (*m <= FEW) == (*n <= FEW))
-        }
-        (Keys::List(_), Keys::List(_)) | (Keys::Counts(_), Keys::Counts(_)) => true,
-        (Keys::File { file: a, .. }, Keys::File { file: b, .. }) => a == b,
-        _ => a == b,
-    }
 }
 
 fn parameters(ui: &Ui, keys: &Keys, columns: Option<&[Column]>) -> Html {

@@ -1,12 +1,12 @@
 //! The most frequent keys, and where each lands.
 
-use skewlab::player::protocol::{KeyRow, PartitionOverview, Selection};
+use skewlab::player::protocol::{Export, KeyRow, Selection};
 use yew::prelude::*;
 
 use super::{Totals, key_colour, key_name};
 use crate::state::SessionAction;
-use crate::ui::{Ui, use_ui};
-use crate::widgets::{save_table, use_reveal};
+use crate::ui::use_ui;
+use crate::widgets::{export_table, use_reveal};
 use crate::words::numbers;
 
 #[component]
@@ -37,7 +37,6 @@ pub(super) fn KeyTable(Totals { loads, lit, .. }: &Totals) -> Html {
             </tr>
         }
     };
-    let (words, saved) = (ui.clone(), loads.clone());
     html! {
         <div class="pane key-table" data-part="key-table" ref={pane}>
             <table>
@@ -45,7 +44,7 @@ pub(super) fn KeyTable(Totals { loads, lit, .. }: &Totals) -> Html {
                     <tr>
                         <th>
                             { t!(ui, "key-count", count = loads.distinct_keys) }{ " " }
-                            { save_table(&ui, "keys.csv", &t!(ui, "keys"), move || spreadsheet(&words, &saved)) }
+                            { export_table(&ui, Export::KeysCsv, &t!(ui, "keys")) }
                         </th>
                         <th class="end">{ t!(ui, "column-share") }</th>
                         if has_groups { <th class="end">{ t!(ui, "column-group") }</th> }
@@ -59,12 +58,4 @@ pub(super) fn KeyTable(Totals { loads, lit, .. }: &Totals) -> Html {
             }
         </div>
     }
-}
-
-fn spreadsheet(ui: &Ui, loads: &PartitionOverview) -> Vec<Vec<String>> {
-    let heading = vec![t!(ui, "key"), t!(ui, "records"), t!(ui, "column-group"), t!(ui, "column-subtask")];
-    let number = |value: Option<u32>| value.map(|it| it.to_string()).unwrap_or_default();
-    let row =
-        |key: &KeyRow| vec![key.label.clone(), key.records.to_string(), number(key.key_group), number(key.subtask)];
-    [heading].into_iter().chain(loads.keys.iter().map(row)).collect()
 }

@@ -11,7 +11,7 @@ mod so_far;
 mod stage;
 
 use skewlab::player::protocol::{Frame, JobFrame, JobOverview, PartitionFrame, PartitionOverview, Route, Selection};
-use skewlab::scenario::{Job, PartitionJob, Scenario};
+use skewlab::scenario::{Job, PartitionJob, Partitioner, Scenario};
 use yew::prelude::*;
 
 pub(crate) use key_source::KeySource;
@@ -20,7 +20,7 @@ use so_far::Arrived;
 use crate::reading::files_of;
 use crate::shared::{Shared, use_part};
 use crate::state::{Detail, Session};
-use crate::ui::use_ui;
+use crate::ui::{Ui, use_ui};
 use crate::widgets::{Announcer, Problem, RunStatus, Transport, notice};
 
 /// The CSS custom property for a key. Only the most frequent have a colour of their own.
@@ -67,6 +67,17 @@ struct Totals {
     job: Shared<PartitionJob>,
     loads: Shared<PartitionOverview>,
     lit: Lit,
+}
+
+impl Totals {
+    /// What the figures rest on, where that could be otherwise: one API's hash, or a sample of the records.
+    fn basis(&self, ui: &Ui) -> Option<String> {
+        let types = self.job.key.iter().map(|column| column.data_type.as_str()).collect::<Vec<_>>().join(", ");
+        match self.job.partitioner {
+            Partitioner::KeyBy => Some(t!(ui, "basis-hash", api = self.job.api.name(), types = types)),
+            _ => (!self.loads.exact).then(|| t!(ui, "basis-estimate")),
+        }
+    }
 }
 
 /// The run at the step on screen.

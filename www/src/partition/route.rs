@@ -96,7 +96,15 @@ fn working(lines: Vec<(String, String)>) -> Html {
 fn describe_subtask(ui: &Ui, Totals { loads, .. }: &Totals, subtask: u32) -> Html {
     let Some(load) = loads.receivers.get(subtask as usize) else { return Html::default() };
     let keys = load.keys.iter().map(|key| (key_name(&key.label).to_owned(), numbers::count(key.records)));
-    let total = (t!(ui, "all-records"), numbers::count(load.records));
+    let other_records = load.records.saturating_sub(load.keys.iter().map(|key| key.records).sum());
+    let others = match load.distinct_keys - load.keys.len() as u64 {
+        0 => None,
+        count if loads.exact => Some(t!(ui, "other-keys", count = count)),
+        count => Some(t!(ui, "other-keys-at-least", count = count)),
+    };
+    let keys = keys.chain(others.map(|name| (name, numbers::count(other_records))));
+    let total = if loads.exact { Id("all-records") } else { Id("all-records-estimated") };
+    let total = (t!(ui, total), numbers::count(load.records));
     let why_idle = if load.key_groups.is_some() { Id("idle-no-keys") } else { Id("idle-unchosen") };
     html! {
         <>

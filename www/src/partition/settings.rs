@@ -29,6 +29,8 @@ pub(super) fn Settings(SettingsProps { draft, key_groups }: &SettingsProps) -> H
     let partitioners = partitioners(format!("keyBy({key})"), FIRST_EXPRESSION);
     let is_chosen = |it: &Partitioner| discriminant(it) == discriminant(&draft.partitioner);
     let chosen = partitioners.iter().find(|(it, _)| is_chosen(it)).map(|(_, name)| name.clone());
+    // Only keyBy has a use for the default, but one that is set limits the parallelism under any partitioner.
+    let max_parallelism = draft.max_parallelism.or(key_groups.filter(|_| draft.partitioner == Partitioner::KeyBy));
     let retype = ui.type_in(|job: &mut PartitionJob, event: InputEvent| {
         job.partitioner = Partitioner::Custom(value_of(&event));
     });
@@ -44,7 +46,7 @@ pub(super) fn Settings(SettingsProps { draft, key_groups }: &SettingsProps) -> H
             </div>
             <div class="setting partitioner">
                 <span class="setting" data-part="partitioner">
-                    { menu(t!(ui, "partitioner"), partitioners, is_chosen, ui.edit(set_partitioner)) }
+                    { menu(t!(ui, "partitioner"), partitioners, is_chosen, ui.edit(PartitionJob::choose_partitioner)) }
                     if let Partitioner::Custom(expression) = &draft.partitioner {
                         <input class="mono" aria-label={t!(ui, "expression")} spellcheck="false"
                             value={expression.clone()} oninput={retype} />
@@ -59,7 +61,7 @@ pub(super) fn Settings(SettingsProps { draft, key_groups }: &SettingsProps) -> H
                         on_change={ui.edit(|job: &mut PartitionJob, to| job.parallelism = to)} />
                 </span>
                 <span class="muted" data-instead="parallelism">{ "×" }{ draft.parallelism }</span>
-                if let (Partitioner::KeyBy, Some(value)) = (&draft.partitioner, draft.max_parallelism.or(*key_groups)) {
+                if let Some(value) = max_parallelism {
                     <span class="setting key-groups" data-part="max-parallelism">
                         <span class="muted" title={t!(ui, "key-groups-detail")}>
                             { term("key-group", t!(ui, "key-groups")) }
@@ -73,18 +75,6 @@ pub(super) fn Settings(SettingsProps { draft, key_groups }: &SettingsProps) -> H
             <p class="rule muted" data-part="rule">{ t!(ui, rule_of(&draft.partitioner)) }</p>
         </div>
     }
-}
-
-fn set_partitioner(job: &mut PartitionJob, partitioner: Partitioner) {
-    // Flink refuses forward between unequal parallelisms, which would make an error the first thing to be seen of it.
-    if partitioner == Partitioner::Forward {
-        job.source_parallelism = job.parallelism;
-    }
-    // Only keyBy shows this setting, and a hidden one must not refuse a larger parallelism.
-    if partitioner != Partitioner::KeyBy {
-        job.max_parallelism = None;
-    }
-    job.partitioner = partitioner;
 }
 
 fn rule_of(partitioner: &Partitioner) -> Id {

@@ -10,9 +10,9 @@ use crate::ui::{Ui, use_ui};
 use crate::words::{Id, numbers};
 
 #[component]
-pub(super) fn SkewPanel(Totals { loads, .. }: &Totals) -> Html {
+pub(super) fn SkewPanel(totals: &Totals) -> Html {
     let ui = use_ui();
-    let skew = &loads.skew;
+    let skew = &totals.loads.skew;
     let decimals = if skew.busiest_over_mean < 100.0 { 2 } else { 0 };
     let figures = [
         (format!("{:.decimals$}×", skew.busiest_over_mean), Id("figure-ratio"), Id("figure-ratio-detail")),
@@ -21,7 +21,12 @@ pub(super) fn SkewPanel(Totals { loads, .. }: &Totals) -> Html {
     ];
     html! {
         <>
-            <h2>{ term("skew", t!(ui, "skew")) }</h2>
+            <div class="heading">
+                <h2>{ term("skew", t!(ui, "skew")) }</h2>
+                if let Some(basis) = totals.basis(&ui) {
+                    <span class="basis footnote muted clip" title={basis.clone()}>{ basis }</span>
+                }
+            </div>
             <dl class="figures">
                 for (value, name, detail) in figures {
                     <div title={t!(ui, detail)}><dt class="muted">{ t!(ui, name) }</dt><dd>{ value }</dd></div>

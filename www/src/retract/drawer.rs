@@ -143,6 +143,7 @@ fn story(ui: &Ui, moment: &Moment, lineage: &Lineage) -> Html {
         let events: Vec<_> =
             why::telling_events(step).into_iter().filter(|event| event.reason != Reason::Read).collect();
         let (number, sentences) = (step.step, events.iter().map(|event| why::sentence(ui, moment, step, event)));
+        let more = (step.more_events > 0).then(|| rich!(ui, "why-more", count = step.more_events));
         (!events.is_empty()).then(|| {
             html! {
                 <li>
@@ -152,7 +153,7 @@ fn story(ui: &Ui, moment: &Moment, lineage: &Lineage) -> Html {
                         </button>
                         { " · " }{ why::whereabouts(ui, moment, step) }
                     </p>
-                    <p>{ rows::joined(sentences, &t!(ui, "between-sentences")) }</p>
+                    <p>{ rows::joined(sentences.chain(more), &t!(ui, "between-sentences")) }</p>
                 </li>
             }
         })

@@ -27,7 +27,9 @@ pub(super) fn OverTime(moment: &Moment) -> Html {
     let (set_chosen, step) = (chosen.setter(), moment.frame.step);
     let choose = Callback::from(move |it| set_chosen.set(Some(it)));
     let past: Vec<_> = series.points.iter().take_while(|point| point.step <= step).cloned().collect();
-    let title = t!(ui, "history-title", value = name(&ui, moment, series));
+    // A saved chart or table holds only this stretch, so its title says so.
+    let title = [Some(t!(ui, "history-title", value = name(&ui, moment, series))), stretch(&ui, moment, history)];
+    let title = title.into_iter().flatten().collect::<Vec<_>>().join(" · ");
     html! {
         <figure class="history" data-part="values">
             <Chart series={series.clone()} last_step={history.last_step} {step} {title}>
@@ -47,17 +49,21 @@ fn name(ui: &Ui, moment: &Moment, series: &Series) -> String {
     }
 }
 
+/// Which input rows are on show, unless all are.
+fn stretch(ui: &Ui, moment: &Moment, history: &History) -> Option<String> {
+    let (first, last) = history.rows;
+    (last - first < moment.input_rows()).then(|| t!(ui, "history-part", first = first + 1, last = last))
+}
+
 fn legend(ui: &Ui, moment: &Moment, history: &History, past: &[Point]) -> Html {
     let wrong = past.chunk_by(|a, b| a.shown == b.shown).filter(|same| same[0].never_true).count() as u64;
-    let (first, last) = history.rows;
     html! {
         <>
             <span class="swatch-line shown">{ t!(ui, "history-shown") }</span>
             <span class="swatch-line truth">{ t!(ui, "history-truth") }</span>
             <span class="swatch-line wrong">{ t!(ui, "history-wrong", count = wrong) }</span>
-            if last - first < moment.input_rows() {
-                <span class="muted">{ t!(ui, "history-part", first = first + 1, last = last) }</span>
-            }
+            if let Some(stretch) = stretch(ui, moment, history) { <span class="muted">{ stretch }</span> }
+            if !history.is_complete { <span class="muted">{ t!(ui, "history-some-values") }</span> }
         </>
     }
 }

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use skewlab::scenario::{Partitioner, SqlJob, Writers};
+use skewlab::scenario::{Partitioner, SqlJob};
 use yew::prelude::*;
 
 use super::Moment;
@@ -12,8 +12,6 @@ use crate::shared::Shared;
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Stepper, menu, partitioners, switch};
 use crate::words::Id;
-
-const FIRST_WRITERS: u32 = 3;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct SinkSettingsProps {
@@ -91,10 +89,7 @@ fn writers(ui: &Ui, draft: &SqlJob) -> Html {
     let choices = [(None, t!(ui, "writers-planned"))].into_iter().chain(named.map(|(it, name)| (Some(it), name)));
     let chosen = draft.writers.as_ref().map(|writers| &writers.partitioner);
     let is_chosen = |it: &Option<Partitioner>| it.as_ref().map(discriminant) == chosen.map(discriminant);
-    let choose = ui.edit(|job: &mut SqlJob, partitioner: Option<Partitioner>| {
-        let parallelism = job.writers.as_ref().map_or(FIRST_WRITERS, |writers| writers.parallelism);
-        job.writers = partitioner.map(|partitioner| Writers { partitioner, parallelism });
-    });
+    let choose = ui.edit(SqlJob::choose_writers);
     let resize = ui.edit(|job: &mut SqlJob, to| job.writers.iter_mut().for_each(|it| it.parallelism = to));
     let retype = ui.type_in(|job: &mut SqlJob, event: InputEvent| {
         job.writers.iter_mut().for_each(|it| it.partitioner = Partitioner::Custom(value_of(&event)));

@@ -19,10 +19,11 @@ pub(super) fn Topic(moment: &Moment) -> Html {
     let pane = use_reveal("tbody:not(:has(.lit)) tr:last-child, tr.lit", (now.changelog_rows, selection.clone()));
     let key: Vec<_> = plan.sink.key.iter().map(|&column| column as usize).collect();
     let is_written = |change: &&ChangelogRow| !(job.sink_ignores_before && change.row.kind == RowKind::UpdateBefore);
-    let records: Vec<_> = now.changelog.iter().filter(is_written).map(|it| (pick(&it.row.cells, &key), it)).collect();
-    let record = |(place, (key, change)): (usize, &(String, &ChangelogRow))| {
+    let records: Vec<_> = now.changelog.iter().filter(is_written).collect();
+    let record = |(place, change): (usize, &&ChangelogRow)| {
         let index = change.index;
-        let is_replaced = records[place + 1..].iter().any(|(later, _)| later == key);
+        let has_its_key = |later: &&ChangelogRow| key.iter().all(|it| later.row.cells[*it] == change.row.cells[*it]);
+        let is_replaced = records[place + 1..].iter().any(has_its_key);
         let class = classes!(
             "pick",
             is_replaced.then_some("replaced"),
@@ -32,7 +33,7 @@ pub(super) fn Topic(moment: &Moment) -> Html {
         html! {
             <tr key={index} {class} title={t!(ui, "ask-why")}
                 onclick={ui.on(move |_| SessionAction::Select(Some(Selection::Change(index))))}>
-                <td class="clip">{ key }</td>
+                <td class="clip">{ pick(&change.row.cells, &key) }</td>
                 <td class="clip">
                     <button class="plain">
                         if change.row.kind.is_retraction() { <span class="tombstone">{ t!(ui, "tombstone") }</span> }
@@ -43,7 +44,6 @@ pub(super) fn Topic(moment: &Moment) -> Html {
             </tr>
         }
     };
-    let tombstones = records.iter().filter(|(_, change)| change.row.kind.is_retraction()).count() as u64;
     html! {
         <>
             <div class="pane" ref={pane}>
@@ -58,7 +58,12 @@ pub(super) fn Topic(moment: &Moment) -> Html {
                     <tbody class="mono">{ for records.iter().enumerate().map(record) }</tbody>
                 </table>
             </div>
-            <p class="footnote muted">{ t!(ui, "topic-detail", count = tombstones) }</p>
+            <p class="footnote muted">
+                if (records.len() as u64) < now.topic.records {
+                    { t!(ui, "topic-tail", shown = records.len() as u64, count = now.topic.records) }{ " " }
+                }
+                { t!(ui, "topic-detail", count = now.topic.tombstones) }
+            </p>
         </>
     }
 }

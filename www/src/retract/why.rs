@@ -4,7 +4,7 @@
 //! go into it: the key, how its state changed, and what was sent.
 
 use skewlab::RowKind;
-use skewlab::player::protocol::{EventView, KindReason, Reason, RowView, StateField, StepView};
+use skewlab::player::protocol::{EventView, KindReason, Reason, RowView, StateField, StepView, is_routine};
 use yew::prelude::*;
 
 use super::Moment;
@@ -42,7 +42,7 @@ fn account(ui: &Ui, moment: &Moment) -> Html {
     };
     let events = telling_events(step);
     let told = events.iter().take(MOST_SENTENCES).map(|event| sentence(ui, moment, step, event));
-    let untold = events.len().saturating_sub(MOST_SENTENCES) as u64;
+    let untold = events.len().saturating_sub(MOST_SENTENCES) as u64 + step.more_events;
     let closing = [
         events.is_empty().then(|| rich!(ui, "why-quiet", subtask = step.subtask)),
         (untold > 0).then(|| rich!(ui, "why-more", count = untold)),
@@ -59,9 +59,8 @@ fn account(ui: &Ui, moment: &Moment) -> Html {
 
 /// The events worth a sentence. Computing columns and writing to the sink are, only when nothing else happened.
 pub(super) fn telling_events(step: &StepView) -> Vec<&EventView> {
-    let is_routine = |event: &EventView| matches!(event.reason, Reason::Computed | Reason::Written);
-    let all_routine = step.events.iter().all(is_routine);
-    step.events.iter().filter(|event| all_routine || !is_routine(event)).collect()
+    let all_routine = step.events.iter().all(|event| is_routine(event.reason));
+    step.events.iter().filter(|event| all_routine || !is_routine(event.reason)).collect()
 }
 
 /// `GroupAggregate, subtask 2, receives +I[ann, 上海]`
@@ -172,7 +171,8 @@ fn destination(ui: &Ui, moment: &Moment, step: &StepView) -> Option<Html> {
     };
     let receivers = sent.map(receiver).collect::<Option<Vec<_>>>()?;
     let Some(columns) = exchange.label.strip_prefix("hash(").and_then(|rest| rest.strip_suffix(')')) else {
-        let subtasks: Vec<_> = receivers.iter().take(MOST_ROWS).map(u32::to_string).collect();
+        let more = (receivers.len() > MOST_ROWS).then(|| "…".to_owned());
+        let subtasks: Vec<_> = receivers.iter().take(MOST_ROWS).map(u32::to_string).chain(more).collect();
         let (rule, subtasks) = (html! { <code>{ &exchange.label }</code> }, subtasks.join(&t!(ui, "between-items")));
         let is_dealt = !receivers.is_empty() && exchange.label != "broadcast";
         return is_dealt

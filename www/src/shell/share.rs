@@ -27,7 +27,7 @@ pub(super) fn Share(ShareProps { offer }: &ShareProps) -> Html {
     let (kind, set_of_beat) = (screen_for(&offer.draft.job), of_beat.setter());
     let save = |name: &'static str, job: &Shared<Scenario>| {
         let job = job.clone();
-        move |_| drop(browser::download(&format!("{name}.skewlab.json"), &job.to_json()))
+        move |_| drop(browser::download(&format!("{name}.skewlab.json"), &job.without_set_aside().to_json()))
     };
     html! {
         <div class="stack share">

@@ -88,9 +88,11 @@ impl State {
         let session = self.session_of(screen);
         session.progress.take_if(|progress| *progress == Progress::OpeningFile);
         if reading_of(&session.draft.job, &info.file).is_some_and(|reading| *reading != info.preview.chosen) {
+            let old = session.files_in_use().find(|old| old.file == info.file).cloned();
+            let old = old.as_deref().unwrap_or(&info);
             let change = |job: &mut Job| match job {
-                Job::Partition(job) | Job::Skew(SkewJob { flow: job, .. }) => jobs::read_keys_from(job, &info),
-                Job::Sql(job) => jobs::read_table_again(job, &info),
+                Job::Partition(job) | Job::Skew(SkewJob { flow: job, .. }) => jobs::read_keys_again(job, old, &info),
+                Job::Sql(job) => jobs::read_table_again(job, old, &info),
                 Job::Lab(_) => {}
             };
             session.edit(Pace::Now, change, out);

@@ -196,6 +196,7 @@ impl Session {
             Export::FlinkScript => out.push(Effect::Download("skewlab.sql", text)),
             Export::ChangelogText => out.push(Effect::Download("changelog.txt", text)),
             Export::ChangelogCsv => out.push(Effect::Download("changelog.csv", text)),
+            Export::KeysCsv => out.push(Effect::Download("keys.csv", text)),
             Export::RowNumberRewrite | Export::ConflictClause => self.set_script(text, out),
         }
     }

@@ -26,6 +26,6 @@ pub(crate) use icon::{Icon, icon_button};
 pub(crate) use modal::Modal;
 pub(crate) use partitioners::{partitioner_name, partitioners};
 pub(crate) use problem::{Problem, RunStatus, notice};
-pub(crate) use save::{save_chart, save_table};
+pub(crate) use save::{export_table, save_chart, save_table};
 pub(crate) use table_form::table_form;
 pub(crate) use transport::Transport;

@@ -1,34 +1,42 @@
 //! Saving a chart as SVG and a table as CSV. In both, users' text stays text.
 
-use skewlab::player::protocol::spreadsheet;
+use skewlab::player::protocol::{Export, spreadsheet};
 use web_sys::Element;
 use yew::prelude::*;
 
 use crate::browser::{css_variable, download};
+use crate::state::SessionAction;
 use crate::ui::Ui;
 
 /// The room for the title, over a saved chart.
 const TITLE_HEIGHT: i32 = 28;
 
-/// A button that saves the chart in `area`: what plotters drew, and the captions of any overlay.
+/// A button that saves the chart in `area`: what plotters drew, and the captions of any overlay. The area's
+/// `data-basis`, which says what the figures rest on, follows the title.
 pub(crate) fn save_chart(ui: &Ui, file: &'static str, title: &str, area: &NodeRef) -> Html {
     let (area, heading) = (area.clone(), title.to_owned());
     let save = move |_| drop(area.cast().and_then(|area| svg(&area, &heading)).map(|svg| download(file, &svg)));
     button("SVG", t!(ui, "save-chart", title = title), save.into())
 }
 
-/// A button that saves rows, the first of which is the heading.
-pub(crate) fn save_table(
+/// A button that saves rows, the first of which is the heading. A cell is a text, or `None` for NULL.
+pub(crate) fn save_table<Cell: Into<Option<String>>>(
     ui: &Ui,
     file: &'static str,
     title: &str,
-    rows: impl Fn() -> Vec<Vec<String>> + 'static,
+    rows: impl Fn() -> Vec<Vec<Cell>> + 'static,
 ) -> Html {
-    button(
-        "CSV",
-        t!(ui, "save-table", title = title),
-        (move |_| drop(download(file, &spreadsheet(rows().into_iter())))).into(),
-    )
+    let save = move |_| drop(download(file, &spreadsheet(rows().into_iter().map(cells))));
+    button("CSV", t!(ui, "save-table", title = title), save.into())
+}
+
+pub(super) fn cells<Cell: Into<Option<String>>>(row: Vec<Cell>) -> Vec<Option<String>> {
+    row.into_iter().map(Into::into).collect()
+}
+
+/// A button that saves a table of which the page has only the beginning, so the player writes it.
+pub(crate) fn export_table(ui: &Ui, what: Export, title: &str) -> Html {
+    button("CSV", t!(ui, "save-table", title = title), ui.on(move |_| SessionAction::Export(what)))
 }
 
 fn button(format: &'static str, name: String, onclick: Callback<MouseEvent>) -> Html {
@@ -44,7 +52,8 @@ fn svg(area: &Element, title: &str) -> Option<String> {
         let (x, y, words) = (text.get_attribute("x")?, text.get_attribute("y")?, escape(&text.text_content()?));
         Some(format!(r#"<text x="{x}" y="{y}" text-anchor="{anchor}">{words}</text>"#))
     });
-    let (captions, title): (String, _) = (captions.collect(), escape(title));
+    let basis = area.get_attribute("data-basis").map(|basis| format!(" · {basis}")).unwrap_or_default();
+    let (captions, title): (String, _) = (captions.collect(), escape(&format!("{title}{basis}")));
     let (width, height) = (area.client_width().max(420), area.client_height() + TITLE_HEIGHT);
     let (paper, ink) = (css_variable("--panel"), css_variable("--ink"));
     Some(format!(

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::save::cells;
 use super::{Modal, save_table};
 use crate::shared::Shared;
 use crate::ui::{Ui, use_ui};
@@ -9,12 +10,19 @@ use crate::ui::{Ui, use_ui};
 /// A larger table would freeze the page. The file that it saves is whole.
 const MOST_CELLS: usize = 12_000;
 
-type Rows = Vec<Vec<String>>;
+/// `None` is NULL.
+type Rows = Vec<Vec<Option<String>>>;
 
 /// A button that opens `rows`, the first of which is the heading. They are made at the press, and then keep still.
-pub(crate) fn table_form(ui: &Ui, file: &'static str, title: &str, rows: impl Fn() -> Rows + 'static) -> Html {
+pub(crate) fn table_form<Cell: Into<Option<String>>>(
+    ui: &Ui,
+    file: &'static str,
+    title: &str,
+    rows: impl Fn() -> Vec<Vec<Cell>> + 'static,
+) -> Html {
+    let rows = Callback::from(move |()| rows().into_iter().map(cells).collect::<Rows>());
     let name = t!(ui, "table-form-of", title = title);
-    html! { <TableForm {file} {name} title={title.to_owned()} rows={Callback::from(move |()| rows())} /> }
+    html! { <TableForm {file} {name} title={title.to_owned()} {rows} /> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -58,14 +66,15 @@ fn Table(TableProps { file, title, rows }: &TableProps) -> Html {
     let ui = use_ui();
     let Some((heading, body)) = rows.split_first() else { return Html::default() };
     let (shown, saved) = (body.len().min(MOST_CELLS / heading.len().max(1)), rows.clone());
-    let cell = |(place, cell): (usize, &String)| {
+    let cell = |(place, cell): (usize, &Option<String>)| {
+        let cell = cell.as_ref().map_or_else(|| html! { <span class="muted">{ "NULL" }</span> }, Html::from);
         html! { if place == 0 { <th scope="row">{ cell }</th> } else { <td>{ cell }</td> } }
     };
     html! {
         <>
             <div class="scroller table-form" tabindex="0" role="group" aria-label={title.clone()}>
                 <table>
-                    <thead><tr>for name in heading { <th scope="col">{ name }</th> }</tr></thead>
+                    <thead><tr>for name in heading { <th scope="col">{ name.clone() }</th> }</tr></thead>
                     <tbody>for row in &body[..shown] { <tr>{ for row.iter().enumerate().map(cell) }</tr> }</tbody>
                 </table>
             </div>

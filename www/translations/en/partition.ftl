@@ -51,7 +51,13 @@ route-broadcast = Everywhere: each subtask gets its own copy of each record.
 route-global = Everything goes to subtask 0, whatever its key.
 route-key-ignored = This partitioner does not look at the key, so one key's records can end up on many subtasks. Click a moving record to see its way.
 subtask-title = What does subtask { $subtask } get?
+other-keys = { $count ->
+        [one] { $count } other key
+       *[other] { $count } other keys
+    }
+other-keys-at-least = other keys, { $count } or more
 all-records = all records
+all-records-estimated = all records, estimated
 idle-no-keys = Nothing: no key hashes into its key groups.
 idle-unchosen = Nothing: the partitioner never picks it.
 
@@ -63,7 +69,7 @@ key-count = { $count ->
     }
 column-share = share
 column-group = group
-most-frequent = The { $count } most frequent keys are listed.
+most-frequent = The { $count } most frequent keys are listed; the CSV file has them all.
 source-carriers = Flights per carrier
 source-airports = Flights per airport
 source-uniform = Generate: uniform
@@ -88,6 +94,9 @@ key-remove-column = Remove this column from the key
 api = Hashing
 api-datastream = The DataStream API hashes the key's Java hashCode().
 api-sql = Flink SQL hashes the key's bytes as a binary row.
+basis-hash = { $api } hash of { $types }
+basis-estimate = estimated from a sample
+largest-key-column = Largest key: { $column }
 
 chart-key-groups = Records per key group
 chart-subtasks = Records per subtask

@@ -175,7 +175,8 @@ sink-form = Form of the result
 form-table = Table
 form-table-detail = The sink as a database table, beside the batch answer.
 form-topic = Topic
-form-topic-detail = The sink as an upsert topic in Kafka.
+form-topic-tail = The last { $shown } of { $count } records.
+topic-detail = The sink as an upsert topic in Kafka.
 form-time = Over time
 form-time-detail = Each value that the sink shows, against the true one.
 primary-key-mark = (key)
@@ -186,7 +187,7 @@ topic-replaced = replaced
 topic-detail = { $count ->
         [one] { $count } tombstone
        *[other] { $count } tombstones
-    }. Each tells readers that its key has gone.
+    } in all. Each tells readers that its key has gone.
 no-row = no row
 history-value = Value to plot
 history-title = { $value }, step by step, in the sink and in the batch answer
@@ -199,6 +200,7 @@ history-remark = remark
 history-differs = differs
 history-never-true = never true
 history-wrong = never true: { $count }
+history-some-values = only some keys and columns are offered
 history-part = inputs { $first }–{ $last }
 
 sink-keys = Sink keys

@@ -79,3 +79,4 @@ cause-file-too-large-for-page = 页面最多能打开 { $limit } MB 的文件；
 cause-job-too-large-for-page = 这个作业需要的内存超过了页面给它的 { $limit } MB；请减少行数或键的数量，或改用 skewlab 的命令行
 cause-race-too-large-for-page = 页面最多能为 { $limit } 行输入搜索顺序；重现竞争只需要少数几行，请减少行数，或改用 skewlab 的命令行
 cause-changelog-too-large-for-page = 变更日志超过了页面能保存的 { $limit } MB；skewlab 的命令行可以完整输出
+cause-keys-too-large-for-page = 键的列表超过了页面能保存的 { $limit } MB；skewlab keys --json 可以完整输出

@@ -157,7 +157,8 @@ sink-form = 结果的显示方式
 form-table = 表
 form-table-detail = 把 sink 看作数据库表，并与批计算结果对照。
 form-topic = Topic
-form-topic-detail = 把 sink 看作 Kafka 中的 upsert topic。
+form-topic-tail = 共 { $count } 条记录，只显示最后 { $shown } 条。
+topic-detail = 把 sink 看作 Kafka 中的 upsert topic。
 form-time = 随时间变化
 form-time-detail = Sink 显示过的每个值，与正确值对照。
 primary-key-mark = （主键）
@@ -178,6 +179,7 @@ history-remark = 备注
 history-differs = 不一致
 history-never-true = 从未正确过
 history-wrong = 从未正确的值：{ $count } 个
+history-some-values = 只提供部分键和列
 history-part = 输入 { $first }–{ $last }
 
 sink-keys = 主键与 upsert 键
