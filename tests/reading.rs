@@ -1,10 +1,14 @@
 //! Files as users have them. Each gives the clean file's result, or a message that names the place and the setting.
 
 mod common;
+#[path = "reading/counting.rs"]
+mod counting;
 #[path = "reading/page.rs"]
 mod page;
 #[path = "reading/properties.rs"]
 mod properties;
+#[path = "reading/titles_and_totals.rs"]
+mod titles_and_totals;
 
 use common::{Outcome, folder_with, skewlab};
 use serde_json::{Value, json};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
-use skewlab::command::{KeyQuery, counting_script};
+use skewlab::command::{KeyQuery, counting_command, counting_script};
 use skewlab::scenario::{Api, KeyColumn, Partitioner};
 
 use crate::reading::ReadingArguments;
@@ -88,8 +88,10 @@ pub struct KeysArguments {
 }
 
 fn counting_help() -> String {
-    let script = counting_script(&KeyColumn { name: "your_key".into(), data_type: "STRING".into() });
-    format!("To count the keys on a cluster, run this there and give skewlab the file that it writes:\n\n{script}")
+    let (script, command) = (counting_script("your_key"), counting_command());
+    format!(
+        "To count the keys on a cluster, run this there:\n\n{script}\nThen name your job's API and key type, which both change the hash:\n\n{command}"
+    )
 }
 
 impl KeysArguments {

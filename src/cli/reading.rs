@@ -19,6 +19,9 @@ pub struct ReadingArguments {
     /// Whether the table's first row names its columns
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = HEADING)]
     header: Option<bool>,
+    /// Whether the table's last row sums up the others, and is left out
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = HEADING)]
+    total_row: Option<bool>,
     /// Whether a double quote encloses a cell; if not, it is part of the text
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = HEADING)]
     quotes: Option<bool>,
@@ -35,12 +38,14 @@ pub struct ReadingArguments {
 
 impl ReadingArguments {
     pub fn settings(&self) -> Reading {
-        let Self { ref encoding, layout, skip_lines, header, quotes, skip_spaces, decimal_mark, date_order } = *self;
+        let Self { ref encoding, layout, skip_lines, header, total_row, quotes, skip_spaces, decimal_mark, date_order } =
+            *self;
         Reading {
             encoding: encoding.clone(),
             layout,
             skip_lines,
             header,
+            total_row,
             quotes,
             skip_spaces,
             decimal_mark,

@@ -8,7 +8,7 @@ use crate::analysis::{busiest_over_mean, skew_percent};
 use crate::data::{DataType, Row, Value};
 use crate::datastream::{key_selector, routable};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{File, KeyFile, KeyReader, KeyTable};
+use crate::input::{COUNTED_NULL, File, KeyFile, KeyReader, KeyTable};
 use crate::partition::KeyGroups;
 use crate::scenario::{Api, KeyColumn, Reading};
 use crate::sql::backticked;
@@ -37,23 +37,31 @@ impl KeyQuery {
 }
 
 /// A Flink SQL script that counts a table's keys on a cluster. It writes a file that `skewlab keys` and the page read.
-pub fn counting_script(key: &KeyColumn) -> String {
-    let name = backticked(&key.name);
-    let data_type = key.parsed_type().ok().filter(|it| *it != DataType::Uuid).unwrap_or(DataType::String);
+/// The key keeps whatever type it has.
+pub fn counting_script(column: &str) -> String {
+    let name = backticked(column);
     format!(
         "SET 'execution.runtime-mode' = 'batch';
-CREATE TEMPORARY TABLE key_counts (k {data_type}, records BIGINT) WITH (
-  'connector' = 'filesystem', 'path' = '/tmp/key-counts',
-  'format' = 'csv', 'sink.parallelism' = '1');
 -- A Kafka table needs 'scan.bounded.mode' = 'latest-offset'.
-INSERT INTO key_counts
-SELECT {name}, COUNT(*) FROM your_table GROUP BY {name};
+CREATE TABLE default_catalog.default_database.key_counts WITH (
+  'connector' = 'filesystem', 'path' = '/tmp/key-counts', 'format' = 'csv',
+  'csv.null-literal' = '{COUNTED_NULL}', 'sink.parallelism' = '1')
+AS SELECT {name}, COUNT(*) AS records FROM your_table GROUP BY {name};
 "
     )
 }
 
+/// The command that reads that file, for a SQL job that groups by a BIGINT.
+pub fn counting_command() -> String {
+    let file = format!("/tmp/key-counts/part-* --header=false --null-literal '{COUNTED_NULL}'");
+    format!("skewlab keys {file} \\\n  --api sql --column 1:BIGINT --count-column 2 --parallelism 8\n")
+}
+
 #[derive(Debug, Serialize)]
 pub struct KeyReport {
+    /// Whose hash placed the keys, and the types that it was given.
+    api: Api,
+    key_types: Vec<String>,
     max_parallelism: u32,
     subtasks: Vec<u64>,
     skew_percent: f64,
@@ -98,6 +106,8 @@ pub fn keys(name: &str, file: File, query: &KeyQuery) -> Result<KeyReport> {
     let keys = table.keys.iter().map(place).collect();
     let two_places = |figure: f64| (figure * 100.0).round() / 100.0;
     Ok(KeyReport {
+        api: query.api,
+        key_types: table.types.iter().map(DataType::to_string).collect(),
         max_parallelism: groups.max_parallelism(),
         skew_percent: two_places(skew_percent(&subtasks)),
         busiest_over_mean: two_places(busiest_over_mean(&subtasks)),
@@ -112,6 +122,7 @@ impl fmt::Display for KeyReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const BAR: u64 = 40;
         let most = self.subtasks.iter().copied().max().unwrap_or(0).max(1);
+        writeln!(f, "{} hash of {} (--api, --column)\n", self.api.name(), self.key_types.join(", "))?;
         writeln!(f, "subtask     records")?;
         for (subtask, records) in self.subtasks.iter().enumerate() {
             let line = format!("{subtask:>7} {records:>11}  {}", "█".repeat((records * BAR).div_ceil(most) as usize));

@@ -10,7 +10,7 @@ mod run;
 pub use advise::{AdviceReport, advise, advise_on_keys};
 pub use explain::{Explanation, explain};
 pub use export::export;
-pub use keys::{KeyQuery, KeyReport, counting_script, keys};
+pub use keys::{KeyQuery, KeyReport, counting_command, counting_script, keys};
 pub use race::race;
 pub use run::{Run, SinkRow};
 

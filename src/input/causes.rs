@@ -111,9 +111,17 @@ causes! {
         ReadAsText { column: String, text: String },
         #[error("blank rows are left out: {rows}, the first of them here")]
         BlankRows { rows: u64 },
-        #[error("the last row, \"{text}\", is read as data; if it sums up the others, delete it")]
+        #[error("the last row, \"{text}\", is read as data; if it sums up the others, leave it out (--total-row)")]
         TotalRow { text: String },
-        #[error("the count of \"{text}\" is the sum of those above, so the row is left out as a total")]
+        #[error("the row \"{text}\" is read as data; if it sums up others, delete it")]
+        TotalAmongRows { text: String },
+        #[error("the last row, \"{text}\", is taken for a total and left out; if it is data, say so (--total-row=false)")]
+        TotalAssumed { text: String },
+        #[error("\"{text}\" is counted as a key; if it is a header or a total, delete it")]
+        OddKeyInList { text: String },
+        #[error("\"{text}\" is read as data; if it is the header, set the lines above the table to {lines} (--skip-lines, --header)")]
+        MayBeHeader { text: String, lines: u64 },
+        #[error("the count of \"{text}\" is the sum of those above, so the row is left out as a total (--total-row)")]
         TotalSkipped { text: String },
     }
 }

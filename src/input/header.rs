@@ -3,8 +3,10 @@
 //! The best sign of a header is that it holds the names that the user asks for. The next is text above a column of
 //! numbers or dates. A table of nothing but text gives only hints, so a notice says what was made of them.
 
+use super::list::{Top, find_title};
 use super::record::Record;
 use super::spelling::Look;
+use super::total::label_of;
 
 /// How many rows a title and its notes can take.
 const MOST_TITLE_ROWS: usize = 30;
@@ -38,7 +40,12 @@ impl Trial {
     pub(super) fn new(rows: Vec<Record>) -> Self {
         let widths = || rows.iter().filter(|row| !row.is_blank()).map(Record::width).filter(|width| *width > 1);
         let width = widths().rev().max_by_key(|width| widths().filter(|it| it == width).count()).unwrap_or(1);
-        let fitting: Vec<_> = rows.iter().filter(|row| !row.is_blank() && row.fits(width)).collect();
+        Self::of_width(rows, width)
+    }
+
+    pub(super) fn of_width(rows: Vec<Record>, width: usize) -> Self {
+        let is_data = |row: &&Record| !row.is_blank() && row.fits(width) && label_of(row).is_none();
+        let fitting: Vec<_> = rows.iter().filter(is_data).collect();
         // The later rows are data, whatever the first are.
         let body = &fitting[fitting.len() / 2..];
         let looks = (0..width).map(|place| Look::of_most(body.iter().map(|row| row.text(place)))).collect();
@@ -68,6 +75,21 @@ impl Trial {
             *before == 0 || row.width() > 1 || self.follows_gap(*place)
         };
         rows.enumerate().filter(can_head).filter(move |(_, (_, row))| holds_all(row)).map(|(_, (place, _))| place)
+    }
+
+    /// Where a single column begins, if a title stands above it. A title may have commas in it, but no key does.
+    pub(super) fn start_below_title(&self, names: &[&str], expects_header: bool) -> Option<Start> {
+        let texts: Vec<_> =
+            self.full_rows().map(|(_, row)| (row.line, Vec::from_iter(row.texts()).join(","))).collect();
+        let lines: Vec<_> = texts.iter().map(|(line, text)| (*line, text.as_str())).collect();
+        let Top { title, has_header } = find_title(&lines, names, expects_header)?;
+        let (row, first) = self.full_rows().nth(title)?;
+        let header = match has_header {
+            true if names.iter().any(|name| is_same_name(name, first.text(0))) => Header::Present,
+            true => Header::Likely,
+            false => Header::Absent,
+        };
+        self.full_rows().skip(title).all(|(_, row)| row.fits(1)).then_some(Start { row, header })
     }
 
     /// Where the table begins, going by the looks of its cells. `expects_header` decides when nothing else does.

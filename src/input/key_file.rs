@@ -14,6 +14,8 @@ use crate::scenario::{KeyColumn, Layout, Reading};
 const SLICE: usize = 16_384;
 /// Most records have a key that comes early. Remembering every spelling would double the memory for the rest.
 const REMEMBERED_SPELLINGS: usize = 1 << 15;
+/// Flink's CSV format would otherwise write NULL and the empty text alike.
+pub(crate) const COUNTED_NULL: &str = "\\N";
 /// What people and query engines call a column of counts.
 const COUNT_NAMES: [&str; 12] =
     ["count", "cnt", "n", "records", "rows", "row count", "count(*)", "count(1)", "EXPR$1", "_c1", "数量", "次数"];
@@ -98,10 +100,19 @@ impl KeyReader {
         }
         // How a list is cut can be seen in the list itself.
         sheet.notices.retain(|notice| notice.code() == "header-assumed");
-        Ok(Self::over(sheet, vec![0], Some(1), None, KeyCounter::new(vec![data_type], false)))
+        let null = counted_null(&sheet);
+        Ok(Self::over(sheet, vec![0], Some(1), null, KeyCounter::new(vec![data_type], false)))
     }
 
-    fn over(sheet: Sheet, columns: Vec<usize>, count: Option<usize>, null: Option<&str>, counter: KeyCounter) -> Self {
+    fn over(
+        mut sheet: Sheet,
+        columns: Vec<usize>,
+        count: Option<usize>,
+        null: Option<&str>,
+        counter: KeyCounter,
+    ) -> Self {
+        // With counts, a total is known by its sum in a file of any length.
+        sheet.finds_total &= count.is_none();
         Self {
             null_literal: null.or((!sheet.is_json()).then_some("")).map(Into::into),
             sheet,
@@ -207,6 +218,11 @@ pub(super) fn counts_in(sheet: &Sheet) -> Option<usize> {
         // A bad count among good ones is to be reported, and no reason to count each key once.
         && sheet.sampled(1).filter(|cell| is_count(cell)).count() * 2 > keys.len();
     is_list.then_some(1)
+}
+
+/// The text for NULL that the counting script writes, if a list of keys with counts has it.
+pub(super) fn counted_null(sheet: &Sheet) -> Option<&'static str> {
+    sheet.sampled(0).any(|key| key == COUNTED_NULL).then_some(COUNTED_NULL)
 }
 
 /// Separators at the ends of the rows add only empty columns.

@@ -3,8 +3,8 @@
 //! Readers work in slices, so that a caller can show progress and stop. They never touch a file system: bytes come from
 //! whoever implements [`Files`].
 //!
-//! A file is read as it comes, in layers: `lines` decodes it, `record` cuts lines into cells, `shape` and `header` find
-//! the table in them, `spelling` reads numbers and dates, and `sheet` puts those together for `key_file`, `table_file`
+//! A file is read as it comes, in layers: `lines` decodes it, `record` cuts lines into cells, `shape`, `header`, `list`
+//! and `total` find the table in them, `spelling` reads numbers and dates, and `sheet` puts those together for `key_file`, `table_file`
 //! and `preview`. What a file leaves in doubt is an error that names the setting; what was found out is a notice.
 
 mod causes;
@@ -17,6 +17,7 @@ mod json;
 mod key_file;
 mod keys;
 mod lines;
+mod list;
 mod merged;
 mod packed;
 mod preview;
@@ -26,14 +27,16 @@ mod sheet;
 mod spelling;
 mod table;
 mod table_file;
+mod total;
 
 use std::io::Read;
 
 pub(crate) use causes::{InputError, InputNotice};
 pub use encoding::Decoder;
 pub(crate) use generate::within;
-pub(crate) use key_file::{KeyFile, KeyReader};
+pub(crate) use key_file::{COUNTED_NULL, KeyFile, KeyReader};
 pub(crate) use keys::KeyTable;
+pub(crate) use list::doubts_about_list;
 pub(crate) use merged::{Input, InputReader, TableScan};
 pub(crate) use packed::PackedRows;
 pub(crate) use preview::{Glance, glance, is_previewed};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::encoding::{UTF_8, WESTERN};
 use super::header::Header;
 use super::infer::{column_type, null_literal};
-use super::key_file::counts_in;
+use super::key_file::{counted_null, counts_in};
 use super::lines::HEAD_LINES;
 use super::record::Dialect;
 use super::sheet::{Sheet, agreed};
@@ -67,11 +67,11 @@ pub(crate) fn glance(name: &str, open: impl Fn() -> File, chosen: &Reading) -> R
 /// Whether a notice from reading a file's keys only repeats what its preview says.
 pub(crate) fn is_previewed(notice: &Diagnostic) -> bool {
     let is_late = matches!(notice.place(), Place::Line { line, .. } if *line > HEAD_LINES);
-    !is_late && !["padded-key", "blank-rows", "total-row", "total-skipped"].contains(&notice.code())
+    !is_late && !["padded-key", "blank-rows"].contains(&notice.code()) && !notice.code().starts_with("total-")
 }
 
 fn look_at(mut sheet: Sheet) -> Result<Glance> {
-    let null_literal = null_literal(&sheet);
+    let null_literal = counts_in(&sheet).and(counted_null(&sheet)).or_else(|| null_literal(&sheet));
     let types: Vec<_> = (0..sheet.shape.names.len()).map(|place| column_type(&sheet, place, null_literal)).collect();
     let mut preview = Preview { chosen: sheet.chosen.clone(), found: found(&sheet, &types), ..Preview::default() };
     let last_line = sheet.sample.last().map_or(0, |row| row.line);
@@ -98,6 +98,7 @@ fn found(sheet: &Sheet, types: &[DataType]) -> Reading {
         layout: sheet.shape.dialect.layout(),
         skip_lines: u32::try_from(sheet.shape.skip_lines).ok(),
         header: (!sheet.is_json()).then_some(sheet.shape.header != Header::Absent),
+        total_row: sheet.sampled_total.then_some(true),
         quotes: separated.map(|it| it.quote.is_some()),
         skip_spaces: separated.map(|it| it.skip_spaces),
         decimal_mark: agreed(spellings().map(|it| it.mark)),

@@ -153,7 +153,8 @@ impl Head<'_> {
             true => fitting * 2 > all || begins_wide,
             false => fitting * 2 > all && !(is_prose && trial.is_all_text()),
         };
-        trial.width > 1 && (has_header || is_regular) && (begins_wide || !self.is_numbers())
+        let is_titled_list = || trial.start_below_title(&[], self.is_named_as_table()).is_some();
+        trial.width > 1 && (has_header || is_regular) && !is_titled_list() && (begins_wide || !self.is_numbers())
     }
 
     /// A lone column of numbers with decimal commas would pass for two.
@@ -170,8 +171,10 @@ impl Head<'_> {
 
     /// A CSV file of one column may have quotes around its keys. In a list, a quote is part of its key.
     fn one_column(&self, csv: Dialect) -> (Dialect, Trial) {
-        let trial = self.trial(csv);
-        let is_csv = trial.full_rows().all(|(_, row)| row.fits(1) && (row.is_quoted || self.is_named_as_table()));
+        let trial = Trial::of_width(self.trial(csv).rows, 1);
+        let first = trial.start_below_title(&[], self.is_named_as_table()).map_or(0, |start| start.row);
+        let is_cell = |row: &Record| row.fits(1) && (row.is_quoted || self.is_named_as_table());
+        let is_csv = trial.full_rows().all(|(place, row)| place < first || is_cell(row));
         match () {
             _ if self.is_counted() => self.attempt(Dialect::CountKey),
             _ if is_csv => (csv, trial),
@@ -188,6 +191,11 @@ impl Head<'_> {
             Some(row) => Start { row, header: Header::Present },
             None if self.chosen.skip_lines.is_some() => {
                 Start { row: first, header: trial.header_at(first, expects_header) }
+            }
+            None if trial.width == 1
+                && let Some(start) = trial.start_below_title(names, expects_header) =>
+            {
+                start
             }
             None => trial.start(expects_header),
         };

@@ -4,9 +4,11 @@ use std::cell::OnceCell;
 
 use super::header::{Header, is_same_name};
 use super::lines::Lines;
+use super::list::possible_header;
 use super::record::{Cutter, Dialect, Record};
 use super::shape::{Head, Shape};
 use super::spelling::{Look, Spelling};
+use super::total::{label_of, sums_up};
 use super::{File, InputError, InputNotice, MAX_COLUMNS, excerpt};
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
@@ -14,7 +16,6 @@ use crate::scenario::{DecimalMark, Layout, Reading};
 
 /// How many cells decide whether a column holds numbers or dates.
 const GLANCED_CELLS: usize = 200;
-const TOTAL_WORDS: [&str; 8] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计"];
 
 pub(super) struct Sheet {
     pub shape: Shape,
@@ -29,8 +30,16 @@ pub(super) struct Sheet {
     columns: Vec<Column>,
     /// The first blank row that was left out although it might have been meant, and how many there were.
     blanks: Option<(u64, u64)>,
-    /// The latest row, if it calls itself a total.
-    total: Option<(u64, String)>,
+    /// How many rows have been given out.
+    rows: usize,
+    /// The next row, where it had to be read to know that the current one is not the last.
+    ahead: Option<Record>,
+    /// Whether a last row that looks like a total is left out. Flink would read it, and counts are checked elsewhere.
+    pub finds_total: bool,
+    /// Whether the sample ended in a total, which is then no longer in it.
+    pub sampled_total: bool,
+    /// How many rows have called themselves a total, and what was made of the latest.
+    totals: (u64, Option<Diagnostic>),
 }
 
 #[derive(Default)]
@@ -57,7 +66,11 @@ impl Sheet {
             row: Record::default(),
             notices: Vec::new(),
             blanks: None,
-            total: None,
+            rows: 0,
+            ahead: None,
+            finds_total: false,
+            sampled_total: false,
+            totals: (0, None),
             shape,
             sample,
             chosen,
@@ -86,11 +99,23 @@ impl Sheet {
             }
             _ if sheet.shape.names.is_empty() => Err(InputError::EmptyFile.at(Place::File(name.into()))),
             _ => {
+                sheet.finds_total = !sheet.is_json();
+                sheet.drop_sampled_total();
                 sheet.describe();
                 sheet.learn_spellings(&Vec::from_iter(0..sheet.columns.len()), true);
                 Ok(sheet)
             }
         }
+    }
+
+    /// The word `Total` must not make text of a column of numbers.
+    fn drop_sampled_total(&mut self) {
+        let Some((last, above)) = self.sample.split_last() else { return };
+        let is_alone = || above.iter().all(|row| label_of(row).is_none());
+        let is_total =
+            self.finds_total && label_of(last).is_some_and(|it| is_alone() && sums_up(last, it, above, true));
+        self.sampled_total = self.chosen.total_row.unwrap_or(is_total);
+        self.sample.pop_if(|_| self.sampled_total);
     }
 
     fn skip_title(&mut self) -> Result<()> {
@@ -129,6 +154,14 @@ impl Sheet {
         ];
         let notices: Vec<_> = found.into_iter().flatten().map(|notice| self.at(skip_lines + 1, notice)).collect();
         self.notices.extend(notices);
+        if self.columns.len() == 1 && !self.is_json() && self.chosen.skip_lines.is_none() {
+            let above = (self.shape.header != Header::Absent).then(|| (skip_lines + 1, self.shape.names[0].as_str()));
+            let rows = self.sample.iter().take(GLANCED_CELLS).map(|row| (row.line, row.text(0)));
+            if let Some((line, text)) = possible_header(&above.into_iter().chain(rows).collect::<Vec<_>>()) {
+                let doubt = InputNotice::MayBeHeader { text: excerpt(text.as_bytes()), lines: line - 1 };
+                self.notices.extend((skip_lines == 0).then_some(self.at(line, doubt)));
+            }
+        }
     }
 
     /// Learns from the sample how these columns are spelled. One that does not show it follows the others, if they agree.
@@ -183,8 +216,51 @@ impl Sheet {
         })
     }
 
-    /// Moves to the next row that is not blank, or that `is_meant` holds for. Gives false at the end.
+    /// Moves to the next row that is not blank, or that `is_meant` holds for. Gives false at the end, or at a total there.
     pub(super) fn advance(&mut self, is_meant: impl Fn(&Self) -> bool) -> Result<bool> {
+        if let Some(row) = self.ahead.take() {
+            self.row = row;
+        } else if !self.next_row(&is_meant)? {
+            return Ok(false);
+        }
+        let label = label_of(&self.row);
+        if label.is_some() || self.chosen.total_row == Some(true) {
+            let current = std::mem::take(&mut self.row);
+            let has_more = self.next_row(&is_meant)?;
+            self.ahead = Some(std::mem::replace(&mut self.row, current)).filter(|_| has_more);
+            if self.is_left_out_as_total(label, !has_more) {
+                return Ok(false);
+            }
+        }
+        self.rows += 1;
+        Ok(true)
+    }
+
+    /// Judges the current row, and says what was made of it unless the user has.
+    fn is_left_out_as_total(&mut self, label: Option<usize>, is_last: bool) -> bool {
+        let Some(label) = label.filter(|_| self.chosen.total_row.is_none()) else {
+            return is_last && self.chosen.total_row == Some(true);
+        };
+        let above = &self.sample[..self.rows.min(self.sample.len())];
+        let may_be = is_last && self.finds_total && self.totals.0 == 0;
+        let is_total = may_be && sums_up(&self.row, label, above, above.len() == self.rows);
+        self.totals.0 += 1;
+        let text = excerpt(self.row.text(label).as_bytes());
+        let notice = match (is_total, is_last) {
+            (true, _) => InputNotice::TotalAssumed { text },
+            (false, true) => InputNotice::TotalRow { text },
+            // A key that comes again and again is a key.
+            (false, false) if self.totals.0 > 1 => {
+                self.totals.1 = None;
+                return false;
+            }
+            (false, false) => InputNotice::TotalAmongRows { text },
+        };
+        self.totals.1 = Some(self.blame(notice, None));
+        is_total
+    }
+
+    fn next_row(&mut self, is_meant: &impl Fn(&Self) -> bool) -> Result<bool> {
         while self.cutter.next(&mut self.lines, &mut self.row)? {
             // In a file of one column, an empty line can be an empty cell. Flink takes it for one.
             if self.row.width() == 0 && self.columns.len() == 1 && !self.is_json() {
@@ -192,9 +268,6 @@ impl Sheet {
             }
             let has_cells = self.row.width() > 0;
             if !self.row.is_blank() || (has_cells && (self.is_json() || is_meant(self))) {
-                let first = self.row.get(0).unwrap_or_default();
-                let word = TOTAL_WORDS.iter().find(|word| word.as_bytes().eq_ignore_ascii_case(first));
-                self.total = word.map(|_| (self.row.line, excerpt(first)));
                 return Ok(true);
             }
             if has_cells {
@@ -204,10 +277,13 @@ impl Sheet {
         Ok(false)
     }
 
-    /// Leaves out the current row, if it calls itself a total. Gives whether it does.
+    /// For a row whose count is the sum of those above: leaves it out if it calls itself a total, and gives whether it does.
     pub(super) fn skip_total(&mut self) -> bool {
-        let notice = self.total.take().map(|(line, text)| self.at(line, InputNotice::TotalSkipped { text }));
-        notice.map(|notice| self.notices.push(notice)).is_some()
+        let Some(label) = label_of(&self.row).filter(|_| self.chosen.total_row != Some(false)) else { return false };
+        let text = excerpt(self.row.text(label).as_bytes());
+        self.notices.push(self.blame(InputNotice::TotalSkipped { text }, None));
+        self.totals.1 = None;
+        true
     }
 
     /// Whether the current row could be cut into the right number of cells.
@@ -262,7 +338,7 @@ impl Sheet {
     pub(super) fn all_notices(&self) -> Vec<Diagnostic> {
         let respelled = self.columns.iter().filter_map(|column| column.respelled.get());
         let blanks = self.blanks.map(|(line, rows)| self.at(line, InputNotice::BlankRows { rows }));
-        let total = self.total.clone().map(|(line, text)| self.at(line, InputNotice::TotalRow { text }));
+        let total = self.totals.1.clone();
         self.lines.notice.iter().chain(&self.notices).chain(respelled).cloned().chain(blanks).chain(total).collect()
     }
 }

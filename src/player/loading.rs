@@ -11,7 +11,7 @@ use super::{Shown, limits};
 use crate::advisor::{Advisor, Study};
 use crate::datastream::OpenKeys;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{Files, InputReader, KeyTable, is_previewed};
+use crate::input::{Files, InputReader, KeyTable, doubts_about_list, is_previewed};
 use crate::scenario::{Job, Keys, PartitionJob, Scenario, SkewJob, SqlJob};
 use crate::sql::Plan;
 
@@ -115,8 +115,10 @@ impl Loading {
         let next = match self {
             Self::ReadingKeys(keyed, mut keys) => {
                 cache.key_notices = keys.notices()?;
-                if matches!(keyed.flow.keys, Keys::File { .. }) {
-                    cache.key_notices.retain(|notice| !is_previewed(notice));
+                match &keyed.flow.keys {
+                    Keys::File { .. } => cache.key_notices.retain(|notice| !is_previewed(notice)),
+                    Keys::List(text) => cache.key_notices = doubts_about_list(text),
+                    _ => {}
                 }
                 let table = Rc::new(keys.finish()?);
                 cache.keys = Some((keyed.flow.clone(), keyed.seed, table.clone()));

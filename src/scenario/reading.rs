@@ -17,6 +17,9 @@ pub struct Reading {
     /// Whether the table's first row names its columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<bool>,
+    /// Whether the table's last row sums up the others, and is left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total_row: Option<bool>,
     /// Whether a double quote encloses a cell. If not, it is part of the text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quotes: Option<bool>,
@@ -42,6 +45,7 @@ impl Reading {
             layout: self.layout.or(other.layout),
             skip_lines: self.skip_lines.or(other.skip_lines),
             header: self.header.or(other.header),
+            total_row: self.total_row.or(other.total_row),
             quotes: self.quotes.or(other.quotes),
             skip_spaces: self.skip_spaces.or(other.skip_spaces),
             decimal_mark: self.decimal_mark.or(other.decimal_mark),

@@ -24,7 +24,7 @@ pub(crate) fn counting_help(ui: &Ui, key: &KeyColumn) -> Html {
         <details class="counting">
             <summary>{ t!(ui, "counting") }</summary>
             <p class="muted footnote">{ t!(ui, "counting-detail") }</p>
-            <pre class="mono" tabindex="0">{ skewlab::command::counting_script(key) }</pre>
+            <pre class="mono" tabindex="0">{ skewlab::command::counting_script(&key.name) }</pre>
         </details>
     }
 }
@@ -69,6 +69,7 @@ fn summary(ui: &Ui, found: &Reading) -> String {
         found.layout.map(|layout| t!(ui, settings::layout_name(layout))),
         found.skip_lines.filter(|count| *count > 0).map(|count| t!(ui, "reading-skipped", count = count)),
         (found.header == Some(false)).then(|| t!(ui, "reading-no-header")),
+        (found.total_row == Some(true)).then(|| t!(ui, "reading-total-skipped")),
         (found.skip_spaces == Some(true)).then(|| t!(ui, "reading-spaces-skipped")),
         (found.decimal_mark == Some(DecimalMark::Comma)).then(|| t!(ui, "reading-decimal-comma")),
         found.date_order.map(|order: DateOrder| t!(ui, settings::order_name(order))),

@@ -47,6 +47,7 @@ pub(super) fn settings(ui: &Ui, info: &FileInfo) -> Html {
             { form.field(Id("reading-layout"), |it| &mut it.layout, LAYOUTS, |it| t!(ui, layout_name(*it))) }
             { form.field(Id("reading-skip-lines"), |it| &mut it.skip_lines, 0..=MOST_SKIPPED, u32::to_string) }
             { form.field(Id("reading-header"), |it| &mut it.header, [true, false], yes_or_no) }
+            { form.field(Id("reading-total-row"), |it| &mut it.total_row, [true, false], yes_or_no) }
             { form.field(Id("reading-decimal-mark"), |it| &mut it.decimal_mark, marks, mark_name) }
             { form.field(Id("reading-date-order"), |it| &mut it.date_order, orders, |it| t!(ui, order_name(*it))) }
             { form.field(Id("reading-quotes"), |it| &mut it.quotes, [true, false], yes_or_no) }

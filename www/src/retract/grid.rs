@@ -7,13 +7,14 @@ use wasm_bindgen::JsCast;
 use web_sys::ClipboardEvent;
 use yew::prelude::*;
 
+use super::paste::{CellPaste, paste_note};
 use super::tables::Target;
 use super::{Moment, sheet};
 use crate::browser::value_of;
 use crate::shared::Shared;
 use crate::state::SessionAction;
 use crate::ui::use_ui;
-use crate::widgets::{Icon, Modal, icon_button, menu, use_reveal};
+use crate::widgets::{Icon, icon_button, menu, use_reveal};
 
 /// A pasted table can have thousands of rows, and each cell is a form control.
 const PAGE: usize = 50;
@@ -42,6 +43,14 @@ pub(super) fn Grid(GridProps { draft, target, moment, mistake }: &GridProps) -> 
         use_followed_row(mistake.as_ref().map_or(read.saturating_sub(1) as usize, |(row, _)| *row), grid.len());
     let first = (*followed).min(grid.len().saturating_sub(1)) / PAGE * PAGE;
     let pane = use_reveal("table:not(:focus-within) tr.followed", *followed);
+    let last_paste = use_state(|| None::<Shared<CellPaste>>);
+    let (set_last, latest_draft) = (last_paste.setter(), use_mut_ref(|| draft.clone()));
+    latest_draft.replace(draft.clone());
+    let on_paste = use_callback((target.clone(), ui.clone()), move |(at, text), (target, ui)| {
+        let before =
+            if let Some(Rows::Grid(grid)) = target.rows(&latest_draft.borrow()) { grid.clone() } else { Vec::new() };
+        set_last.set(Some(CellPaste::apply(ui, target, CellPaste::new(before, at, text), None)));
+    });
     let page = &grid[first..grid.len().min(first + PAGE)];
     let widths = Shared::new(column_widths(target, page));
     let row = |(index, row): (usize, &GridRow)| {
@@ -50,7 +59,8 @@ pub(super) fn Grid(GridProps { draft, target, moment, mistake }: &GridProps) -> 
         let table = run.map(|(moment, input)| &moment.plan.inputs[input]).filter(|table| (index as u64) < table.rows);
         let id = table.map(|table| table.first + index as u64);
         let mistake = mistake.clone().filter(|(wrong, _)| *wrong == index).map(|(_, column)| column);
-        html! { <Row target={target.clone()} {index} {id} row={row.clone()} widths={&widths} {class} {mistake} /> }
+        html! { <Row target={target.clone()} {index} {id} row={row.clone()} widths={&widths} {class} {mistake}
+        on_paste={&on_paste} /> }
     };
     let turn_to = |row: usize| {
         let set_followed = followed.setter();
@@ -71,6 +81,9 @@ pub(super) fn Grid(GridProps { draft, target, moment, mistake }: &GridProps) -> 
                 </table>
                 if grid.is_empty() { <p class="empty muted">{ t!(ui, "grid-empty") }</p> }
             </div>
+            if let Some(paste) = (*last_paste).clone().filter(|paste| paste.after == grid) {
+                { paste_note(&ui, target, paste, last_paste.setter()) }
+            }
             if grid.len() > PAGE {
                 <div class="row muted">
                     { icon_button(Icon::Back, t!(ui, "earlier-rows"), turn_to(first.saturating_sub(PAGE))) }
@@ -123,10 +136,11 @@ struct RowProps {
     class: Classes,
     /// The row is wrong, and this is the column if the error names one.
     mistake: Option<Option<String>>,
+    on_paste: Callback<((usize, usize), String)>,
 }
 
 #[component]
-fn Row(RowProps { target, index, id, row, widths, class, mistake }: &RowProps) -> Html {
+fn Row(RowProps { target, index, id, row, widths, class, mistake, on_paste }: &RowProps) -> Html {
     let ui = use_ui();
     let (index, id, number) = (*index, *id, *index as u64 + 1);
     let cell = |(place, width): (usize, &usize)| {
@@ -135,10 +149,7 @@ fn Row(RowProps { target, index, id, row, widths, class, mistake }: &RowProps) -
         let oninput = ui.type_in(target.on_grid(move |grid: &mut Vec<GridRow>, event: InputEvent| {
             sheet::paste(grid, (index, place), vec![(None, vec![sheet::cell_from(&value_of(&event))])]);
         }));
-        let paste =
-            ui.edit(target.on_grid(move |grid: &mut Vec<GridRow>, lines| sheet::paste(grid, (index, place), lines)));
-        let names = target.column_names();
-        let onpaste = paste.filter_reform(move |event: Event| Some(sheet::read(&take_block(&event)?, &names)));
+        let onpaste = on_paste.filter_reform(move |event: Event| Some(((index, place), take_block(&event)?)));
         let is_wrong = mistake.as_ref().is_some_and(|column| column.is_none() || *column == name);
         html! {
             <td>
@@ -173,49 +184,8 @@ fn Row(RowProps { target, index, id, row, widths, class, mistake }: &RowProps) -
 /// Takes over a paste of several cells. A paste of one is left to the browser.
 fn take_block(event: &Event) -> Option<String> {
     let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
-    text.trim_end_matches(['\r', '\n']).contains(['\t', '\n']).then(|| {
+    (text.contains('\t') || text.lines().count() > 1).then(|| {
         event.prevent_default();
         text
     })
-}
-
-#[derive(PartialEq, Properties)]
-pub(super) struct PasteDialogProps {
-    pub(super) target: Target,
-    pub(super) can_append: bool,
-    pub(super) on_close: Callback<()>,
-}
-
-#[component]
-pub(super) fn PasteDialog(PasteDialogProps { target, can_append, on_close }: &PasteDialogProps) -> Html {
-    let ui = use_ui();
-    let text = use_state(String::new);
-    let lines = Shared::new(sheet::read(&text, &target.column_names()));
-    let take = |keep_old: bool| {
-        let (lines, on_close) = (lines.clone(), on_close.clone());
-        let edit = ui.edit(target.on_grid(move |grid: &mut Vec<GridRow>, ()| {
-            grid.retain(|_| keep_old);
-            sheet::paste(grid, (grid.len(), 0), lines.to_vec());
-        }));
-        move |_| [&edit, &on_close].into_iter().for_each(|callback| callback.emit(()))
-    };
-    let set_text = text.setter();
-    html! {
-        <Modal title={t!(ui, "paste")} {on_close}>
-            <div class="stack">
-                <p class="muted">{ t!(ui, "paste-detail", columns = target.column_names().join(", ")) }</p>
-                <textarea class="mono" rows="8" aria-label={t!(ui, "paste-label")} spellcheck="false" autofocus=true
-                    oninput={move |event: InputEvent| set_text.set(value_of(&event))} />
-                <div class="row">
-                    <button class="primary" disabled={lines.is_empty()} onclick={take(false)}>
-                        { t!(ui, "paste-replace") }
-                    </button>
-                    if *can_append {
-                        <button disabled={lines.is_empty()} onclick={take(true)}>{ t!(ui, "paste-append") }</button>
-                    }
-                    <span class="muted">{ t!(ui, "row-count", count = lines.len() as u64) }</span>
-                </div>
-            </div>
-        </Modal>
-    }
 }

@@ -7,7 +7,8 @@ use yew::prelude::*;
 
 use super::arrival::Arrival;
 use super::columns::ColumnsDialog;
-use super::grid::{Grid, PasteDialog};
+use super::grid::Grid;
+use super::paste::PasteDialog;
 use super::tables::{Target, add_table};
 use super::{Moment, rows};
 use crate::shared::Shared;

@@ -14,6 +14,7 @@ mod input;
 mod layout;
 mod moment;
 mod order;
+mod paste;
 mod reasons;
 mod result;
 mod rows;

@@ -13,6 +13,7 @@ reading-skipped = { $count ->
    *[other] { $count } lines skipped
   }
 reading-no-header = no header
+reading-total-skipped = total left out
 reading-spaces-skipped = spaces skipped
 reading-decimal-comma = decimal comma
 
@@ -32,6 +33,7 @@ reading-count-key = count, space, key
 reading-json = JSON Lines
 reading-skip-lines = Lines above the table
 reading-header = Header
+reading-total-row = Last row is a total
 reading-decimal-mark = Decimal mark
 reading-mark-point = point (12.5)
 reading-mark-comma = comma (12,5)
@@ -46,4 +48,4 @@ reading-skip-spaces = Skip spaces before cells
 source-counts = Paste keys with counts
 counts-label = A key and its count on each line
 counting = Count the keys on your cluster
-counting-detail = Run this Flink SQL on your table, then paste or drop the file that it writes.
+counting-detail = Run this Flink SQL on your table, then paste or drop the file that it writes. The file holds neither the key's type nor the API, and both change the hash: set them below as your job has them.

@@ -9,6 +9,7 @@ reading-title = { $file } 的读取方式
 reading-line = 行号
 reading-skipped = 跳过 { $count } 行
 reading-no-header = 无表头
+reading-total-skipped = 已略过合计行
 reading-spaces-skipped = 跳过空格
 reading-decimal-comma = 逗号作小数点
 
@@ -28,6 +29,7 @@ reading-count-key = 计数、空格、key
 reading-json = JSON Lines
 reading-skip-lines = 表格上方的行数
 reading-header = 表头
+reading-total-row = 最后一行是合计
 reading-decimal-mark = 小数点
 reading-mark-point = 句点（12.5）
 reading-mark-comma = 逗号（12,5）
@@ -42,7 +44,7 @@ reading-skip-spaces = 跳过单元格前的空格
 source-counts = 粘贴 key 和计数
 counts-label = 每行一个 key 及其计数
 counting = 在集群上统计 key
-counting-detail = 对你的表运行这段 Flink SQL，然后粘贴或拖入它写出的文件。
+counting-detail = 对你的表运行这段 Flink SQL，然后粘贴或拖入它写出的文件。文件中没有 key 的类型和所用的 API，而两者都会改变哈希值：请在下方按你的作业设置。
 
 ## Causes
 
@@ -73,7 +75,11 @@ cause-padded-key = key“{ $text }”两端的空格已保留，这会改变它�
 cause-respelled = “{ $text }”读作 { $value }，该列其他单元格同理；Flink 只接受后一种写法
 cause-read-as-text = 因为有“{ $text }”，{ $column } 按文本读取
 cause-blank-rows = 已略过 { $rows } 个空行，第一处在这里
-cause-total-row = 最后一行“{ $text }”按数据读取；如果它是合计行，请删除
+cause-total-row = 最后一行“{ $text }”按数据读取；如果它是合计行，请把“最后一行是合计”设为“是”
+cause-total-among-rows = “{ $text }”这一行按数据读取；如果它是合计行，请删除
+cause-total-assumed = 最后一行“{ $text }”被视为合计行，已略过；如果它是数据，请把“最后一行是合计”设为“否”
+cause-odd-key-in-list = “{ $text }”被算作一个 key；如果它是表头或合计，请删除
+cause-may-be-header = “{ $text }”按数据读取；如果它是表头，请把“表格上方的行数”设为 { $lines }，并把“表头”设为“是”
 cause-total-skipped = “{ $text }”的计数是上面各行之和，因此作为合计行略过
 cause-file-too-large-for-page = 页面最多能打开 { $limit } MB 的文件；skewlab 的命令行不限大小
 cause-job-too-large-for-page = 这个作业需要的内存超过了页面给它的 { $limit } MB；请减少行数或键的数量，或改用 skewlab 的命令行
