@@ -211,8 +211,10 @@ fn every_right_cure_comes_with_code_in_which_the_users_text_stays_text() {
             });
             let advice = open(&scenario).1;
             assert!(advice.mistakes.iter().all(|outcome| outcome.code.is_empty()));
-            let is_java = api == Api::DataStream || matches!(work, Work::Pattern | Work::Stateless);
-            for outcome in advice.cures.iter().chain([&advice.uncured]) {
+            let is_java = api == Api::DataStream || work == Work::Stateless;
+            // Java cannot stand for a job that has SQL's hash.
+            let uncured = (!is_java || api == Api::DataStream).then_some(&advice.uncured);
+            for outcome in advice.cures.iter().chain(uncured) {
                 let [Snippet { language, text }] = &outcome.code[..] else { panic!("{work:?} {:?}", outcome.cure) };
                 assert_eq!(*language == Language::Java, is_java);
                 assert_eq!(text.contains(r#"public String my_key__u000a; // "my\nkey \\u000a""#), is_java, "{text}");

@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::Skew;
 use crate::diagnostic::Diagnostic;
-use crate::scenario::Cure;
+use crate::scenario::{Api, Cure};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Advice {
+    /// The API whose hash placed the keys. Under the other, every figure would differ.
+    pub api: Api,
     pub records: u64,
     pub distinct_keys: u64,
     /// How many of the records each cure was simulated on. Times and counts in an [`Outcome`] are for these.
@@ -111,7 +113,7 @@ pub struct Outcome {
     /// Keys, and distinct values, in state at the end.
     pub state_entries: u64,
     pub costs: Vec<Cost>,
-    /// Code to copy. Mistakes have none.
+    /// Code to copy. Mistakes have none, and nor has stateless work behind SQL's hash, which neither API can write.
     pub code: Vec<Snippet>,
 }
 
@@ -160,6 +162,8 @@ pub enum Role {
     Source,
     /// A source that also pre-aggregates.
     Local,
+    /// Pre-aggregation in a stage of its own, behind a SQL source that has another parallelism than the job.
+    PreAggregate,
     /// The job's own work, on whole keys.
     Work,
     /// The work, on keys cut by a salt or a bucket.
@@ -183,6 +187,8 @@ pub enum Cost {
     MoreSlots,
     /// Old savepoints no longer restore.
     NoRestore,
+    /// Generated operator ids change, so old savepoints restore only if each operator with state has a uid and keeps it.
+    NeedsUids,
     /// Records of one key no longer keep their order.
     OrderLost,
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::workload::{DealtRows, ENDLESS_PASSES};
-use super::{Role, Study};
+use super::workload::{DealtRows, ENDLESS_PASSES, deal};
+use super::{Language, Role, Study};
 use crate::data::{DataType, Value};
 use crate::diagnostic::Result;
 use crate::operator::{Change, Count, Effort, KeyGroupCheck, Operator, Scan, Sink, SmallThenLarge};
@@ -34,12 +34,14 @@ struct Link {
 impl Study {
     /// A trial takes the records once. Only a run that is `watched` repeats them when the source is endless.
     pub(crate) fn build(&self, cure: Cure, watched: bool) -> Result<CuredJob> {
-        let (links, rows) = match self.plan(cure)? {
-            Some(plan) => (self.planned_links(&plan, cure)?, self.rows_for(&plan)),
+        let (links, rows) = match self.plan(cure, self.job.tuning.batch_size)? {
+            Some(plan) => (self.links_as_coded(&plan, cure)?, self.rows_for(&plan)),
             None => self.own_links(cure)?,
         };
         let passes = if watched && self.job.source.endless { ENDLESS_PASSES } else { 1 };
-        let feed = Rc::new(DealtRows { rows, dealt: self.workload.dealt.clone(), passes });
+        let readers = self.source_parallelism(cure);
+        let feed =
+            Rc::new(DealtRows { rows, dealt: deal(&self.job, &self.flow, &self.workload.ranks, readers), passes });
         let (parallelism, costs) = (self.key_groups(cure)?.parallelism(), self.job.costs);
         let mut job = Job {
             vertices: Vec::new(),
@@ -55,8 +57,7 @@ impl Study {
         };
         let roles = links.iter().map(|link| link.role).collect();
         for (to, Link { partitioning, chain, .. }) in links.into_iter().enumerate() {
-            let (feed, parallelism) =
-                if to == 0 { (Some(feed.clone() as _), self.flow.senders()) } else { (None, parallelism) };
+            let (feed, parallelism) = if to == 0 { (Some(feed.clone() as _), readers) } else { (None, parallelism) };
             job.vertices.push(Vertex { feed, chain, parallelism, cost_us: costs.hop_us.into() });
             job.exchanges.extend(partitioning.map(|partitioning| Exchange { from: to - 1, to, port: 0, partitioning }));
         }
@@ -64,8 +65,8 @@ impl Study {
     }
 
     /// The plan of a cure's SQL, if it has any.
-    pub(super) fn plan(&self, cure: Cure) -> Result<Option<Plan>> {
-        self.sql_job(cure)?.map(|job| Plan::new(&job)).transpose()
+    pub(super) fn plan(&self, cure: Cure, batch_size: u32) -> Result<Option<Plan>> {
+        self.sql_job(cure, batch_size)?.map(|job| Plan::new(&job)).transpose()
     }
 
     /// The workload, with the columns that a plan reads.
@@ -78,6 +79,29 @@ impl Study {
 
     fn work(&self) -> Box<dyn Operator> {
         Box::new(Effort::Work { micros: self.job.costs.work_us.into() })
+    }
+
+    /// The plan's stages, changed where the code that is handed out runs in another way.
+    fn links_as_coded(&self, plan: &Plan, cure: Cure) -> Result<Vec<Link>> {
+        let mut links = self.planned_links(plan, cure)?;
+        let has_own_parallelism = self.source_parallelism(cure) != self.key_groups(cure)?.parallelism();
+        match self.language() {
+            // In SQL, nothing after a source takes on its `scan.parallelism`.
+            Language::Sql if links[0].role == Role::Local && has_own_parallelism => {
+                let chain = links[0].chain.split_off(1);
+                links[0].role = Role::Source;
+                links.insert(1, Link { role: Role::PreAggregate, partitioning: Some(Partitioning::Rebalance), chain });
+            }
+            // The Java's last stage goes to its state for each partial result.
+            Language::Java if cure == Cure::LocalGlobal => {
+                if let Some(unbatched) = self.plan(cure, 1)? {
+                    links.pop();
+                    links.extend(self.planned_links(&unbatched, cure)?.pop());
+                }
+            }
+            _ => {}
+        }
+        Ok(links)
     }
 
     /// The plan's stages, with the time for the work put where the records are first aggregated.

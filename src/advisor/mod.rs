@@ -7,6 +7,7 @@
 mod advice;
 mod build;
 mod code;
+mod costs;
 mod diagnose;
 mod layout;
 mod trial;
@@ -208,6 +209,7 @@ impl Advisor {
         let table = &study.flow.records.table;
         let is_keyed = study.job.flow.partitioner == Partitioner::KeyBy;
         let advice = Advice {
+            api: study.job.flow.api,
             records: table.records(),
             distinct_keys: table.keys.len() as u64,
             simulated_records: study.workload.rows.len() as u64,

@@ -1,6 +1,6 @@
 //! Running one cure to the end, and holding its result against the batch answer.
 
-use super::{Cost, CuredJob, Outcome, StageOutcome, Study, Verdict};
+use super::{CuredJob, Outcome, StageOutcome, Study, Verdict};
 use crate::analysis::{batch, busiest_over_mean};
 use crate::data::{Map, Row, Value};
 use crate::diagnostic::Result;
@@ -25,7 +25,7 @@ impl Study {
 
     pub(super) fn batch_answer(&self) -> Result<Table> {
         let records = self.workload.rows.iter().map(|change| &change.row);
-        let rows = match self.plan(Cure::None)? {
+        let rows = match self.plan(Cure::None, self.job.tuning.batch_size)? {
             Some(plan) => at_once(batch::answer(&plan.result, vec![self.rows_for(&plan)]))?,
             None if self.job.work == Work::Pattern => {
                 let mut previous = Map::default();
@@ -109,21 +109,6 @@ impl Study {
             missing: missing.len() as u64,
             expected: missing.first().map(|row| cells(row)),
             got: key.and_then(|key| result.keys().find(|row| row.starts_with(key))).map(cells),
-        }
-    }
-
-    /// A new operator or a new key changes the state's layout, so most cures also cost the old savepoints.
-    fn costs_of(&self, cure: Cure) -> Vec<Cost> {
-        use Cost::*;
-        match cure {
-            Cure::Salt | Cure::SplitDistinct => vec![Latency, ExtraExchange, MoreState, NoRestore],
-            Cure::SaltHotKeys => vec![Latency, ExtraExchange, HotKeyList, NoRestore],
-            Cure::LocalGlobal => vec![Latency, NoRestore],
-            Cure::MiniBatch => vec![Latency],
-            Cure::Parallelism if self.other_parallelism > self.flow.receivers() => vec![MoreSlots],
-            Cure::MaxParallelism => vec![NoRestore],
-            Cure::Rebalance => vec![OrderLost],
-            _ => Vec::new(),
         }
     }
 }

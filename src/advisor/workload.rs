@@ -26,7 +26,7 @@ pub(super) struct Workload {
     pub rows: Vec<Change>,
     /// The rank of each row's key.
     pub ranks: Vec<u32>,
-    /// The rows of each source subtask.
+    /// The rows of each source subtask, without a cure.
     pub dealt: Rc<[Vec<u32>]>,
     /// For a topic, the partitions of each source subtask.
     pub partitions: Vec<Vec<u32>>,
@@ -46,27 +46,32 @@ impl Workload {
         };
         let rows = (0..).zip(&ranks).map(row).collect();
 
-        // A pattern needs each key's records in order, so one subtask has to read them all.
-        let by_key = job.work == Work::Pattern;
-        let reader = |number: u32, rank: u32| match &job.source.topic {
-            Some(topic) if topic.keyed || by_key => {
-                let partition = kafka::partition_of(join_values(&keys[rank as usize].0).as_bytes(), topic.partitions);
-                kafka::reader_of(&topic.name, partition, readers)
-            }
-            Some(topic) => kafka::reader_of(&topic.name, number % topic.partitions, readers),
-            None => Subtask(if by_key { rank } else { number } % readers),
-        };
-        let mut dealt = vec![Vec::new(); readers as usize];
-        (0..).zip(&ranks).for_each(|(number, &rank)| dealt[reader(number, rank).index()].push(number));
-
         let mut partitions = Vec::new();
         if let Some(topic) = &job.source.topic {
             partitions.resize(readers as usize, Vec::new());
             (0..topic.partitions)
                 .for_each(|number| partitions[kafka::reader_of(&topic.name, number, readers).index()].push(number));
         }
-        Self { rows, ranks, dealt: dealt.into(), partitions }
+        Self { rows, dealt: deal(job, flow, &ranks, readers), ranks, partitions }
     }
+}
+
+/// The rows that each of `readers` source subtasks reads, given the rank of each row's key.
+pub(super) fn deal(job: &SkewJob, flow: &Flow, ranks: &[u32], readers: u32) -> Rc<[Vec<u32>]> {
+    let keys = &flow.records.table.keys;
+    // A pattern needs each key's records in order, so one subtask has to read them all.
+    let by_key = job.work == Work::Pattern;
+    let reader = |number: u32, rank: u32| match &job.source.topic {
+        Some(topic) if topic.keyed || by_key => {
+            let partition = kafka::partition_of(join_values(&keys[rank as usize].0).as_bytes(), topic.partitions);
+            kafka::reader_of(&topic.name, partition, readers)
+        }
+        Some(topic) => kafka::reader_of(&topic.name, number % topic.partitions, readers),
+        None => Subtask(if by_key { rank } else { number } % readers),
+    };
+    let mut dealt = vec![Vec::new(); readers as usize];
+    (0..).zip(ranks).for_each(|(number, &rank)| dealt[reader(number, rank).index()].push(number));
+    dealt.into()
 }
 
 /// A workload's rows as a source gives them.

@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use super::KeyQuery;
 use crate::advisor::{Advice, Advisor, Cost, Finding, Outcome, Study, Substitute, Verdict};
+use crate::data::DataType;
 use crate::datastream::OpenKeys;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::input::{File, Files, KeyTable};
-use crate::scenario::{Cure, KeyColumn, Keys, PartitionJob, Partitioner, SkewJob};
+use crate::scenario::{Api, Cure, KeyColumn, Keys, PartitionJob, Partitioner, SkewJob};
 
 #[derive(Debug, Serialize)]
 pub struct AdviceReport {
@@ -33,14 +34,14 @@ pub fn advise_on_keys(
     query: &KeyQuery,
     set_up: impl FnOnce(PartitionJob) -> SkewJob,
 ) -> Result<AdviceReport> {
-    let (table, notices) = query.read(name, file, true)?;
-    // Where no column was chosen, the reader says which one it took.
-    let taken = notices.iter().filter(|notice| notice.code() == "first-column-used").flat_map(Diagnostic::facts).next();
-    let unnamed = || vec![KeyColumn { name: taken.map_or("key", |(_, name)| name).into(), data_type: "STRING".into() }];
+    let reader = query.open(name, file, true)?;
+    let names = reader.key_names();
+    let (table, notices) = reader.finish()?;
+    let column = |(name, data_type): (String, &DataType)| KeyColumn { name, data_type: data_type.to_string() };
     let job = set_up(PartitionJob {
         // The keys have been read already.
         keys: Keys::List(String::new()),
-        key: if query.key.is_empty() { unnamed() } else { query.key.clone() },
+        key: names.into_iter().zip(&table.types).map(column).collect(),
         api: query.api,
         partitioner: Partitioner::KeyBy,
         source_parallelism: query.parallelism,
@@ -85,11 +86,13 @@ impl fmt::Display for AdviceReport {
 }
 
 fn diagnosis(advice: &Advice, f: &mut Formatter<'_>) -> fmt::Result {
-    let Advice { records, distinct_keys, parallelism, max_parallelism, skew, .. } = advice;
+    let Advice { api, records, distinct_keys, parallelism, max_parallelism, skew, .. } = advice;
     writeln!(
         f,
         "{records} records and {distinct_keys} keys, on {parallelism} subtasks with {max_parallelism} key groups"
     )?;
+    let api = if *api == Api::Sql { "Flink SQL" } else { "the DataStream API" };
+    writeln!(f, "keys hashed as {api} does")?;
     writeln!(
         f,
         "busiest ÷ mean {:.2}, Flink's skew score {:.0}%, {} idle\n\nCauses",
@@ -172,6 +175,7 @@ fn price(cost: Cost) -> &'static str {
         Cost::HotKeyList => "the list of hot keys needs upkeep",
         Cost::MoreSlots => "more slots",
         Cost::NoRestore => "old savepoints no longer restore",
+        Cost::NeedsUids => "old savepoints restore only if each operator with state already has a uid, and keeps it",
         Cost::OrderLost => "a key's records lose their order",
     }
 }

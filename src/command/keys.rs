@@ -8,7 +8,7 @@ use crate::analysis::{busiest_over_mean, skew_percent};
 use crate::data::{DataType, Row, Value};
 use crate::datastream::{key_selector, routable};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{COUNTED_NULL, File, KeyFile, KeyReader, KeyTable};
+use crate::input::{COUNTED_NULL, File, KeyFile, KeyReader};
 use crate::partition::KeyGroups;
 use crate::scenario::{Api, KeyColumn, Reading};
 use crate::sql::backticked;
@@ -29,10 +29,10 @@ pub struct KeyQuery {
 }
 
 impl KeyQuery {
-    pub(super) fn read(&self, name: &str, file: File, keep_order: bool) -> Result<(KeyTable, Vec<Diagnostic>)> {
+    pub(super) fn open(&self, name: &str, file: File, keep_order: bool) -> Result<KeyReader> {
         let (count_column, null_literal) = (self.count_column.as_deref(), self.null_literal.as_deref());
         let file = file.with_reading(&self.reading);
-        KeyReader::new(&KeyFile { name, key: &self.key, count_column, null_literal, keep_order }, file)?.finish()
+        KeyReader::new(&KeyFile { name, key: &self.key, count_column, null_literal, keep_order }, file)
     }
 }
 
@@ -85,7 +85,7 @@ struct PlacedKey {
 
 pub fn keys(name: &str, file: File, query: &KeyQuery) -> Result<KeyReport> {
     let groups = KeyGroups::new(query.parallelism, query.max_parallelism)?;
-    let (table, notices) = query.read(name, file, false)?;
+    let (table, notices) = query.open(name, file, false)?.finish()?;
     let (selector, all_records) = (key_selector(query.api, &table)?, table.records());
     let (table, null_notices) = routable(query.api, table.into());
 

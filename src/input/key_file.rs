@@ -127,6 +127,11 @@ impl KeyReader {
         }
     }
 
+    /// The key's columns as the file spells them, however they were chosen.
+    pub(crate) fn key_names(&self) -> Vec<String> {
+        self.columns.iter().map(|&place| self.sheet.shape.names[place].clone()).collect()
+    }
+
     /// Reads a slice. Gives how much has been read, or `None` once all has.
     pub(crate) fn read_some(&mut self) -> Result<Option<f32>> {
         for _ in 0..SLICE {

@@ -152,3 +152,40 @@ test("forward is drawn as one wire for each subtask, and a rebalance as a rail t
     .evaluate((subtask) => getComputedStyle(subtask, "::before").backgroundSize.split(", ")[1]);
   expect([await rail(0), await rail(1)]).toEqual(["1px 0px", "1px 100%"]);
 });
+
+test("figures name the API whose hash they used, on screen and in saved tables", async ({ page }) => {
+  await open(page);
+  await openExample(page, "One hot key");
+  await page.getByText("Heat map of other parallelisms").click();
+  for (const [choice, api] of [["SQL", "Flink SQL"], ["DataStream", "DataStream"]]) {
+    await page.locator(".key-source").getByText(choice, { exact: true }).click();
+    await settled(page);
+    await expect(page.locator(".diagnosis")).toContainText(`hash: ${api}`);
+    await expect(page.locator(".heat-map")).toContainText(`hash: ${api}`);
+    for (const table of ["Cures, best first", "Heat map of other parallelisms"]) {
+      const [heading, ...rows] = (await saved(page, `Save as CSV: ${table}`)).trim().split(/\r?\n/);
+      expect(heading).toMatch(/,hash$/);
+      expect(new Set(rows.map((row) => row.split(",").at(-1)))).toEqual(new Set([api]));
+    }
+  }
+});
+
+test("a cure says what it does to savepoints, and SQL is shown with the stages that Flink gives it", async ({ page }) => {
+  await open(page);
+  await openExample(page, "One hot key");
+  await button(page, "Mini-batch").click();
+  await expect(page.locator(".prices")).toContainText("Old savepoints no longer restore", { timeout: PATIENCE });
+
+  await field(page, "Parallelism").fill("2");
+  await field(page, "Parallelism").press("Enter");
+  await settled(page);
+  await button(page, "Local-global").click();
+  await settled(page);
+  await expect(lane(page, 1).locator(".lane-stage h3")).toHaveText([/^Source ×8$/i, "Local ×2", "Merge ×2"]);
+  await expect(page.locator(".snippet")).toContainText("'scan.parallelism' = '8'");
+
+  await openExample(page, "Fraud detection");
+  await page.locator(".cures").getByRole("button", { name: /^Parallelism \d+$/ }).click();
+  await expect(page.locator(".prices")).toContainText("already has a uid", { timeout: PATIENCE });
+  await expect(page.locator(".snippet")).toContainText('.uid("small-then-large")');
+});

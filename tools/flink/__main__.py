@@ -52,13 +52,13 @@ def main() -> int:
     sql.add_argument("script", type=Path)
     sql.add_argument("--optimise", action="store_true", help="use Java's own defaults, which suit a long job")
     code = commands.add_parser("advice", help="run the code that the advisor hands out, and check its results")
-    code.add_argument("language", nargs="?", choices=["java", "sql"], help="only this code (default: both)")
+    code.add_argument("part", nargs="?", choices=advice.PARTS, help="only this part (default: all)")
     commands.add_parser("timing", help="time skewed jobs with and without cures, beside the advisor's predictions")
     args = parser.parse_args()
 
     skewlab = Path(os.environ.get("SKEWLAB_BIN", "skewlab"))
     if args.command == "advice":
-        return advice.check(skewlab, args.language)
+        return advice.check(skewlab, args.part)
     if args.command == "timing":
         return timing.measure(skewlab)
     if args.command == "compare":

@@ -1,11 +1,12 @@
 """Asks `skewlab advise` about a list of events, and runs the DataStream code that it hands out."""
 
 import csv
+import itertools
 import json
-import os
 import random
 import shutil
 import subprocess
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,7 @@ class Outcome(NamedTuple):
     finish_us: int
     language: str
     code: str
+    costs: list[str]
 
 
 class Result(NamedTuple):
@@ -37,6 +39,9 @@ class Result(NamedTuple):
     rows: list[str]
     seconds: float = 0
     error: str = ""
+
+    def numbers(self) -> list[float]:
+        return sorted(float(row.rsplit(",", 1)[1]) for row in self.rows)
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,26 @@ class Workload:
         draw.shuffle(keys)
         return Workload(name, columns, [Event(key, draw.randint(1, 1000), draw.randint(1, users)) for key in keys])
 
+    def groups(self) -> list[list[Event]]:
+        groups: dict[Key, list[Event]] = defaultdict(list)
+        for event in self.events:
+            groups[event.key].append(event)
+        return list(groups.values())
+
+    def expected_numbers(self, work: str) -> list[float]:
+        """The last column of the right result, worked out here so that the uncured job is checked too."""
+        numbers: list[float] = []
+        for events in self.groups():
+            amounts = [event.amount for event in events]
+            numbers += {
+                "count": [len(events)],
+                "average": [sum(amounts) // len(events)],
+                "count-distinct": [len({event.user for event in events})],
+                "pattern": [second for first, second in itertools.pairwise(amounts) if first < 100 and second > 500],
+                "stateless": amounts,
+            }[work]
+        return sorted(numbers)
+
     def advise(self, skewlab: Path, folder: Path, flags: Sequence[str]) -> list[Outcome]:
         """The uncured job, and then each cure."""
         path = folder / f"{self.name}.csv"
@@ -66,7 +91,8 @@ class Workload:
             if outcome["verdict"]["result"] != "correct":
                 raise subprocess.SubprocessError(f"skewlab finds {outcome['cure']} wrong: {outcome['verdict']}")
             [code] = outcome["code"]
-            outcomes.append(Outcome(outcome["cure"], outcome["finish_us"], code["language"], code["text"]))
+            language, text = code["language"], code["text"]
+            outcomes.append(Outcome(outcome["cure"], outcome["finish_us"], language, text, outcome["costs"]))
         return outcomes
 
 
@@ -79,6 +105,8 @@ class JavaJob:
     by_key: bool = False
     # See RunAdvice.Run.
     trouble: str = "none"
+    # For an upgrade, the code of the job that runs first.
+    before: str = ""
 
     def inputs(self) -> str:
         numbers = {key: number for number, key in enumerate({event.key: 0 for event in self.workload.events})}
@@ -97,23 +125,42 @@ def empty_folder(name: str) -> Path:
     return folder
 
 
-def run_java(folder: Path, jobs: Sequence[JavaJob], helpers: Sequence[Path] = ()) -> Iterator[Result]:
-    """Compiles each job's code in a package of its own, and gives the results as they come."""
-    runs, sources = [], list(helpers)
-    for number, job in enumerate(jobs):
-        package = folder / f"job{number}"
-        package.mkdir()
-        sources.append(package / "Job.java")
-        sources[-1].write_text(f"package {package.name}; {job.code}", encoding="utf-8")
-        inputs = package / "inputs.json"
-        inputs.write_text(job.inputs())
-        runs.append({"name": package.name, "inputs": str(inputs), "readers": job.readers, "trouble": job.trouble})
-    (folder / "runs.json").write_text(json.dumps(runs))
-    javac = ["javac", "-proc:none", "-encoding", "UTF-8", "-cp", f"{flink.jars()}/*", "-d", str(folder)]
-    subprocess.run([*javac, *map(str, sources)], check=True)
+def compile_java(folder: Path, codes: dict[str, str], version: str, helpers: Sequence[Path] = ()) -> None:
+    """Compiles each code in the package that names it, for the oldest Java that this Flink runs on."""
+    for package, code in codes.items():
+        (folder / package).mkdir()
+        (folder / package / "Job.java").write_text(f"package {package}; {code}", encoding="utf-8")
+    sources = [*helpers, *(folder / package / "Job.java" for package in codes)]
+    flink.javac(sources, folder, version, release=8 if version.startswith("1.") else 11)
 
-    command = flink.command("RunAdvice", folder / "runs.json")
-    command[command.index("-cp") + 1] += f"{os.pathsep}{folder}"
+
+def compile_runner(folder: Path, version: str) -> None:
+    """RunAdvice is written for Flink 2, and three of the names that it uses were others in Flink 1."""
+    text = (flink.PROGRAMS / "RunAdvice.java").read_text()
+    if version.startswith("1."):
+        text = text.replace(".legacy.", ".").replace(".getTaskInfo()", "")
+        time = "org.apache.flink.streaming.api.windowing.time.Time"
+        text = text.replace(".of(WINDOW)", f".of({time}.milliseconds(WINDOW.toMillis()))")
+    (folder / "RunAdvice.java").write_text(text)
+    flink.javac([folder / "RunAdvice.java", flink.PROGRAMS / "LocalCluster.java"], folder, version)
+
+
+def run_java(
+    folder: Path, jobs: Sequence[JavaJob], helpers: Sequence[Path] = (), version: str = flink.VERSION
+) -> Iterator[Result]:
+    """Gives the results as they come."""
+    runs = []
+    codes: dict[str, str] = {}
+    for number, job in enumerate(jobs):
+        name, inputs = f"job{number}", folder / f"inputs{number}.json"
+        codes |= {name: job.code} | ({f"{name}before": job.before} if job.before else {})
+        inputs.write_text(job.inputs())
+        runs.append({"name": name, "inputs": str(inputs), "readers": job.readers, "trouble": job.trouble})
+    (folder / "runs.json").write_text(json.dumps(runs))
+    compile_java(folder, codes, version, helpers)
+    compile_runner(folder, version)
+
+    command = flink.command("RunAdvice", folder / "runs.json", version=version, folder=folder)
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
         for line in process.stdout or ():
             answer = json.loads(line)

@@ -2,15 +2,18 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
+import tarfile
 import tempfile
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 VERSION = "2.3.0"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "skewlab" / "flink" / VERSION
+PROGRAMS = Path(__file__).with_name("java")
 JAVA_OPTIONS = [
     "-Dfile.encoding=UTF-8",
     "-Duser.timezone=UTC",
@@ -24,37 +27,59 @@ QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX
 SCRIPTS_PER_PROCESS = 100
 
 
-def jars() -> Path:
-    """Flink's jars, taken from the wheel that the Flink project publishes."""
-    folder = CACHE / "lib"
+def jars(version: str = VERSION) -> Path:
+    """Flink's jars, taken from the package that the Flink project publishes: a wheel, or for Flink 1 a tar file."""
+    folder = CACHE.with_name(version) / "lib"
     if not folder.is_dir():
-        print(f"Fetching Flink {VERSION} (330 MB)", file=sys.stderr)
-        CACHE.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=CACHE) as download:
+        print(f"Fetching Flink {version} (up to 330 MB)", file=sys.stderr)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as download:
             pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", download]
-            subprocess.run([*pip, f"apache-flink-libraries=={VERSION}"], check=True, stdout=sys.stderr)
-            with zipfile.ZipFile(next(Path(download).glob("*.whl"))) as wheel:
-                wheel.extractall(download, [name for name in wheel.namelist() if name.startswith("pyflink/lib/")])
-            Path(download, "pyflink", "lib").rename(folder)
+            subprocess.run([*pip, f"apache-flink-libraries=={version}"], check=True, stdout=sys.stderr)
+            [package] = Path(download).iterdir()
+            unpacked = Path(download, "lib")
+            unpacked.mkdir()
+            for name, content in files_in(package, re.compile(r"(pyflink|[^/]*/deps)/lib/[^/]*\.jar")):
+                (unpacked / Path(name).name).write_bytes(content)
+            unpacked.rename(folder)
     return folder
+
+
+def files_in(package: Path, wanted: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
+    if package.suffix == ".whl":
+        with zipfile.ZipFile(package) as wheel:
+            yield from ((name, wheel.read(name)) for name in wheel.namelist() if wanted.fullmatch(name))
+        return
+    with tarfile.open(package) as archive:
+        for member in archive:
+            if wanted.fullmatch(member.name) and (file := archive.extractfile(member)):
+                yield member.name, file.read()
+
+
+def javac(sources: Sequence[Path], folder: Path, version: str = VERSION, release: int = 17) -> None:
+    options = ["-nowarn", "-proc:none", "-encoding", "UTF-8", "--release", str(release), "-cp", f"{jars(version)}/*"]
+    subprocess.run(["javac", *options, "-d", str(folder), *map(str, sources)], check=True)
 
 
 def classes() -> Path:
     """The compiled programs, in a folder named after their source so that an edit compiles them again."""
-    sources = sorted(Path(__file__).with_name("java").glob("*.java"))
+    sources = sorted(PROGRAMS.glob("*.java"))
     folder = CACHE / f"classes-{hashlib.sha256(b''.join(map(Path.read_bytes, sources))).hexdigest()[:12]}"
     services = folder / "META-INF" / "services" / "org.apache.flink.table.factories.Factory"
     if not services.exists():
-        javac = ["javac", "-nowarn", "-proc:none", "-encoding", "UTF-8", "-cp", f"{jars()}/*", "-d", str(folder)]
-        subprocess.run([*javac, *map(str, sources)], check=True)
+        javac(sources, folder)
         services.parent.mkdir(parents=True, exist_ok=True)
         services.write_text("UpsertPrint\nInTurns\n")
     return folder
 
 
-def command(program: str, *arguments: object, optimise: bool = False) -> list[str]:
+def command(
+    program: str, *arguments: object, optimise: bool = False, version: str = VERSION, folder: Path | None = None
+) -> list[str]:
+    """`folder` holds the program's classes, if it was compiled apart from the others."""
     options = JAVA_OPTIONS if optimise else JAVA_OPTIONS + QUICK_START
-    return ["java", *options, "-cp", f"{classes()}{os.pathsep}{jars()}/*", program, *map(str, arguments)]
+    path = f"{folder or classes()}{os.pathsep}{jars(version)}/*"
+    return ["java", *options, "-cp", path, program, *map(str, arguments)]
 
 
 def output_of(program: str, *arguments: object) -> str:

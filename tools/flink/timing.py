@@ -61,7 +61,7 @@ def measure(skewlab: Path) -> int:
         runs += [(study, outcome) for outcome in study.workload.advise(skewlab, folder, flags)]
     jobs = [JavaJob(slowed(o.code, s), s.workload, s.parallelism, s.work == "pattern") for s, o in runs]
     # A run that is not counted comes first, to load Flink's classes.
-    results = run_java(folder, [jobs[1], *jobs], [Path(__file__).with_name("java") / "Delay.java"])
+    results = run_java(folder, [jobs[1], *jobs], [flink.PROGRAMS / "Delay.java"])
     next(results)
 
     print("| keys | work | work, state (ms) | cure | simulated (s) | Flink (s) | predicted | measured | off by |")

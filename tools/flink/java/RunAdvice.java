@@ -3,6 +3,7 @@ import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.state.CheckpointListener;
@@ -24,7 +26,10 @@ import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
@@ -35,6 +40,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.legacy.SinkFunction;
 import org.apache.flink.streaming.api.functions.source.legacy.RichParallelSourceFunction;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 
 /**
  * Usage: RUNS.json. Runs the advisor's DataStream code, one job after another on one cluster, and prints a line of JSON
@@ -46,12 +53,21 @@ public final class RunAdvice {
     public record Input(int reader, List<String> key, long amount, long user) {}
 
     /**
-     * The package of a class Job, and the file of its inputs. The trouble is "none"; or "crash", to fail once after a
-     * checkpoint; or "stall", to keep the source open until the results count every event.
+     * The package of a class Job, and the file of its inputs. The trouble is "none", or one of these:
+     *
+     * <ul>
+     *   <li>"crash": fail once after a checkpoint.
+     *   <li>"stall": keep the source open until the results count every event.
+     *   <li>"window": add the partial counts up in windows of event time, which drop what comes late.
+     *   <li>"upgrade": the Job in the package NAMEbefore reads half of the events, and this one starts from its savepoint.
+     *   <li>"upgrade-without-uids": the same, but the source and the sink have no uid.
+     * </ul>
      */
     public record Run(String name, String inputs, int readers, String trouble) implements Serializable {}
 
     private static final ObjectMapper JSON = new ObjectMapper();
+    private static final long GAP_MS = 7;
+    private static final Duration WINDOW = Duration.ofSeconds(2);
     // The cluster is in this process, so sources and sinks can share these with main.
     private static final Map<Object, Long> totals = new ConcurrentHashMap<>();
     private static final Queue<Object> passed = new ConcurrentLinkedQueue<>();
@@ -59,6 +75,8 @@ public final class RunAdvice {
     private static volatile Input[] inputs;
     private static volatile CountDownLatch start;
     private static volatile long lastResultAt;
+    /** If set, each source subtask counts this down after half of the events, and reads no more. */
+    private static volatile CountDownLatch halfway;
 
     public static void main(String[] args) throws Exception {
         var config = LocalCluster.config();
@@ -81,14 +99,46 @@ public final class RunAdvice {
         System.exit(0);
     }
 
-    @SuppressWarnings("unchecked")
     private static Map<String, Object> execute(MiniCluster cluster, Run run) throws Exception {
         inputs = JSON.readValue(Files.readString(Path.of(run.inputs)), Input[].class);
         totals.clear();
         passed.clear();
         crashed.set(false);
-        start = new CountDownLatch(1);
 
+        JobGraph graph = graph(run, run.name);
+        if (run.trouble.startsWith("upgrade")) {
+            graph.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepointHalfway(cluster, run)));
+        }
+        halfway = null;
+        JobID id = startRunning(cluster, graph);
+        long startedAt = System.nanoTime();
+        cluster.requestJobResult(id).get().toJobExecutionResult(RunAdvice.class.getClassLoader());
+        if (run.trouble.equals("crash") && !crashed.get()) throw new IllegalStateException("it never crashed");
+        return Map.of("rows", rows(), "seconds", (lastResultAt - startedAt) / 1e9);
+    }
+
+    private static String savepointHalfway(MiniCluster cluster, Run run) throws Exception {
+        halfway = new CountDownLatch(run.readers);
+        JobID id = startRunning(cluster, graph(run, run.name + "before"));
+        if (!halfway.await(1, TimeUnit.MINUTES)) throw new IllegalStateException("the first job did not get halfway");
+        String folder = Path.of(run.inputs).resolveSibling("savepoints").toUri().toString();
+        String savepoint = cluster.triggerSavepoint(id, folder, true, SavepointFormatType.CANONICAL).get();
+        cluster.requestJobResult(id).get();
+        return savepoint;
+    }
+
+    /** The sources begin to read once every subtask is running. */
+    private static JobID startRunning(MiniCluster cluster, JobGraph graph) throws Exception {
+        start = new CountDownLatch(1);
+        JobID id = cluster.submitJob(graph).get().getJobID();
+        var result = cluster.requestJobResult(id);
+        while (!result.isDone() && !isRunning(cluster, id)) Thread.sleep(20);
+        start.countDown();
+        return id;
+    }
+
+    @SuppressWarnings("unchecked")
+    private static JobGraph graph(Run run, String name) throws Exception {
         var config = LocalCluster.config();
         if (run.trouble.equals("crash")) {
             config.setString("execution.checkpointing.interval", "100 ms");
@@ -96,21 +146,30 @@ public final class RunAdvice {
             config.setString("restart-strategy.fixed-delay.delay", "0 s");
         }
         var env = new StreamExecutionEnvironment(config);
-        Class<?> job = Class.forName(run.name + ".Job");
-        var event = (Class<Object>) Class.forName(run.name + ".Job$Event");
+        Class<?> job = Class.forName(name + ".Job");
+        var event = (Class<Object>) Class.forName(name + ".Job$Event");
         checkHotKeys(job, event);
         var events = env.addSource(new Source(run, event), TypeInformation.of(event)).setParallelism(run.readers);
-        var results = (DataStream<Object>) job.getMethod("build", DataStream.class).invoke(null, events);
-        results.addSink(new Sink()).setParallelism(results.getParallelism());
+        boolean inWindows = run.trouble.equals("window");
+        var made = (DataStream<?>) job.getMethod(inWindows ? "partials" : "build", DataStream.class).invoke(null, events);
+        var results = (DataStream<Object>) (inWindows ? windows((DataStream<Tuple2<String, Long>>) made) : made);
+        // In an upgrade the sink stays as it was, at the uncured job's parallelism.
+        int writers = run.trouble.startsWith("upgrade") ? 4 : results.getParallelism();
+        var sink = results.addSink(new Sink(inWindows, writers == results.getParallelism())).setParallelism(writers);
+        if (!run.trouble.equals("upgrade-without-uids")) {
+            events.uid("source");
+            sink.uid("sink");
+        }
+        JobGraph graph = env.getStreamGraph().getJobGraph();
+        for (var vertex : graph.getVertices()) {
+            boolean isAlone = vertex.getName().startsWith("bundle") && vertex.getInputs().get(0).isForward();
+            if (isAlone) throw new IllegalStateException("the bundler is not chained to the operator before it");
+        }
+        return graph;
+    }
 
-        JobID id = cluster.submitJob(env.getStreamGraph().getJobGraph()).get().getJobID();
-        var result = cluster.requestJobResult(id);
-        while (!result.isDone() && !isRunning(cluster, id)) Thread.sleep(20);
-        long startedAt = System.nanoTime();
-        start.countDown();
-        result.get().toJobExecutionResult(RunAdvice.class.getClassLoader());
-        if (run.trouble.equals("crash") && !crashed.get()) throw new IllegalStateException("it never crashed");
-        return Map.of("rows", rows(), "seconds", (lastResultAt - startedAt) / 1e9);
+    private static DataStream<?> windows(DataStream<Tuple2<String, Long>> partials) {
+        return partials.keyBy(partial -> partial.f0, Types.STRING).window(TumblingEventTimeWindows.of(WINDOW)).sum(1);
     }
 
     private static boolean isRunning(MiniCluster cluster, JobID id) throws Exception {
@@ -149,12 +208,10 @@ public final class RunAdvice {
         Object event = type.getConstructor().newInstance();
         var key = input.key.iterator();
         for (Field field : type.getFields()) {
-            switch (field.getName()) {
-                case "amount" -> field.set(event, input.amount);
-                case "userId" -> field.set(event, input.user);
-                case "salt" -> {}
-                default -> field.set(event, parse(field.getType(), key.next()));
-            }
+            // The key's fields come first, and the others may have a number after their names.
+            if (key.hasNext()) field.set(event, parse(field.getType(), key.next()));
+            else if (field.getName().startsWith("amount")) field.set(event, input.amount);
+            else if (field.getName().startsWith("userId")) field.set(event, input.user);
         }
         return event;
     }
@@ -187,9 +244,18 @@ public final class RunAdvice {
             int reader = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
             start.await();
             while (next < inputs.length) {
+                if (halfway != null && next == inputs.length / 2) {
+                    halfway.countDown();
+                    Thread.sleep(Long.MAX_VALUE);
+                }
                 boolean isOwn = inputs[next].reader == reader;
                 synchronized (context.getCheckpointLock()) {
-                    if (isOwn) context.collect(create(event, inputs[next]));
+                    if (isOwn && run.trouble.equals("window")) {
+                        context.collectWithTimestamp(create(event, inputs[next]), next * GAP_MS);
+                        if (next % 170 < run.readers) context.emitWatermark(new Watermark(next * GAP_MS));
+                    } else if (isOwn) {
+                        context.collect(create(event, inputs[next]));
+                    }
                     next++;
                 }
                 if (isOwn && awaitsCrash()) Thread.sleep(2);
@@ -230,11 +296,16 @@ public final class RunAdvice {
         public void cancel() {}
     }
 
-    private static final class Sink implements SinkFunction<Object> {
+    /** A window's result is kept under its key and its time. Of counts that come out of order, the largest is kept. */
+    private record Sink(boolean inWindows, boolean inOrder) implements SinkFunction<Object> {
         @Override
         public void invoke(Object result, Context context) {
-            if (result instanceof Tuple2<?, ?> total) totals.put(total.f0, (Long) total.f1);
-            else passed.add(result);
+            if (result instanceof Tuple2<?, ?> total) {
+                Object key = inWindows ? List.of(total.f0, context.timestamp()) : total.f0;
+                totals.merge(key, (Long) total.f1, (before, now) -> inOrder ? now : Math.max(before, now));
+            } else {
+                passed.add(result);
+            }
             lastResultAt = System.nanoTime();
         }
     }

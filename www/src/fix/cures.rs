@@ -114,7 +114,8 @@ fn spreadsheet(ui: &Ui, study: &Study) -> Vec<Vec<String>> {
         let name = cure_name(ui, &study.overview.advice, outcome.cure);
         [name].into_iter().chain(figures).chain([wording::verdict(ui, &outcome.verdict)]).collect()
     };
-    [heading].into_iter().chain(study.overview.advice.outcomes().map(row)).collect()
+    let advice = &study.overview.advice;
+    wording::with_hash(ui, advice, [heading].into_iter().chain(advice.outcomes().map(row)).collect())
 }
 
 fn recipe(ui: &Ui, study: &Study, outcome: &Outcome) -> Html {

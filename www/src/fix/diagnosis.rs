@@ -22,6 +22,7 @@ pub(super) fn Diagnosis(study: &Study) -> Html {
                     <span class="muted footnote">
                         { t!(ui, "fix-totals", records = advice.records, keys = advice.distinct_keys,
                             ratio = ratio(unevenness(advice))) }
+                        if let Some(hash) = wording::hash(&ui, advice) { { " · " }{ hash } }
                     </span>
                 </div>
                 <ul class="findings">

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::Study;
 use super::job::stepper;
-use super::wording::ratio;
+use super::wording::{hash, ratio, with_hash};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::save_table;
 use crate::words::Id;
@@ -60,11 +60,11 @@ fn heat_map(ui: &Ui, advice: &Advice) -> Html {
     let texts = rows().map(|(max, cells)| {
         [max.to_string()].into_iter().chain(cells.iter().map(|cell| cell.map(ratio).unwrap_or_default())).collect()
     });
-    let saved: Vec<_> = [heading.clone()].into_iter().chain(texts).collect();
+    let saved = with_hash(ui, advice, [heading.clone()].into_iter().chain(texts).collect());
     html! {
         <>
             <div class="heading">
-                <p>{ t!(ui, "fix-heat-map-detail") }</p>
+                { sentence(ui, advice, t!(ui, "fix-heat-map-detail")) }
                 { save_table(ui, "heat-map.csv", &t!(ui, "fix-heat-map"), move || saved.clone()) }
             </div>
             <div class="scroller">
@@ -92,7 +92,7 @@ fn substitutes(ui: &Ui, advice: &Advice) -> Html {
     };
     let detail = t!(ui, "fix-substitutes-detail", kind = &advice.substitutes.data_type);
     let rows = advice.substitutes.keys.iter().enumerate().map(row).collect();
-    listing(ui, ("substitute-keys.csv", Id("fix-substitutes")), detail, columns, rows)
+    listing(ui, advice, ("substitute-keys.csv", Id("fix-substitutes")), detail, columns, rows)
 }
 
 fn rescale(ui: &Ui, advice: &Advice) -> Html {
@@ -113,26 +113,41 @@ fn rescale(ui: &Ui, advice: &Advice) -> Html {
                 keys = it.moved_keys,
                 all = advice.distinct_keys
             );
-            listing(ui, ("rescale.csv", Id("fix-rescale")), detail, columns, it.ranges.iter().map(row).collect())
+            listing(
+                ui,
+                advice,
+                ("rescale.csv", Id("fix-rescale")),
+                detail,
+                columns,
+                it.ranges.iter().map(row).collect(),
+            )
         }
         None => html! { <p class="bad">{ t!(ui, "fix-rescale-refused", to = to, max = max) }</p> },
     };
     html! { <>{ stepper(ui, Id("fix-rescale-to"), to, |job, to| job.tuning.parallelism = Some(to)) }{ moves }</> }
 }
 
+fn sentence(ui: &Ui, advice: &Advice, text: String) -> Html {
+    html! { <p>{ text }{ " " }<span class="muted footnote">{ hash(ui, advice).unwrap_or_default() }</span></p> }
+}
+
 /// A sentence over a table that can be saved. Each row says whether it is one that changes.
 fn listing<const N: usize>(
     ui: &Ui,
+    advice: &Advice,
     (file, title): (&'static str, Id),
     detail: String,
     columns: [Id; N],
     rows: Vec<(bool, [String; N])>,
 ) -> Html {
     let heading = columns.map(|name| t!(ui, name));
-    let saved: Vec<_> = [&heading].into_iter().chain(rows.iter().map(|(_, row)| row)).map(|row| row.to_vec()).collect();
+    let saved = [&heading].into_iter().chain(rows.iter().map(|(_, row)| row)).map(|row| row.to_vec()).collect();
+    let saved = with_hash(ui, advice, saved);
     html! {
         <>
-            <div class="heading"><p>{ detail }</p>{ save_table(ui, file, &t!(ui, title), move || saved.clone()) }</div>
+            <div class="heading">
+                { sentence(ui, advice, detail) }{ save_table(ui, file, &t!(ui, title), move || saved.clone()) }
+            </div>
             <div class="scroller listing" tabindex="0" role="group" aria-label={t!(ui, title)}>
                 <table>
                     <thead><tr>for name in heading { <th>{ name }</th> }</tr></thead>

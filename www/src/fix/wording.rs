@@ -1,7 +1,7 @@
 //! The advisor's facts as words.
 
 use skewlab::player::protocol::{Activity, Advice, Cost, Finding, Role, Verdict};
-use skewlab::scenario::{Cure, Work};
+use skewlab::scenario::{Api, Cure, Work};
 
 use crate::partition::key_name;
 use crate::ui::Ui;
@@ -20,6 +20,27 @@ pub(super) fn duration(micros: u64) -> String {
         ..1_000_000 => format!("{:.0} ms", micros as f64 / 1e3),
         _ => format!("{:.2} s", micros as f64 / 1e6),
     }
+}
+
+fn api_name(api: Api) -> &'static str {
+    match api {
+        Api::DataStream => "DataStream",
+        Api::Sql => "Flink SQL",
+    }
+}
+
+/// Whose hash the figures are for. Only keyBy uses one, and only keyBy has a floor.
+pub(super) fn hash(ui: &Ui, advice: &Advice) -> Option<String> {
+    advice.floor.is_some().then(|| t!(ui, "fix-hash", api = api_name(advice.api)))
+}
+
+/// A table to be saved, heading first, with a last column that says whose hash its figures are for.
+pub(super) fn with_hash(ui: &Ui, advice: &Advice, mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    if advice.floor.is_some() {
+        rows[0].push(t!(ui, "fix-column-hash"));
+        rows[1..].iter_mut().for_each(|row| row.push(api_name(advice.api).into()));
+    }
+    rows
 }
 
 /// The name of a cause, and its numbers in a sentence.
@@ -111,6 +132,7 @@ pub(super) fn cost(cost: Cost) -> Id {
         Cost::HotKeyList => Id("cost-hot-keys"),
         Cost::MoreSlots => Id("cost-slots"),
         Cost::NoRestore => Id("cost-restore"),
+        Cost::NeedsUids => Id("cost-uids"),
         Cost::OrderLost => Id("cost-order"),
     }
 }
@@ -119,6 +141,7 @@ pub(super) fn role(role: Role) -> Id {
     match role {
         Role::Source => Id("source"),
         Role::Local => Id("role-local"),
+        Role::PreAggregate => Id("role-pre-aggregate"),
         Role::Work => Id("role-work"),
         Role::Partial => Id("role-partial"),
         Role::Merge => Id("role-merge"),

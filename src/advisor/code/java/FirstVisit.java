@@ -3,14 +3,12 @@ static class FirstVisit extends RichFilterFunction<Event> {
     private transient MapState<Long, Boolean> seen;
 
     @Override
-    public void open(OpenContext context) {
-        seen = getRuntimeContext().getMapState(new MapStateDescriptor<>("seen", Types.LONG, Types.BOOLEAN));
-    }
-
-    @Override
     public boolean filter(Event event) throws Exception {
-        if (seen.contains(event.userId)) return false;
-        seen.put(event.userId, true);
+        if (seen == null) { // Not in open(), which Flink 1.18 and 2 declare differently.
+            seen = getRuntimeContext().getMapState(new MapStateDescriptor<>("seen", Types.LONG, Types.BOOLEAN));
+        }
+        if (seen.contains(event.${userId})) return false;
+        seen.put(event.${userId}, true);
         return true;
     }
 }

@@ -8,19 +8,22 @@ const RESERVED: &str = "_ abstract assert boolean break byte case catch char cla
     true try void volatile while";
 
 /// Packages, each with the classes that the code may take from it.
-const PACKAGES: [(&str, &str); 13] = [
+const PACKAGES: [(&str, &str); 16] = [
     ("java.math", "BigDecimal"),
     ("java.time", "LocalDate LocalDateTime"),
-    ("java.util", "HashMap HashSet Map Objects Set UUID"),
+    ("java.util", "Arrays HashMap HashSet LinkedHashMap Map Set UUID"),
     ("java.util.concurrent", "ThreadLocalRandom"),
-    ("org.apache.flink.api.common.functions", "OpenContext RichFilterFunction"),
+    ("org.apache.flink.api.common.functions", "RichFilterFunction"),
     ("org.apache.flink.api.common.state", "MapState MapStateDescriptor ValueState ValueStateDescriptor"),
     ("org.apache.flink.api.common.typeinfo", "TypeInformation Types"),
     ("org.apache.flink.api.java.tuple", "Tuple2 Tuple3 Tuple4 Tuple5 Tuple6 Tuple7 Tuple8"),
     ("org.apache.flink.streaming.api.datastream", "DataStream"),
     ("org.apache.flink.streaming.api.functions", "KeyedProcessFunction"),
-    ("org.apache.flink.streaming.api.operators", "AbstractStreamOperator OneInputStreamOperator"),
+    ("org.apache.flink.streaming.api.operators", "AbstractStreamOperator ChainingStrategy OneInputStreamOperator"),
+    ("org.apache.flink.streaming.api.transformations", "PhysicalTransformation"),
+    ("org.apache.flink.streaming.api.watermark", "Watermark"),
     ("org.apache.flink.streaming.runtime.streamrecord", "StreamRecord"),
+    ("org.apache.flink.streaming.runtime.watermarkstatus", "WatermarkStatus"),
     ("org.apache.flink.util", "Collector"),
 ];
 const WIDEST_TUPLE: usize = 8;
@@ -104,24 +107,20 @@ pub(super) fn string(text: &str) -> String {
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
 
-/// Identifiers that are as near to `names` as Java allows, and that differ from each other and from `taken`.
-pub(super) fn identifiers<'a>(names: impl Iterator<Item = &'a str>, taken: &[&str]) -> Vec<String> {
+/// The identifier that is as near to `name` as Java allows.
+pub(super) fn identifier(name: &str) -> String {
     // Which letters Java knows depends on its version. Every version knows Latin, Cyrillic and the common Chinese ones.
     let is_kept = |character: char| {
         character.is_alphanumeric() && matches!(character, '0'..='z' | 'À'..='ſ' | 'Ё'..='џ' | '一'..='龥')
     };
-    let mut identifiers: Vec<String> = Vec::new();
-    for name in names {
-        let mut name = name.replace(|character| !is_kept(character), "_");
-        if name.chars().next().is_none_or(|first| first.is_ascii_digit()) {
-            name.insert_str(0, "key");
-        }
-        while identifiers.contains(&name) || RESERVED.split(' ').chain(taken.iter().copied()).any(|word| word == name) {
-            name.push_str("Key");
-        }
-        identifiers.push(name);
+    let name = name.replace(|character| !is_kept(character), "_");
+    if name.chars().next().is_none_or(|first| first.is_ascii_digit()) {
+        format!("key{name}")
+    } else if RESERVED.split(' ').any(|word| word == name) {
+        format!("{name}Key")
+    } else {
+        name
     }
-    identifiers
 }
 
 /// An import for each known class that `code` names.
@@ -165,11 +164,10 @@ mod tests {
     }
 
     #[test]
-    fn names_become_distinct_identifiers() {
-        let names = ["shop_id", "shop id", "class", "2nd", "", "城市", "salt", "?", "a;\n\\u0041", "Ⓐ×é"];
-        let expected =
-            ["shop_id", "shop_idKey", "classKey", "key2nd", "key", "城市", "saltKey", "_Key", "a___u0041", "__é"];
-        assert_eq!(identifiers(names.into_iter(), &["salt"]), expected);
+    fn names_become_identifiers() {
+        let names = ["shop id", "class", "2nd", "", "城市", "salt", "?", "a;\n\\u0041", "Ⓐ×é"];
+        let expected = ["shop_id", "classKey", "key2nd", "key", "城市", "salt", "_Key", "a___u0041", "__é"];
+        assert_eq!(names.map(identifier), expected);
     }
 
     #[test]
