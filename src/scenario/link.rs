@@ -5,7 +5,8 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use super::{Scenario, ScenarioError};
+use super::secrets::without_secrets;
+use super::{Job, Scenario, ScenarioError};
 use crate::diagnostic::{Cause, Diagnostic, Place};
 
 /// A small link can unpack to gigabytes, so unpacking stops here. No link that the page hands out can hold more.
@@ -28,10 +29,18 @@ pub struct Link {
 }
 
 impl Link {
+    /// The scenario as a link holds it, and the options whose values it leaves out because they may be secret.
+    pub fn public(&self) -> (Scenario, Vec<String>) {
+        let (mut scenario, mut left_out) = (self.scenario.without_set_aside(), Vec::new());
+        if let Job::Sql(job) = &mut scenario.job {
+            (job.script, left_out) = without_secrets(&job.script);
+        }
+        (scenario, left_out)
+    }
+
     /// The part of the URL after `#`.
     pub fn to_fragment(&self) -> String {
-        let json = self.scenario.without_set_aside().to_json();
-        let packed = miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), 9);
+        let packed = miniz_oxide::deflate::compress_to_vec_zlib(self.public().0.to_json().as_bytes(), 9);
         format!("s={}&at={}.{}", URL_SAFE_NO_PAD.encode(packed), self.at.row, self.at.offset)
     }
 

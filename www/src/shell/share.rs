@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::embed::Snippet;
 use crate::browser;
 use crate::shared::Shared;
-use crate::state::{Offer, address_of, screen_for};
+use crate::state::{NoLink, Offer, address_of, screen_for};
 use crate::ui::use_ui;
 use crate::widgets::{FileButton, segments};
 use crate::words::Id;
@@ -21,7 +21,7 @@ pub(super) struct ShareProps {
 pub(super) fn Share(ShareProps { offer }: &ShareProps) -> Html {
     let ui = use_ui();
     let of_beat = use_state_eq(|| offer.beat.is_some());
-    let fragment = if *of_beat { &offer.beat } else { &offer.run };
+    let fragment = if *of_beat { offer.beat.as_ref() } else { offer.run.as_ref().ok() };
     let targets = [(true, Id("share-beat")), (false, Id("share-run"))];
     let targets = targets.map(|(of_beat, name)| (of_beat, Html::from(t!(ui, name)), t!(ui, name)));
     let (kind, set_of_beat) = (screen_for(&offer.draft.job), of_beat.setter());
@@ -37,10 +37,13 @@ pub(super) fn Share(ShareProps { offer }: &ShareProps) -> Html {
             if let Some(fragment) = fragment {
                 <p>{ t!(ui, if *of_beat { Id("share-beat-detail") } else { Id("share-detail") }) }</p>
                 <CopiedLink address={browser::address_with("", fragment)} />
+                if !offer.left_out.is_empty() && !*of_beat {
+                    <p class="notice left-out">{ t!(ui, "share-left-out", options = offer.left_out.join(", ")) }</p>
+                }
                 if browser::local_file().is_some() { <p class="notice">{ t!(ui, "share-local") }</p> }
                 if offer.is_stale && !*of_beat { <p class="notice">{ t!(ui, "share-stale") }</p> }
             } else {
-                <p class="notice">{ t!(ui, "share-too-big") }</p>
+                <p class="notice">{ t!(ui, if offer.run == Err(NoLink::TooLong) { Id("share-too-big") } else { Id("share-never-ran") }) }</p>
             }
             if let Some(file) = offer.file.as_ref().filter(|_| !*of_beat) {
                 <p class="notice">{ t!(ui, "share-without-file", file = file) }</p>
@@ -53,7 +56,7 @@ pub(super) fn Share(ShareProps { offer }: &ShareProps) -> Html {
                 if let Some(find) = &offer.find { <button onclick={save("find", find)}>{ t!(ui, "race-save") }</button> }
                 <FileButton only={(t!(ui, "open-scenario"), ".json")} />
             </div>
-            if let Some(fragment) = fragment.clone() {
+            if let Some(fragment) = fragment.cloned() {
                 <details>
                     <summary>{ t!(ui, "embed") }</summary>
                     <Snippet {fragment} kind={(!*of_beat).then_some(kind)} />

@@ -29,7 +29,7 @@ pub(crate) use address::{Learning, Options, address_of, address_of_beat, screen_
 pub(crate) use course::{Fetch, Listing, OWN_LESSON, Trouble};
 pub(crate) use race::{RaceAction, Shown};
 pub(crate) use session::{Detail, Pace, Progress, Session, SessionAction};
-pub(crate) use share::{Offer, is_document};
+pub(crate) use share::{NoLink, Offer, is_document};
 pub(crate) use skewlab::lesson::SinkForm;
 pub(crate) use store::Place;
 pub(crate) use transport::SPEEDS;

@@ -1,6 +1,6 @@
 //! Work on its way out, as a link or a file, and back in.
 
-use skewlab::scenario::{Link, Scenario};
+use skewlab::scenario::{Job, Link, Scenario};
 
 use super::{Banner, Dialog, Effects, OWN_LESSON, State, address_of_beat, files};
 use crate::shared::Shared;
@@ -15,14 +15,23 @@ pub(crate) struct Offer {
     pub(crate) draft: Shared<Scenario>,
     /// The find that is on the stage in place of that job. The link is to this.
     pub(crate) find: Option<Shared<Scenario>>,
-    /// The fragment of a link to the run, unless that is too long.
-    pub(crate) run: Option<String>,
+    /// The fragment of a link to the run.
+    pub(crate) run: Result<String, NoLink>,
+    /// The options whose values that link leaves out.
+    pub(crate) left_out: Vec<String>,
     /// The fragment of a link to the beat, in a lesson that the site has.
     pub(crate) beat: Option<String>,
     /// A data file that the job names, and that neither a link nor a scenario file holds.
     pub(crate) file: Option<String>,
     /// The link is to the last run that worked.
     pub(crate) is_stale: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum NoLink {
+    TooLong,
+    /// In a script that does not run, a password cannot be told from the text around it.
+    NeverRan,
 }
 
 impl State {
@@ -38,10 +47,15 @@ impl State {
             None => (&session.draft, Default::default()),
         };
         let file = files::named_by(&scenario.job).first().map(|file| file.name.clone());
-        let run =
-            Some(Link { scenario: (**scenario).clone(), at }.to_fragment()).filter(|it| it.len() <= MAX_LINK_LENGTH);
+        let link = Link { scenario: (**scenario).clone(), at };
+        let (run, left_out) = match link.to_fragment() {
+            _ if session.run.is_none() && matches!(scenario.job, Job::Sql(_)) => (Err(NoLink::NeverRan), Vec::new()),
+            fragment if fragment.len() > MAX_LINK_LENGTH => (Err(NoLink::TooLong), Vec::new()),
+            fragment => (Ok(fragment), link.public().1),
+        };
         let (draft, find) = (session.own_draft().clone(), session.race.is_replaying().then(|| session.draft.clone()));
-        self.dialog = Some(Dialog::Share(Offer { draft, find, run, beat, file, is_stale: session.is_stale() }));
+        self.dialog =
+            Some(Dialog::Share(Offer { draft, find, run, left_out, beat, file, is_stale: session.is_stale() }));
     }
 
     /// Opens a scenario file or a lesson file.

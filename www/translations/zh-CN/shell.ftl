@@ -27,7 +27,9 @@ slower = 减速
 clear-selection = 取消选择
 
 share = 分享
-share-detail = 此链接会打开同一个作业并停在同一步。作业和数据都保存在链接里，不会上传任何内容。
+share-detail = 此链接会打开同一个作业并停在同一步。不会上传任何内容：作业和数据行都保存在链接里，拿到链接的人都能看到。
+share-left-out = 以下选项的值可能涉密且不影响结果，已从链接中去掉：{ $options }。场景文件会保留全部内容。
+share-never-ran = 脚本能运行之后才能生成链接，因为只有这样才能找出并去掉其中的密码。场景文件会保留完整的脚本，包括密码。
 share-link = 链接
 share-copied = 已复制到剪贴板。
 share-copy = 请选中链接后复制。
