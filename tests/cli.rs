@@ -140,3 +140,15 @@ fn an_experiment_is_sent_to_the_page() {
         assert!(run.stderr.contains("open it on the page"), "{}", run.stderr);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_table_from_a_pipe_can_be_read_twice() {
+    let script = b"CREATE TABLE t (n INT) WITH ('connector' = 'filesystem', 'path' = '/dev/stdin', 'format' = 'csv');
+        SELECT a.n, b.n FROM t a JOIN t b ON a.n = b.n";
+    let piped = std::process::Command::new("sh")
+        .args(["-c", r#"printf '1\n2\n' | "$0" run job.sql"#, env!("CARGO_BIN_EXE_skewlab")])
+        .current_dir(folder_with(&[("job.sql", script)]))
+        .output();
+    assert_eq!(String::from_utf8(piped.unwrap().stdout).unwrap(), "+I[1, 1]\n+I[2, 2]\n");
+}

@@ -229,3 +229,17 @@ fn explain_runs_a_rail_from_a_joins_left_input_past_its_right() {
     let inputs = &command(&["explain", "--json"], &job).json()["operators"][2]["inputs"];
     assert_eq!(*inputs, json!([0, 1].map(|it| json!({"operator": it, "exchange": "hash(id)", "exchange_number": it}))));
 }
+
+#[test]
+fn a_table_that_is_not_the_batch_answer_is_never_called_that() {
+    let source = "CREATE TABLE t (id INT, name STRING, PRIMARY KEY (id) NOT ENFORCED);";
+    // Deleting 3 takes back the first `a`, so the last value is the `a` of a row that is gone.
+    let last_value = (format!("{source} SELECT LAST_VALUE(name) FROM t"), "+I 1,a; +I 2,b; +I 3,a; -D 3,a");
+    let ranks = "SELECT * FROM (SELECT *, ROW_NUMBER() OVER (ORDER BY name DESC) AS rn FROM t) WHERE rn <= 3";
+    let replay = (format!("{source} {ranks}"), "+I 1,a; +I 2,b; +I 1,a; -U 1,a; +U 1,c");
+    for ((script, rows), caveat) in [(last_value, "RetractsByValue"), (replay, "RepeatedKey")] {
+        let (_, report) = race(&json!({"script": script, "tables": [table("t", rows)]}));
+        assert_eq!(report["verdict"], "always-wrong", "{script}");
+        assert!(report["caveats"].as_array().unwrap().contains(&json!(caveat)), "{report}");
+    }
+}

@@ -79,9 +79,9 @@ impl Study {
         let share_of_groups =
             self.owned_groups()[subtask as usize] as f64 / f64::from(self.flow.key_groups.max_parallelism());
         let accounted = share_of_groups + share * largest as f64 / load.records as f64;
-        let is_few = load.keys.len() <= 8 && load.records as f64 > EVEN * largest as f64;
+        let is_few = load.distinct_keys <= 8 && load.records as f64 > EVEN * largest as f64;
         let is_unexplained = share > EVEN * accounted && self.uneven_key_groups().is_none();
-        let (first, second, keys) = (self.label(first), self.label(second), load.keys.len() as u64);
+        let (first, second, keys) = (self.label(first), self.label(second), load.distinct_keys);
         (is_few || is_unexplained).then_some(Finding::Collision { subtask, first, second, keys, share })
     }
 

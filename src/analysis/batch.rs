@@ -5,6 +5,7 @@
 //!
 //! It is `async` so that a page can have it worked out in [slices](crate::slices), between two frames.
 
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 use std::slice::from_ref;
 use std::vec::IntoIter;
@@ -12,10 +13,11 @@ use std::vec::IntoIter;
 use crate::data::{DataType, Decimal, Map, Row, RowKind, Value};
 use crate::diagnostic::Result;
 use crate::expr::{Expr, add, average};
+use crate::input::Source;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 use crate::operator::{Change, Keep, SortKey};
 use crate::slices::Pace;
-use crate::sql::{JoinNode, Node, Relation, TopNode};
+use crate::sql::{Caveat, JoinNode, Node, Relation, TopNode};
 
 type Groups = Map<Vec<Value>, Vec<Row>>;
 
@@ -27,7 +29,12 @@ pub(crate) async fn answer(query: &Relation, scans: Vec<Vec<Change>>) -> Result<
 async fn rows_of(query: &Relation, scans: &mut IntoIter<Vec<Change>>) -> Result<Vec<Row>> {
     let mut input = async |place: usize| Box::pin(rows_of(&query.inputs[place], scans)).await;
     Ok(match &query.node {
-        Node::Scan { .. } => table_of(scans.next().unwrap_or_default()).await.0,
+        Node::Scan { source, fields } => {
+            let (rows, _) = table_of(scans.next().unwrap_or_default(), &key_among_kept(source, fields)).await;
+            rows.into_iter()
+                .map(|row| if row.len() == fields.len() { row } else { row[..fields.len()].into() })
+                .collect()
+        }
         Node::Normalize { key } => upserted(&scans.next().unwrap_or_default(), key).await,
         Node::Watermark { .. } | Node::RowNumber { .. } => input(0).await?,
         Node::Calc { filter, projections } => reshape(input(0).await?, filter.as_ref(), from_ref(projections)).await?,
@@ -53,27 +60,35 @@ async fn rows_of(query: &Relation, scans: &mut IntoIter<Vec<Change>>) -> Result<
     })
 }
 
-/// The rows that a changelog leaves, in order of arrival, and whether it retracted a row that was not there.
-pub(crate) async fn table_of(changelog: Vec<Change>) -> (Vec<Row>, bool) {
-    if changelog.iter().all(|change| !change.kind.is_retraction()) {
-        return (changelog.into_iter().map(|change| change.row).collect(), false);
+/// Where an updating table's primary key is in the rows that are kept of it. Empty if it has none.
+pub(super) fn key_among_kept(source: &Source, read: &[usize]) -> Vec<usize> {
+    let kept = source.kept_fields(read);
+    (0..kept.len()).filter(|&place| source.updating && source.primary_key.contains(&kept[place])).collect()
+}
+
+/// The rows that a changelog leaves, in order of arrival, and what is amiss with it. With a key, the table has one row
+/// for each. Without, a retraction takes the oldest equal row.
+pub(crate) async fn table_of(changelog: Vec<Change>, key: &[usize]) -> (Vec<Row>, Option<Caveat>) {
+    if key.is_empty() && changelog.iter().all(|change| !change.kind.is_retraction()) {
+        return (changelog.into_iter().map(|change| change.row).collect(), None);
     }
-    let (mut rows, mut pace) = (Vec::new(), Pace::default());
-    let mut places: Map<Row, VecDeque<usize>> = Map::default();
-    let mut unmatched = false;
+    let (mut rows, mut pace, mut fault) = (Vec::new(), Pace::default(), None);
+    let mut places: Map<Vec<Value>, VecDeque<usize>> = Map::default();
     for Change { kind, row, .. } in changelog {
-        let places = places.entry(row.clone()).or_default();
+        let identity = Some(key_of(&row, key)).filter(|key| !key.is_empty() && !key.contains(&Value::Null));
+        let replaces = identity.is_some() || kind.is_retraction();
+        let places = places.entry(identity.unwrap_or_else(|| row.to_vec())).or_default();
+        let old: Option<Row> = places.pop_front_if(|_| replaces).and_then(|place| Option::take(&mut rows[place]));
         if !kind.is_retraction() {
+            fault = fault.max(old.map(|_| Caveat::RepeatedKey));
             places.push_back(rows.len());
             rows.push(Some(row));
-        } else if let Some(oldest) = places.pop_front() {
-            rows[oldest] = None;
-        } else {
-            unmatched = true;
+        } else if old != Some(row) {
+            fault = fault.max(Some(Caveat::UnmatchedRetraction));
         }
         pace.after(1).await;
     }
-    (rows.into_iter().flatten().collect(), unmatched)
+    (rows.into_iter().flatten().collect(), fault)
 }
 
 async fn upserted(changelog: &[Change], key: &[usize]) -> Vec<Row> {
@@ -183,6 +198,7 @@ fn aggregate(call: &AggregateCall, rows: &[Row]) -> Value {
         values = values.into_iter().map(|value| (value, ())).collect::<Map<_, _>>().into_keys().collect();
     }
     let or_null = |value: Option<&&Value>| value.map_or(Value::Null, |&value| value.clone());
+    let is_below = |a: &Value, b: &Value| a.compare_primitives(b).is_some_and(Ordering::is_lt);
     match &call.function {
         Function::Count => Value::Int(values.len() as i64),
         Function::Sum | Function::Avg | Function::ListAgg { .. } if values.is_empty() => Value::Null,
@@ -191,8 +207,9 @@ fn aggregate(call: &AggregateCall, rows: &[Row]) -> Value {
             Value::Null => Value::Null,
             total => average(&total, values.len() as i64, call.data_type),
         },
-        Function::Min => or_null(values.iter().min()),
-        Function::Max => or_null(values.iter().max()),
+        // Without retractions, Flink keeps the first of 0.0 and -0.0, and a NaN only if it comes first.
+        Function::Min => or_null(values.iter().reduce(|a, b| if is_below(b, a) { b } else { a })),
+        Function::Max => or_null(values.iter().reduce(|a, b| if is_below(a, b) { b } else { a })),
         Function::FirstValue => or_null(values.first()),
         Function::LastValue => or_null(values.last()),
         Function::ListAgg { separator } => Value::text(

@@ -1,5 +1,8 @@
 //! The script or scenario file named on the command line, and the files beside it.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
@@ -7,12 +10,15 @@ use skewlab::scenario::{Job, MAX_FILE_BYTES, Partitioner, Reading};
 use skewlab::{Diagnostic, File, Files, Place, Scenario};
 
 use crate::Failure;
+use crate::pipe::Pipe;
 
 pub struct Document {
     path: PathBuf,
     pub scenario: Scenario,
     /// The flags for its files, which go before the scenario's own settings.
     reading: Reading,
+    /// The pipes and devices that have been opened, each at its start.
+    pipes: RefCell<HashMap<PathBuf, Pipe>>,
 }
 
 impl Document {
@@ -25,7 +31,7 @@ impl Document {
             true => Scenario::from_json(text).map_err(|error| in_file(&error.message()))?,
             false => Scenario::from_sql(text),
         };
-        Ok(Self { path: path.into(), scenario, reading: Reading::default() })
+        Ok(Self { path: path.into(), scenario, reading: Reading::default(), pipes: RefCell::default() })
     }
 
     pub fn with_reading(self, reading: Reading) -> Self {
@@ -51,6 +57,19 @@ impl Document {
         Failure::Input(self.word(diagnostic))
     }
 
+    fn open_path(&self, path: PathBuf) -> io::Result<File> {
+        let file = if path.is_file() || path.is_dir() {
+            open_file(&path)?
+        } else {
+            let pipe = match self.pipes.borrow_mut().entry(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => new.insert(Pipe::new(std::fs::File::open(path)?)).clone(),
+            };
+            File::new(pipe, 0)
+        };
+        Ok(file.with_reading(&self.reading))
+    }
+
     fn text(&self) -> Option<&str> {
         match &self.scenario.job {
             Job::Sql(job) => Some(&job.script),
@@ -63,13 +82,13 @@ impl Document {
 impl Files for Document {
     fn open(&self, name: &str, hash: Option<&str>) -> io::Result<Option<File>> {
         let path = self.path.with_file_name("").join(name.strip_prefix("file://").unwrap_or(name));
-        let Some(hash) = hash else { return Ok(Some(open_file(&path)?.with_reading(&self.reading))) };
+        let Some(hash) = hash else { return self.open_path(path).map(Some) };
         // A pipe or a device has no size, and may never end.
         let mut bytes = io::BufReader::new(std::fs::File::open(&path)?.take(path.metadata()?.len()));
         if skewlab::scenario::FileRef::read(name, &mut bytes)?.hash != hash {
             return Err(io::Error::new(ErrorKind::InvalidData, "it is not the file that the scenario was made with"));
         }
-        Ok(Some(open_file(&path)?.with_reading(&self.reading)))
+        self.open_path(path).map(Some)
     }
 }
 

@@ -5,6 +5,7 @@ mod advise;
 mod arguments;
 mod document;
 mod lesson;
+mod pipe;
 mod race;
 mod reading;
 
@@ -82,7 +83,9 @@ fn execute(command: Command, out: &mut impl Write) -> Result<(), Failure> {
         }
         Command::Explain { file, json } => {
             let document = Document::read(&file)?;
-            print(&command::explain(&document.scenario).map_err(|error| document.blame(&error))?, json, out)
+            let plan = command::explain(&document.scenario).map_err(|error| document.blame(&error))?;
+            plan.notices.iter().for_each(|notice| tell("note", &document.word(notice)));
+            print(&plan, json, out)
         }
         Command::Export { file } => {
             let document = Document::read(&file)?;

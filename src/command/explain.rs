@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::counted;
 use crate::data::RowKind;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::{Job, PartitionJob, Partitioner, Scenario};
 use crate::sql::Plan;
 
@@ -14,6 +14,9 @@ use crate::sql::Plan;
 #[derive(Debug, Serialize)]
 pub struct Explanation {
     operators: Vec<Explained>,
+    /// What the planner has to say about the script.
+    #[serde(skip)]
+    pub notices: Vec<Diagnostic>,
 }
 
 #[derive(Debug, Serialize)]
@@ -38,13 +41,18 @@ struct Edge {
 }
 
 pub fn explain(scenario: &Scenario) -> Result<Explanation> {
+    let mut notices = Vec::new();
     let operators = match &scenario.job {
         Job::Partition(flow) => explain_partition(flow, "Count"),
         Job::Skew(job) => explain_partition(&job.flow, "Work"),
         Job::Lab(_) => return Err(crate::lab::not_a_flink_job()),
-        Job::Sql(job) => explain_plan(&Plan::new(job)?),
+        Job::Sql(job) => {
+            let plan = Plan::new(job)?;
+            notices.clone_from(&plan.notices);
+            explain_plan(&plan)
+        }
     };
-    Ok(Explanation { operators })
+    Ok(Explanation { operators, notices })
 }
 
 fn explain_plan(plan: &Plan) -> Vec<Explained> {

@@ -162,6 +162,10 @@ fn reason(caveat: Caveat) -> &'static str {
         Caveat::Buffering => "Rows wait in a mini-batch.",
         Caveat::EmptyAggregate => "An aggregate without GROUP BY streams no row for no input, where a batch gives one.",
         Caveat::UnmatchedRetraction => "The input retracts a row that it never added.",
+        Caveat::RepeatedKey => "The input adds a row whose primary key is there already, and Flink counts both.",
+        Caveat::RetractsByValue => {
+            "A retraction takes back the oldest equal value, so a first or last value can be that of a row that is gone."
+        }
         Caveat::FlinkFault => "Flink 2.3 has a fault here, which skewlab mirrors.",
         Caveat::RetractionsOff => "Retractions are left out.",
     }

@@ -7,6 +7,7 @@ mod data_type;
 mod decimal;
 mod float;
 pub(crate) mod java_hash;
+mod java_map;
 mod row_kind;
 mod shared_map;
 mod time;
@@ -17,6 +18,7 @@ use std::rc::Rc;
 
 pub(crate) use data_type::DataType;
 pub(crate) use decimal::Decimal;
+pub(crate) use java_map::JavaMap;
 pub use row_kind::RowKind;
 pub(crate) use shared_map::{ENTRY_BYTES, Footprint, SharedMap, wide_row_bytes};
 pub(crate) use time::{CivilDate, MILLIS_PER_DAY, Timestamp};

@@ -46,6 +46,16 @@ impl Value {
         matches!(self, Self::Boolean(true))
     }
 
+    /// Compares as the code that Flink generates does, with Java's `<` and `==` on floating-point numbers. There 0.0
+    /// equals -0.0, and NaN is in no order with anything.
+    pub fn compare_primitives(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Float(this), Self::Float(that)) => this.partial_cmp(that),
+            (Self::Double(this), Self::Double(that)) => this.partial_cmp(that),
+            _ => Some(self.cmp(other)),
+        }
+    }
+
     pub fn as_i64(&self) -> Option<i64> {
         if let Self::Int(integer) = self { Some(*integer) } else { None }
     }

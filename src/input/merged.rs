@@ -25,6 +25,8 @@ pub(crate) struct Input {
     pub scans: Vec<PackedRows>,
     /// For each scan, the numbers of its rows. A lone scan needs none: its rows are numbered as they come.
     numbers: Option<Vec<Vec<u64>>>,
+    /// Tables whose turns are listed are live, as topics are: all stay open until the last row of any.
+    is_live: bool,
 }
 
 impl Input {
@@ -42,8 +44,9 @@ impl Input {
     /// Merges the rows of each scan. `turns` names the scan that gives each next row; after it, all take turns.
     fn merge(scans: Vec<PackedRows>, turns: Vec<usize>) -> Self {
         if scans.len() == 1 {
-            return Self { scans, numbers: None };
+            return Self { scans, numbers: None, is_live: true };
         }
+        let is_live = !turns.is_empty();
         let mut numbers: Vec<_> = scans.iter().map(|rows| Vec::with_capacity(rows.len())).collect();
         let mut turns = turns.into_iter().chain((0..scans.len()).cycle());
         for number in 0..scans.iter().map(|rows| rows.len() as u64).sum() {
@@ -51,7 +54,7 @@ impl Input {
                 numbers[scan].push(number);
             }
         }
-        Self { scans, numbers: Some(numbers) }
+        Self { scans, numbers: Some(numbers), is_live }
     }
 
     pub(crate) fn rows(&self) -> u64 {
@@ -92,8 +95,8 @@ impl Input {
     }
 
     /// What the source of one scan reads.
-    pub(crate) fn feed(self: &Rc<Self>, scan: usize) -> Rc<dyn Feed> {
-        Rc::new(ScanFeed { input: self.clone(), scan })
+    pub(crate) fn feed(self: &Rc<Self>, scan: usize, idle_after: Option<u64>) -> Rc<dyn Feed> {
+        Rc::new(ScanFeed { input: self.clone(), scan, idle_after })
     }
 }
 
@@ -101,6 +104,7 @@ impl Input {
 struct ScanFeed {
     input: Rc<Input>,
     scan: usize,
+    idle_after: Option<u64>,
 }
 
 impl Feed for ScanFeed {
@@ -113,9 +117,17 @@ impl Feed for ScanFeed {
     }
 
     /// One subtask reads a table.
-    fn nth_row_of(&self, _: Subtask, _: u32, nth: u64) -> u64 {
-        let is_there = nth < self.input.scans[self.scan].len() as u64;
+    fn nth_row_of(&self, subtask: Subtask, _: u32, nth: u64) -> u64 {
+        let is_there = subtask.0 == 0 && nth < self.input.scans[self.scan].len() as u64;
         if is_there { self.input.number_of(self.scan, nth as usize) } else { self.rows() }
+    }
+
+    fn ends_early(&self) -> bool {
+        !self.input.is_live
+    }
+
+    fn idle_after(&self) -> Option<u64> {
+        self.idle_after
     }
 }
 

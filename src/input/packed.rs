@@ -30,8 +30,9 @@ pub(crate) struct PackedRows {
     /// The memory of all blocks but the last.
     full_bytes: u64,
     width: usize,
+    /// How many of the last fields only tell rows apart, and are not the query's.
+    hidden: usize,
     rows: usize,
-    has_retractions: bool,
 }
 
 #[derive(Debug, Default)]
@@ -50,12 +51,12 @@ impl Block {
 }
 
 impl PackedRows {
-    pub(crate) fn len(&self) -> usize {
-        self.rows
+    pub(super) fn hiding(hidden: usize) -> Self {
+        Self { hidden, ..Self::default() }
     }
 
-    pub(crate) fn has_retractions(&self) -> bool {
-        self.has_retractions
+    pub(crate) fn len(&self) -> usize {
+        self.rows
     }
 
     /// The memory that they take.
@@ -77,20 +78,29 @@ impl PackedRows {
         bytes.push(kind as u8);
         row.iter().for_each(|value| pack(value, bytes, text));
         (self.rows, self.width) = (self.rows + 1, row.len());
-        self.has_retractions |= kind.is_retraction();
     }
 
     pub(crate) fn get(&self, index: usize) -> Change {
+        self.unpack(index, self.width - self.hidden)
+    }
+
+    /// A row with its hidden fields.
+    pub(crate) fn whole(&self, index: usize) -> Change {
+        self.unpack(index, self.width)
+    }
+
+    fn unpack(&self, index: usize, width: usize) -> Change {
         let Block { bytes, text, starts } = &self.blocks[index / BLOCK_ROWS];
         let start = starts[index % BLOCK_ROWS];
         let mut rest = Unpacker { bytes: &bytes[start.0..], text: &text[start.1..] };
-        Change::new(RowKind::ALL[usize::from(rest.byte())], build_row(self.width, |_| rest.value()))
+        Change::new(RowKind::ALL[usize::from(rest.byte())], build_row(width, |_| rest.value()))
     }
 
+    /// The first rows, whole.
     pub(crate) async fn first(&self, rows: usize) -> Vec<Change> {
         let (mut changes, mut pace) = (Vec::with_capacity(rows.min(self.rows)), Pace::default());
         for index in 0..rows.min(self.rows) {
-            changes.push(self.get(index));
+            changes.push(self.whole(index));
             pace.after(1).await;
         }
         changes

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::table_file::TableFile;
 use super::{Files, InputError, InputNotice, PackedRows, open, read_cell};
 use crate::data::{Field, Row, RowKind, Value, project};
-use crate::diagnostic::{Cause, Diagnostic, Place, Result};
+use crate::diagnostic::{Cause, Diagnostic, Place, Result, Span};
 use crate::scenario::{GridRow, Reading};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +79,8 @@ pub(crate) struct Source {
     pub not_null: Vec<usize>,
     /// Whether it can hold other kinds than +I.
     pub updating: bool,
+    /// Its `scan.parallelism`.
+    pub parallelism: Option<(u32, Span)>,
     /// Whether a CREATE TABLE describes it.
     pub declared: bool,
     /// Which of the scenario's tables feeds it.
@@ -94,9 +96,18 @@ impl Source {
             primary_key: Vec::new(),
             not_null: Vec::new(),
             updating: false,
+            parallelism: None,
             declared: false,
             table: None,
         }
+    }
+
+    /// The fields that are kept of each row: those that a query reads, and then those that tell which row an update
+    /// means. The job never sees the latter, but the batch answer has to be that of the real table.
+    pub(crate) fn kept_fields(&self, read: &[usize]) -> Vec<usize> {
+        let identifies = |field: &usize| self.primary_key.is_empty() || self.primary_key.contains(field);
+        let others = (0..self.fields.len()).filter(|field| self.updating && identifies(field) && !read.contains(field));
+        read.iter().copied().chain(others).collect()
     }
 
     fn grid_row(&self, index: usize, row: &GridRow) -> Result<Vec<Value>> {
@@ -126,7 +137,8 @@ pub(crate) struct TableReader {
 
 impl TableReader {
     pub(crate) fn new(source: Rc<Source>, wanted: Vec<usize>, files: &dyn Files) -> Result<Self> {
-        let (mut rows, mut file) = (PackedRows::default(), None);
+        let (read, wanted) = (wanted.len(), source.kept_fields(&wanted));
+        let (mut rows, mut file) = (PackedRows::hiding(wanted.len() - read), None);
         match &source.origin {
             Origin::Values { rows: values, .. } => {
                 values.iter().for_each(|row| rows.push(RowKind::Insert, &project(row, &wanted)));
@@ -137,7 +149,7 @@ impl TableReader {
                 }
             }
             Origin::File { name, hash, format } => {
-                let table = |file| TableFile::open(name, file, format, &source, &wanted);
+                let table = |file| TableFile::open(name, file, format, &source, wanted.split_at(read));
                 file = open(files, name, hash.as_deref())?.map(table).transpose()?;
             }
             Origin::Nowhere => {}

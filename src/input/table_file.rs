@@ -24,10 +24,18 @@ struct Cells {
     format: Format,
     /// Each wanted field's place in the file, and its type.
     wanted: Vec<(usize, DataType)>,
+    /// The same for the fields that only tell rows apart. Flink would not read them, so they cannot fail.
+    hidden: Vec<Option<(usize, DataType)>>,
 }
 
 impl TableFile {
-    pub(super) fn open(name: &str, file: File, format: &Format, source: &Source, wanted: &[usize]) -> Result<Self> {
+    pub(super) fn open(
+        name: &str,
+        file: File,
+        format: &Format,
+        source: &Source,
+        (wanted, hidden): (&[usize], &[usize]),
+    ) -> Result<Self> {
         let file = file.with_reading(&format.reading);
         let declared = Declared { format, fields: &source.fields, wanted };
         let names: Vec<_> = source.fields.iter().map(|field| field.name.as_str()).collect();
@@ -35,6 +43,8 @@ impl TableFile {
             true => Sheet::open(name, file, |head| declared.shape(head))?,
             false => Sheet::discover(name, file, &names)?,
         };
+        let find = |&field: &usize| Some((places(&sheet, &names, &[field]).ok()?[0], source.fields[field].data_type));
+        let hidden = hidden.iter().map(find).collect();
         let places = places(&sheet, &names, wanted)?;
         if format.is_declared {
             compare(&mut sheet, &declared, &places);
@@ -42,7 +52,7 @@ impl TableFile {
             sheet.learn_spellings(&places, sheet.shape.dialect != Dialect::Separated(declared.separated()));
         }
         let wanted = places.into_iter().zip(wanted.iter().map(|field| source.fields[*field].data_type)).collect();
-        Ok(Self { sheet, cells: Cells { format: format.clone(), wanted }, ignored: None })
+        Ok(Self { sheet, cells: Cells { format: format.clone(), wanted, hidden }, ignored: None })
     }
 
     /// Reads a slice. Gives how much has been read, or `None` once all has.
@@ -101,6 +111,8 @@ impl Cells {
         };
         row.clear();
         row.extend(self.wanted.iter().map(cell));
+        let hidden = |(place, data_type)| self.value(sheet, place, data_type).unwrap_or(Value::Null);
+        row.extend(self.hidden.iter().map(|field| field.map_or(Value::Null, hidden)));
         first_error
     }
 

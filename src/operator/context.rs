@@ -8,6 +8,8 @@ use crate::data::{Row, RowKind, Value};
 pub(crate) enum Element {
     Row(Change),
     Watermark(i64),
+    /// The stream has become idle, or active again.
+    Idle(bool),
 }
 
 impl Element {

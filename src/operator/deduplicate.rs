@@ -5,12 +5,14 @@
 //! sort of column: the `*DeduplicateFunction`s for time attributes, and `FastTop1Function` for anything else.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use super::mini_batch::{Bundle, BundleFunction};
 use super::state::{Describe, KeptColumns, KeyedState};
-use super::{Change, Context, Element, Operator, Reason, StateField, StateView};
+use super::{Change, Context, Element, Operator, Reason, StateBackend, StateField, StateView};
 use crate::data::{Row, RowKind, Value};
 use crate::diagnostic::Result;
+use crate::expr::Expr;
 use crate::partition::KeySelector;
 
 /// One term of an ORDER BY.
@@ -24,11 +26,12 @@ pub(crate) struct SortKey {
 impl SortKey {
     /// Compares two rows by each term in turn.
     pub(crate) fn compare(terms: &[Self], a: &[Value], b: &[Value]) -> Ordering {
+        let ascending = |a: &Value, b: &Value| a.compare_primitives(b).unwrap_or_else(|| a.cmp(b));
         let by = |term: &Self| match (&a[term.column], &b[term.column]) {
             (a, b) if a.is_null() != b.is_null() && a.is_null() == term.nulls_first => Ordering::Less,
             (a, b) if a.is_null() != b.is_null() => Ordering::Greater,
-            (a, b) if term.descending => b.cmp(a),
-            (a, b) => a.cmp(b),
+            (a, b) if term.descending => ascending(b, a),
+            (a, b) => ascending(a, b),
         };
         terms.iter().map(by).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
@@ -92,6 +95,9 @@ pub(crate) struct Deduplicate {
     at_end: bool,
     /// Whether the input is an upsert stream rather than an append-only one.
     normalizes: bool,
+    /// In an upsert stream, a row that fails this deletes its key's.
+    condition: Option<Rc<Expr>>,
+    backend: StateBackend,
     /// Each key's row as it was last sent.
     state: KeyedState<Change, KeptColumns>,
 }
@@ -113,26 +119,32 @@ impl Deduplicate {
         names: &[String],
         send_update_before: bool,
         ttl_ms: Option<u64>,
+        backend: StateBackend,
     ) -> Self {
         let state = KeyedState::new(KeptColumns::new(names, &key.columns), ttl_ms);
-        Self { key, keep, send_update_before, at_end: false, normalizes: false, state }
+        Self { key, keep, send_update_before, at_end: false, normalizes: false, condition: None, backend, state }
     }
 
     pub(crate) fn in_batch_mode(self) -> Self {
         Self { at_end: true, ..self }
     }
 
-    pub(crate) fn normalizing(self) -> Self {
-        Self { normalizes: true, ..self }
+    pub(crate) fn normalizing(self, condition: Option<Expr>) -> Self {
+        Self { normalizes: true, condition: condition.map(Rc::new), ..self }
     }
 
-    fn offer(&mut self, key: &[Value], change: &Change, context: &mut Context) {
+    fn offer(&mut self, key: &[Value], change: &Change, context: &mut Context) -> Result<()> {
+        let is_filtered = match &self.condition {
+            Some(condition) if !change.kind.is_retraction() => !condition.eval(&change.row)?.is_true(),
+            _ => false,
+        };
         let before = self.state.open(key, context);
         let kept = self.state.get(key).cloned();
         let reason = match kept {
+            None if is_filtered => Reason::Filtered,
             None if change.kind.is_retraction() => Reason::NothingToRetract,
             None => self.replace(key, None, change, Reason::FirstForKey, context),
-            Some(kept) if change.kind.is_retraction() => {
+            Some(kept) if is_filtered || change.kind.is_retraction() => {
                 self.state.remove(key);
                 context.emit(Change::new(RowKind::Delete, kept.row));
                 Reason::Emptied
@@ -145,13 +157,15 @@ impl Deduplicate {
             },
         };
         context.report(reason, Some(change), self.state.close(key, before, context));
+        Ok(())
     }
 
     /// Only the arrival-order function checks whether the new row differs from the old. Its check includes the row
-    /// kind, and Flink's default state backend holds the very object that was sent. So once a key has had a +U, no
+    /// kind, and the heap backend holds the very object that was sent. So once a key has had a +U, no
     /// arriving +I equals it.
     fn judge(&self, new: &Row, kept: &Change) -> Reason {
-        let is_same = *new == kept.row && (self.normalizes || kept.kind == RowKind::Insert);
+        let is_same = *new == kept.row
+            && (self.normalizes || self.backend == StateBackend::RocksDb || kept.kind == RowKind::Insert);
         match self.keep {
             Keep::LastArrival if is_same && self.state.can_expire() => Reason::Repeated,
             Keep::LastArrival if is_same => Reason::Unchanged,
@@ -180,8 +194,7 @@ impl Deduplicate {
 
 impl Operator for Deduplicate {
     fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        self.offer(&self.key.key_of(&change.row), change, context);
-        Ok(())
+        self.offer(&self.key.key_of(&change.row), change, context)
     }
 
     fn on_end(&mut self, context: &mut Context) -> Result<()> {
@@ -207,7 +220,7 @@ impl BundleFunction for Deduplicate {
         &self.key
     }
 
-    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) {
+    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) -> Result<()> {
         for (key, changes) in bundle {
             // By event time, Flink still sends every change of a batch.
             let contenders = match self.keep {
@@ -216,9 +229,10 @@ impl BundleFunction for Deduplicate {
                 _ => &changes[..],
             };
             for change in contenders {
-                self.offer(&key, change, context);
+                self.offer(&key, change, context)?;
             }
         }
+        Ok(())
     }
 
     fn keyed_state(&self) -> Option<&dyn StateView> {

@@ -25,6 +25,8 @@ pub(crate) struct Event {
 pub enum Reason {
     /// The source read a row.
     Read,
+    /// The source has had no row for its idle timeout, and no longer holds the watermark back.
+    WentIdle,
     /// The row met the condition, if any, and its columns were computed.
     Computed,
     /// The row failed the condition.

@@ -20,6 +20,7 @@ mod state;
 mod stateless;
 #[cfg(test)]
 mod tests;
+mod timers;
 mod top_n;
 mod watermark;
 
@@ -40,13 +41,14 @@ pub(crate) use materialize::{CompactingMaterializer, Materializer, MaterializerS
 pub(crate) use mini_batch::MiniBatch;
 pub(crate) use pattern::{LARGE_PAYMENT, SMALL_PAYMENT, SmallThenLarge};
 pub(crate) use sink::Sink;
-pub(crate) use state::StateView;
+pub(crate) use state::{StateBackend, StateView};
 pub(crate) use stateless::{Calc, DropRows, Scan};
 pub(crate) use top_n::{RankStrategy, TopN, TopNSpec};
-pub(crate) use watermark::{BatchClock, MiniBatchAssigner, WatermarkAssigner};
+pub(crate) use watermark::{BatchClock, EndingScan, FINAL_WATERMARK, MiniBatchAssigner, WatermarkAssigner};
 
 use crate::data::{Row, RowKind};
 use crate::diagnostic::{Result, causes};
+use crate::partition::{KeyGroups, Subtask};
 
 causes! {
     /// Why an operator fails the job.
@@ -79,7 +81,15 @@ impl Change {
 
 /// Mirrors `OneInputStreamOperator`. An operator with two inputs asks [`Context::port`] where a row came from.
 pub(crate) trait Operator: Any + Debug + CloneOperator {
+    /// Learns which key groups its subtask owns, before the first row.
+    fn open(&mut self, _groups: KeyGroups, _subtask: Subtask) {}
+
     fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()>;
+
+    /// The watermark of one input has risen, whether or not the other input's lets the operator's own follow.
+    fn on_input_watermark(&mut self, _context: &mut Context) -> Result<()> {
+        Ok(())
+    }
 
     /// No row with an event time up to `watermark` is expected any more.
     fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {

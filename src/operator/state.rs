@@ -13,6 +13,16 @@ use crate::partition::KeySelector;
 /// How many of one key's stored rows a reader is shown.
 const SHOWN_ROWS: usize = 12;
 
+/// Where Flink keeps state. It shows in a changelog wherever an operator walks its state, or sends a row that it holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum StateBackend {
+    /// Java objects in hash maps. An operator that changes an object which it has stored changes its state.
+    #[default]
+    Heap,
+    /// Bytes, sorted by key. Every read gives a copy.
+    RocksDb,
+}
+
 /// Words a value of state for a reader.
 pub(crate) trait Describe<T>: Debug + Clone {
     fn describe(&self, value: &T) -> Vec<StateField>;
@@ -96,7 +106,7 @@ impl<T: Clone, D: Describe<T>> KeyedState<T, D> {
     pub(crate) fn foresee(&self, key: &KeySelector, elements: &[Element]) {
         let keys = elements.iter().filter_map(|element| match element {
             Element::Row(change) => Some(key.key_of(&change.row)),
-            Element::Watermark(_) => None,
+            _ => None,
         });
         self.entries.prefetch(keys, |entry| entry.written_ms);
     }

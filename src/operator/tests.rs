@@ -51,7 +51,8 @@ fn a_row_outside_the_top_does_not_keep_the_top_alive() {
 fn a_mini_batch_folds_changes_and_joins_the_inner_side_first() {
     let script = "SET 'table.exec.mini-batch.enabled' = 'true'; SET 'table.exec.mini-batch.size' = '4';
         SET 'table.exec.mini-batch.allow-latency' = '1 d'; SELECT a.v, b.v FROM a LEFT JOIN b ON a.k = b.k";
-    let rows = ["a +I 1 p", "b +I 1 x", "b -U 1 x", "b +U 1 y"];
+    // Each source's first watermark ends a batch, so `z` goes alone.
+    let rows = ["b +I 9 z", "a +I 1 p", "b +I 1 x", "b -U 1 x", "b +U 1 y"];
     assert_eq!(run(script, &rows, json!({})).unwrap(), "+I[p, y]");
 }
 

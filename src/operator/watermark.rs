@@ -10,6 +10,8 @@ use crate::data::{Value, join_values};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 
+/// Says that nothing at all is still to come.
+pub(crate) const FINAL_WATERMARK: i64 = i64::MAX;
 /// Flink's default `pipeline.auto-watermark-interval`.
 const WATERMARK_INTERVAL_MS: i64 = 200;
 
@@ -68,9 +70,12 @@ pub(crate) struct MiniBatchAssigner {
 }
 
 impl MiniBatchAssigner {
-    pub(crate) fn new(clock: BatchClock, interval_ms: u64) -> Self {
+    /// On the wall clock a job starts inside some interval, so a watermark comes before its first row. That ends a batch
+    /// only if another input has put rows into one, and is otherwise left out.
+    pub(crate) fn new(clock: BatchClock, interval_ms: u64, has_other_inputs: bool) -> Self {
         let interval_ms = i64::try_from(interval_ms).unwrap_or(i64::MAX).max(1);
-        Self { clock, interval_ms, batch_end: interval_ms - 1 }
+        let is_due = has_other_inputs && clock == BatchClock::ProcessingTime;
+        Self { clock, interval_ms, batch_end: if is_due { -1 } else { interval_ms - 1 } }
     }
 
     fn end_of_batch_at(&self, time: i64) -> i64 {
@@ -83,17 +88,32 @@ impl Operator for MiniBatchAssigner {
         let now = context.now_ms.cast_signed();
         if self.clock == BatchClock::ProcessingTime && now > self.batch_end {
             self.batch_end = self.end_of_batch_at(now);
-            context.emit_watermark(now);
+            context.emit_watermark(now - now % self.interval_ms);
         }
         context.pass(change.clone());
         Ok(())
     }
 
     fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
-        if self.clock == BatchClock::EventTime && watermark >= self.batch_end {
-            self.batch_end = self.end_of_batch_at(watermark + 1);
+        if watermark == FINAL_WATERMARK || (self.clock == BatchClock::EventTime && watermark >= self.batch_end) {
+            self.batch_end = self.end_of_batch_at(watermark.saturating_add(1));
             context.emit_watermark(watermark);
         }
+        Ok(())
+    }
+}
+
+/// Sends the final watermark when its source ends, so that other inputs are no longer held back by this one.
+#[derive(Clone, Debug)]
+pub(crate) struct EndingScan;
+
+impl Operator for EndingScan {
+    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
+        super::Scan.on_row(change, context)
+    }
+
+    fn on_end(&mut self, context: &mut Context) -> Result<()> {
+        context.emit_watermark(FINAL_WATERMARK);
         Ok(())
     }
 }

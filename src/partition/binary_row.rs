@@ -17,6 +17,20 @@ pub(crate) fn hash_code(bytes: &[u8]) -> i32 {
     murmur3::murmur3_32_of_slice(bytes, SEED).cast_signed()
 }
 
+/// The hash code of a text on its own, as in `BinaryStringData`. Unlike murmur3, it mixes in each of the last one to
+/// three bytes as a whole, signed word.
+pub(crate) fn text_hash_code(text: &str) -> i32 {
+    let (words, tail) = text.as_bytes().as_chunks::<4>();
+    let words = words.iter().map(|word| u32::from_le_bytes(*word));
+    let mix = |hash: u32, word: u32| {
+        let word = word.wrapping_mul(0xcc9e_2d51).rotate_left(15).wrapping_mul(0x1b87_3593);
+        (hash ^ word).rotate_left(13).wrapping_mul(5).wrapping_add(0xe654_6b64)
+    };
+    let hash = words.chain(tail.iter().map(|byte| byte.cast_signed() as u32)).fold(SEED, mix);
+    // For no bytes at all, murmur3 only scrambles its seed.
+    murmur3::murmur3_32_of_slice(&[], hash ^ text.len() as u32).cast_signed()
+}
+
 pub(crate) fn encode(fields: &[Value], types: &[DataType]) -> Vec<u8> {
     let header = (ROW_KIND_BITS + fields.len()).div_ceil(64) * WORD;
     let mut bytes = Vec::with_capacity(64);

@@ -42,6 +42,12 @@ impl KeySelector {
         }
     }
 
+    /// RocksDB sorts keys by their stored bytes, which begin with their length.
+    pub(crate) fn stored_order(&self, key: &[Value]) -> (usize, Vec<u8>) {
+        let bytes = binary_row::encode(key, &self.types);
+        (bytes.len(), bytes)
+    }
+
     /// The stage before [`Self::hash_code`], for a reader to follow.
     pub(crate) fn hashing(&self, key: &[Value]) -> Hashing {
         let classes = self.types.iter().map(|data_type| java_hash::class_name(*data_type).to_owned());

@@ -169,9 +169,13 @@ fn whole_row(subject: &Subject, source: &Source, nth: usize) -> GridRow {
     }
     let mut row = GridRow { kind: RowKind::Insert, cells: vec![None; source.fields.len()] };
     for (place, scan) in subject.plan.scans.iter().enumerate().filter(|(_, scan)| scan.source.name == source.name) {
-        let change = subject.input.scans[place].get(nth);
+        let change = subject.input.scans[place].whole(nth);
         row.kind = change.kind;
-        scan.fields.iter().zip(change.row.iter()).for_each(|(&field, value)| row.cells[field] = value.to_cell());
+        source
+            .kept_fields(&scan.fields)
+            .into_iter()
+            .zip(change.row.iter())
+            .for_each(|(field, value)| row.cells[field] = value.to_cell());
     }
     row
 }

@@ -7,6 +7,7 @@ use super::search::{Findings, Goal, search};
 use super::subject::{Ending, Order, Subject};
 use crate::scenario::{Choice, Steer};
 use crate::sim::{Message, Step, TaskId};
+use crate::sql::Caveat;
 
 /// A long input usually shows its fault early, so these beginnings of it are tried first.
 const BEGINNINGS: [u64; 4] = [256, 4096, 65_536, u64::MAX];
@@ -70,14 +71,19 @@ async fn fewest_rows(
 ) -> (Option<(Subject, Findings)>, bool) {
     let is_known = findings.is_race() || findings.coverage.exhaustive;
     let kind = |of: &Findings| (of.worst, is_known && of.is_race(), of.failure_of_all.is_some());
-    let mut smallest = None;
+    // Any aggregate without GROUP BY differs from its batch answer on no rows, which is another fault than that found.
+    let lacks_its_row = async |of: &Subject, found: &Findings| {
+        of.caveats.contains(&Caveat::EmptyAggregate) && of.follow(&found.order).await.table.len() == 0
+    };
+    let (mut smallest, lacked_it) = (None, lacks_its_row(subject, findings).await);
     for limit in BEGINNINGS {
         let history = History::of(subject, limit);
         let mut shows_fault = async |events: &[Event]| {
             let Some(smaller) = subject.with_rows(history.job_with(events)).await else { return false };
             let found = search(&smaller, TRY_BUDGET, Goal::Show(findings.worst)).await;
-            let is_alike =
-                kind(&found) == kind(findings) && smaller.caveats.iter().all(|it| subject.caveats.contains(it));
+            let is_alike = kind(&found) == kind(findings)
+                && smaller.caveats.iter().all(|it| subject.caveats.contains(it))
+                && lacks_its_row(&smaller, &found).await == lacked_it;
             if is_alike {
                 smallest = Some((smaller, found));
             }

@@ -129,7 +129,8 @@ impl Subject {
     /// Whether an operator reads processing time, which passes for all subtasks at once.
     pub fn is_clocked(&self) -> bool {
         let has_batches = self.plan.operators.iter().any(|operator| operator.kind == "MiniBatchAssigner");
-        self.job.row_gap_ms > 0 && (has_batches || self.plan.options.ttl_ms.is_some())
+        self.job.row_gap_ms > 0
+            && (has_batches || self.plan.options.ttl_ms.or(self.plan.options.idle_timeout_ms).is_some())
     }
 
     pub fn start(&self, order: &Order) -> Trial {

@@ -156,7 +156,8 @@ fn any_part_of_a_history_is_a_valid_changelog_with_one_row_for_each_key() {
         let part = subject(history.job_with(&some));
         let rows: Vec<_> = at_once(part.input.scans[0].first(usize::MAX));
         for length in 1..=rows.len() {
-            let (table, has_unmatched) = at_once(table_of(rows[..length].to_vec()));
+            let (table, fault) = at_once(table_of(rows[..length].to_vec(), &[]));
+            let has_unmatched = fault.is_some();
             assert!(!has_unmatched && table.iter().map(|row| &row[0]).collect::<BTreeSet<_>>().len() == table.len());
             let is_before = |place: usize| rows.get(place).is_some_and(|row| row.kind == RowKind::UpdateBefore);
             assert_eq!(rows[length - 1].kind == RowKind::UpdateAfter, is_before(length.wrapping_sub(2)));

@@ -36,10 +36,7 @@ impl Fingerprint {
             }
         }
         _ = write!(self, "{:?}", task.selectors);
-        let mut watermarks: Vec<_> =
-            task.channels.iter().filter_map(|(from, it)| Some((from, it.watermark?))).collect();
-        watermarks.sort_unstable();
-        (watermarks, task.watermark, task.rows_handled, task.open_exchanges).hash(self);
+        (&task.ports, &task.valve, task.turn, task.rows_handled, task.open_exchanges).hash(self);
     }
 
     /// Adds what is in a subtask's channels.
@@ -56,7 +53,7 @@ impl Fingerprint {
                     (sender, Some(change.kind), &change.row, change.partial.is_some()).hash(self);
                     change.partial.iter().for_each(|partial| _ = write!(self, "{partial:?}"));
                 }
-                Message::Watermark(time) => (sender, None::<crate::RowKind>, time).hash(self),
+                Message::Signal(signal) => (sender, None::<crate::RowKind>, signal).hash(self),
                 Message::End | Message::Nothing => {}
             }
         }

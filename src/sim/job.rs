@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 use crate::operator::{Change, Operator};
-use crate::partition::{ChannelSelector, Partitioning, Subtask};
+use crate::partition::{ChannelSelector, KeyGroups, Partitioning, Subtask};
 use crate::scenario::Schedule;
 
 /// The most subtasks that one operator can have in a simulation.
@@ -19,6 +19,16 @@ pub(crate) trait Feed: Debug {
     /// The number of the nth row that a subtask reads; at least [`Self::rows`] when it has no more.
     fn nth_row_of(&self, subtask: Subtask, parallelism: u32, nth: u64) -> u64 {
         nth * u64::from(parallelism) + u64::from(subtask.0)
+    }
+
+    /// Whether a subtask ends right after its last row. If not, it stays open until all of the job's input has been read.
+    fn ends_early(&self) -> bool {
+        false
+    }
+
+    /// How many input rows go by, at other sources, before a subtask without any declares itself idle.
+    fn idle_after(&self) -> Option<u64> {
+        None
     }
 }
 
@@ -98,14 +108,22 @@ impl Job {
         )
     }
 
-    /// How many channels lead into one subtask.
-    pub(crate) fn channels_into(&self, vertex: usize, receiver: Subtask) -> usize {
+    /// For each exchange into a subtask, how many of its channels lead there.
+    pub(crate) fn channels_into(&self, vertex: usize, receiver: Subtask) -> impl Iterator<Item = usize> {
         let receivers = self.vertices[vertex].parallelism;
-        let count = |exchange: &Exchange| {
+        let count = move |exchange: &Exchange| {
             let senders = self.vertices[exchange.from].parallelism;
             let reach = |sender: &u32| exchange.partitioning.reach(Subtask(*sender), senders, receivers);
             (0..senders).filter(|sender| reach(sender).contains(&receiver.0)).count()
         };
-        self.exchanges.iter().filter(|exchange| exchange.to == vertex).map(count).sum()
+        self.exchanges.iter().filter(move |exchange| exchange.to == vertex).map(count)
+    }
+
+    /// The key groups of a vertex's state. Without a key, all of it is in one.
+    pub(super) fn key_groups(&self, vertex: usize) -> Option<KeyGroups> {
+        self.exchanges.iter().find_map(|exchange| match exchange.partitioning {
+            Partitioning::KeyBy(_, groups) if exchange.to == vertex => Some(groups),
+            _ => None,
+        })
     }
 }

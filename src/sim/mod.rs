@@ -17,6 +17,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod valve;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -30,6 +31,7 @@ pub(crate) use sprint::Sprint;
 use steering::Steering;
 pub(crate) use task::{Task, TaskId};
 pub(crate) use timeline::{Timeline, Witness};
+pub(crate) use valve::Signal;
 
 use crate::diagnostic::Result;
 use crate::operator::{Change, Context, Element, Event};
@@ -134,12 +136,13 @@ impl Simulation {
     /// Makes a move, and leaves its output in the subtask's outbox.
     fn run(&mut self, Move { task: id, place }: Move, step: &mut Step) -> Result<()> {
         self.now_us = self.now_us.max(self.tasks[id.0].ready_at(place, &self.job));
+        let sender = self.tasks[id.0].inbox.get(place).map(|envelope| envelope.sender);
         let (message, origin) = self.take_input(id, place, &mut step.context.port);
         let (is_row, is_end) = (matches!(message, Message::Row(_)), matches!(message, Message::End));
         (step.task, step.origin, step.context.now_ms) = (id, origin, self.now_us / 1000);
 
         let task = &mut self.tasks[id.0];
-        task.process(message, &mut step.context, &mut step.elements)?;
+        task.process(message, sender, &mut step.context, &mut step.elements)?;
         let work_us = std::mem::take(&mut step.context.work_us);
         let state_us = std::mem::take(&mut step.context.state_accesses) * self.job.timing.state_access_us;
         if self.job.schedule == Schedule::VirtualTime {

@@ -3,7 +3,7 @@
 //! Order holds within a channel and nowhere else. A channel has room for only so many rows: a sender that finds none
 //! waits, which is backpressure. Flink gets the same effect from credit-based flow control on buffers of bytes.
 
-use super::{Simulation, Step, TaskId, Vertex};
+use super::{Signal, Simulation, Step, TaskId, Vertex};
 use crate::diagnostic::Result;
 use crate::operator::{Change, Element};
 use crate::scenario::Schedule;
@@ -12,10 +12,10 @@ use crate::scenario::Schedule;
 #[derive(Clone, Debug)]
 pub(crate) enum Message {
     Row(Change),
-    Watermark(i64),
+    Signal(Signal),
     /// Every sender has finished.
     End,
-    /// A watermark or an end that still waits for the other inputs.
+    /// An end that still waits for the other inputs.
     Nothing,
 }
 
@@ -38,8 +38,7 @@ impl Simulation {
     pub(super) fn take_input(&mut self, id: TaskId, place: usize, port: &mut usize) -> (Message, Option<u64>) {
         let task = &mut self.tasks[id.0];
         if let Vertex { feed: Some(feed), parallelism, .. } = &self.job.vertices[task.vertex] {
-            let row = task.read(&**feed, *parallelism);
-            return row.map_or((Message::End, None), |(change, number)| (Message::Row(change), Some(number)));
+            return task.read(&**feed, *parallelism);
         }
         let envelope = if place == 0 { task.inbox.pop_front() } else { task.inbox.remove(place) };
         let Some(Envelope { exchange, sender, message, origin, .. }) = envelope else {
@@ -47,7 +46,7 @@ impl Simulation {
         };
         *port = self.job.exchanges[exchange].port;
         let message = match message {
-            Message::Watermark(time) => task.align_watermark(sender, time).map_or(Message::Nothing, Message::Watermark),
+            Message::Signal(_) => message,
             Message::End => {
                 task.open_exchanges -= 1;
                 if task.open_exchanges == 0 { Message::End } else { Message::Nothing }
@@ -71,12 +70,13 @@ impl Simulation {
                 let edge = &self.job.exchanges[*exchange];
                 let receivers = match element {
                     Element::Row(change) => selector.select(&edge.partitioning, &change.row)?,
-                    Element::Watermark(_) => selector.reach(),
+                    _ => selector.reach(),
                 };
                 for subtask in receivers {
                     let message = match element {
                         Element::Row(change) => Message::Row(change.clone()),
-                        Element::Watermark(watermark) => Message::Watermark(*watermark),
+                        Element::Watermark(watermark) => Message::Signal(Signal::Watermark(*watermark)),
+                        Element::Idle(is_idle) => Message::Signal(if *is_idle { Signal::Idle } else { Signal::Active }),
                     };
                     let envelope =
                         Envelope { id: 0, exchange: *exchange, sender: id, message, origin: step.origin, due_us: 0 };

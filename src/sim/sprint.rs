@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use super::{Feed, Job, Task, TaskId};
+use super::{Feed, Job, Signal, Task};
 use crate::diagnostic::Result;
 use crate::operator::{Change, Context, Element};
 use crate::partition::{Partitioning, Subtask};
@@ -96,7 +96,9 @@ impl Batch {
                 match *element {
                     Element::Row(ref change) => task.chain[link].on_row(change, context)?,
                     // A subtask takes from its one channel only the watermarks that rise.
-                    Element::Watermark(time) if link == 0 && task.align_watermark(TaskId(0), time).is_none() => {}
+                    Element::Watermark(time)
+                        if link == 0 && task.valve.take(0, Signal::Watermark(time)).next().is_none() => {}
+                    Element::Idle(_) => {}
                     Element::Watermark(time) => task.chain[link].on_watermark(time, context)?,
                 }
             }

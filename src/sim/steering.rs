@@ -46,7 +46,7 @@ impl Steering {
     /// Free channels come first, then slow ones, then held ones. A watermark is slowed only by the rows ahead of it.
     fn reluctance(&self, channel: Channel, message: &Message) -> u8 {
         match (self.brakes.get(&channel), message) {
-            (Some(Brake::Held), Message::Row(_) | Message::Watermark(_)) => 2,
+            (Some(Brake::Held), Message::Row(_) | Message::Signal(_)) => 2,
             (Some(Brake::Slow(waited)), Message::Row(_)) if *waited < SLOW_STEPS => 1,
             _ => 0,
         }

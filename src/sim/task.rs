@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use super::meter::TimeMeter;
-use super::{Envelope, Feed, Job, Message, Vertex};
+use super::valve::Valve;
+use super::{Envelope, Feed, Job, Message, Signal, Vertex};
 use crate::data::{Footprint, Map};
 use crate::diagnostic::Result;
-use crate::operator::{Change, Context, Element, Operator};
+use crate::operator::{Context, Element, Operator, Reason};
 use crate::partition::{ChannelSelector, Subtask};
 
 /// A subtask's place among all of a job's.
@@ -17,7 +18,6 @@ pub(crate) struct TaskId(pub usize);
 #[derive(Clone, Debug, Default)]
 pub(super) struct InputChannel {
     pub rows: u32,
-    pub watermark: Option<i64>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,8 +31,14 @@ pub(crate) struct Task {
     pub rows_handled: u64,
     /// For a source, the number of the row that it reads next.
     pub(super) next_row: u64,
-    /// The lowest of its input channels' watermarks.
-    pub watermark: Option<i64>,
+    /// For a source, twice the number of the input row before which it next moves, and one more if it reads that row.
+    pub(super) turn: u64,
+    /// For a source, whether it has declared itself idle.
+    pub(super) is_idle: bool,
+    /// For each input, the watermark of its channels.
+    pub(super) ports: Vec<Valve>,
+    /// The watermark of its inputs together.
+    pub valve: Valve,
     pub(super) channels: Map<TaskId, InputChannel>,
     pub channel_count: usize,
     /// How many exchanges may still bring it something.
@@ -49,22 +55,32 @@ impl Task {
     pub(super) fn new(job: &Job, vertex: usize, subtask: Subtask) -> Self {
         let outgoing = job.exchanges.iter().enumerate().filter(|(_, exchange)| exchange.from == vertex);
         let Vertex { feed, chain, parallelism, .. } = &job.vertices[vertex];
-        Self {
+        let mut task = Self {
             vertex,
             subtask,
             chain: chain.clone(),
             inbox: VecDeque::new(),
             rows_handled: 0,
             next_row: feed.as_ref().map_or(0, |feed| feed.nth_row_of(subtask, *parallelism, 0)),
-            watermark: None,
+            turn: 0,
+            is_idle: false,
+            ports: job.channels_into(vertex, subtask).map(Valve::new).collect(),
+            valve: Valve::new(job.channels_into(vertex, subtask).filter(|&channels| channels > 0).count()),
             channels: Map::default(),
-            channel_count: job.channels_into(vertex, subtask),
+            channel_count: job.channels_into(vertex, subtask).sum(),
             open_exchanges: job.exchanges.iter().filter(|exchange| exchange.to == vertex).count(),
             selectors: outgoing.map(|(index, _)| (index, job.selector(index, subtask))).collect(),
             outbox: VecDeque::new(),
             time: TimeMeter::default(),
             ended: false,
+        };
+        if let Some(feed) = feed {
+            task.plan_turn(&**feed, 0);
         }
+        if let Some(groups) = job.key_groups(vertex) {
+            task.chain.iter_mut().for_each(|operator| operator.open(groups, subtask));
+        }
+        task
     }
 
     /// A subtask whose output has no room takes no more input, so its own channels fill up in turn.
@@ -76,11 +92,32 @@ impl Task {
         !self.ended && !self.is_backpressured() && (job.vertices[self.vertex].feed.is_some() || !self.inbox.is_empty())
     }
 
-    /// For a source, its next input row with that row's number.
-    pub(super) fn read(&mut self, feed: &dyn Feed, parallelism: u32) -> Option<(Change, u64)> {
-        let number = Some(self.next_row).filter(|&number| number < feed.rows())?;
-        self.next_row = feed.nth_row_of(self.subtask, parallelism, self.rows_handled + 1);
-        Some((feed.row(number), number))
+    /// For a source, what it does at its turn, and the number of the row if it reads one.
+    pub(super) fn read(&mut self, feed: &dyn Feed, parallelism: u32) -> (Message, Option<u64>) {
+        let number = self.turn / 2;
+        if self.turn % 2 == 1 {
+            self.next_row = feed.nth_row_of(self.subtask, parallelism, self.rows_handled + 1);
+            self.plan_turn(feed, number + 1);
+            (Message::Row(feed.row(number)), Some(number))
+        } else if self.turn < self.last_turn(feed, number) {
+            self.turn = self.last_turn(feed, number);
+            (Message::Signal(Signal::Idle), None)
+        } else {
+            (Message::End, None)
+        }
+    }
+
+    /// The turn of its next row or else of its end, when the input rows before `read` have gone by.
+    fn last_turn(&self, feed: &dyn Feed, read: u64) -> u64 {
+        match self.next_row < feed.rows() {
+            true => 2 * self.next_row + 1,
+            false => 2 * if feed.ends_early() { read } else { feed.rows() },
+        }
+    }
+
+    fn plan_turn(&mut self, feed: &dyn Feed, read: u64) {
+        let idle_turn = feed.idle_after().map(|rows| read.saturating_sub(1).saturating_add(rows).saturating_mul(2));
+        self.turn = self.last_turn(feed, read).min(idle_turn.unwrap_or(u64::MAX));
     }
 
     /// The receiving end of a sender's channel to it.
@@ -92,43 +129,56 @@ impl Task {
 
     /// Puts the oldest message first, and an input row only after every message.
     pub(super) fn age_rank(&self, place: usize) -> u64 {
-        self.inbox.get(place).map_or(u64::MAX / 2 + self.next_row, |envelope| envelope.id)
+        self.inbox.get(place).map_or(u64::MAX / 2 + self.turn, |envelope| envelope.id)
     }
 
     /// The earliest time at which it can take the message at `place` in its inbox, or else its next input row.
     pub(super) fn ready_at(&self, place: usize, job: &Job) -> u64 {
-        let input_at = self.inbox.get(place).map_or_else(|| job.timing.row_at_us(self.next_row), |next| next.due_us);
+        let input_at = self.inbox.get(place).map_or_else(|| job.timing.row_at_us(self.turn / 2), |next| next.due_us);
         input_at.max(self.time.free_at_us)
-    }
-
-    /// Takes in one channel's watermark, and gives the subtask's own if that has now risen.
-    pub(super) fn align_watermark(&mut self, sender: TaskId, watermark: i64) -> Option<i64> {
-        self.channel_from(sender).watermark = Some(watermark);
-        // Channels mostly rise in their order, so one that is still behind is soonest found from the end.
-        let is_held_back = self.channels.values().rev().any(|channel| channel.watermark <= self.watermark);
-        if self.channels.len() < self.channel_count || is_held_back {
-            return None;
-        }
-        self.watermark = self.channels.values().map(|channel| channel.watermark).min().flatten();
-        self.watermark
     }
 
     /// Runs a message through the chain, and leaves what comes out of the last operator in `elements`.
     pub(super) fn process(
         &mut self,
         message: Message,
+        sender: Option<TaskId>,
         context: &mut Context,
         elements: &mut Vec<Element>,
     ) -> Result<()> {
         let is_end = matches!(message, Message::End);
         elements.clear();
-        match message {
-            Message::Row(change) => {
+        context.link = 0;
+        if self.is_idle {
+            self.is_idle = false;
+            elements.push(Element::Idle(false));
+        }
+        let element = |signal| {
+            if let Signal::Watermark(time) = signal {
+                Element::Watermark(time)
+            } else {
+                Element::Idle(signal == Signal::Idle)
+            }
+        };
+        match (message, sender) {
+            (Message::Row(change), _) => {
                 self.rows_handled += 1;
                 elements.push(Element::Row(change));
             }
-            Message::Watermark(watermark) => elements.push(Element::Watermark(watermark)),
-            Message::End | Message::Nothing => {}
+            (Message::Signal(signal), Some(sender)) => {
+                for signal in self.ports[context.port].take(sender.0, signal) {
+                    if matches!(signal, Signal::Watermark(_)) {
+                        self.chain[0].on_input_watermark(context)?;
+                    }
+                    elements.extend(self.valve.take(context.port, signal).map(element));
+                }
+            }
+            (Message::Signal(signal), None) => {
+                self.is_idle = true;
+                context.report(Reason::WentIdle, None, None);
+                elements.push(element(signal));
+            }
+            (Message::End | Message::Nothing, _) => {}
         }
         for (link, operator) in self.chain.iter_mut().enumerate() {
             context.link = link;
@@ -136,6 +186,7 @@ impl Task {
                 match element {
                     Element::Row(change) => operator.on_row(change, context)?,
                     Element::Watermark(watermark) => operator.on_watermark(*watermark, context)?,
+                    Element::Idle(_) => context.output.push(element.clone()),
                 }
             }
             elements.clear();

@@ -24,6 +24,10 @@ pub enum Caveat {
     EmptyAggregate,
     /// The input retracts a row that it never added.
     UnmatchedRetraction,
+    /// The input adds a row whose primary key is there already, as a replay of CDC events does.
+    RepeatedKey,
+    /// `FIRST_VALUE`, `LAST_VALUE` or `LISTAGG` takes back the oldest of equal values, whichever row was retracted.
+    RetractsByValue,
     /// Retractions are switched off.
     RetractionsOff,
     /// Flink plans or runs the query wrongly, and the mistake is mirrored.
@@ -42,6 +46,7 @@ impl Plan {
             |operator: &PlannedOperator| (&*operator.operator as &dyn std::any::Any).is::<KeepFirstByEventTime>();
         let candidates = [
             (Caveat::ArrivalOrder, relations.iter().any(|relation| depends_on_order(relation, in_phases))),
+            (Caveat::RetractsByValue, relations.iter().any(|relation| retracts_by_value(relation))),
             (Caveat::Rounding, relations.iter().flat_map(|relation| calls_of(relation)).any(adds_floats)),
             (
                 Caveat::StateExpiry,
@@ -75,21 +80,29 @@ fn adds_floats(call: &AggregateCall) -> bool {
         && matches!(call.data_type, DataType::Float | DataType::Double)
 }
 
-/// Rows keep the input's order up to the first stateful operator. After it, or among updates, "first" and "last" mean
-/// whatever happened to arrive so.
+fn goes_by_order(call: &AggregateCall) -> bool {
+    matches!(call.function, Function::FirstValue | Function::LastValue | Function::ListAgg { .. })
+}
+
+fn reads_updates(relation: &Relation) -> bool {
+    relation.descendants().iter().any(|below| matches!(&below.node, Node::Scan { source, .. } if source.updating))
+}
+
+fn retracts_by_value(relation: &Relation) -> bool {
+    calls_of(relation).iter().any(goes_by_order) && reads_updates(relation)
+}
+
+/// Rows keep the input's order up to the first exchange. After it, "first" and "last" mean whatever happened to arrive so.
 fn depends_on_order(relation: &Relation, in_phases: bool) -> bool {
-    let goes_by_order = |call: &AggregateCall| {
-        matches!(call.function, Function::FirstValue | Function::LastValue | Function::ListAgg { .. })
-    };
     let reorders = |below: &&Relation| match &below.node {
-        Node::Scan { source, .. } => source.updating,
+        Node::Scan { source, .. } => source.parallelism.is_some(),
         Node::Calc { .. } | Node::Watermark { .. } => false,
         _ => true,
     };
     let is_reordered = || relation.input().descendants().iter().any(reorders);
     match &relation.node {
         Node::TopOne { key, keep } | Node::TopN(TopNode { key, keep, .. }) => {
-            is_reordered() && can_tie(relation.input(), key, keep)
+            (is_reordered() || reads_updates(relation)) && can_tie(relation.input(), key, keep)
         }
         Node::Aggregate { calls, .. } => {
             calls.iter().any(goes_by_order) && (is_reordered() || (in_phases && calls.iter().any(|call| call.distinct)))

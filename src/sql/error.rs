@@ -67,14 +67,26 @@ causes! {
         MissingOption { key: String },
         #[error("the {connector} connector can only be written to")]
         NotASource { connector: String },
+        #[error("the {connector} connector can only be read from")]
+        NotASink { connector: String },
+        #[error("Flink has no connector '{connector}'; is it '{meant}'?")]
+        MisspeltConnector { connector: String, meant: String },
+        #[error("there is no option '{key}'; is it '{meant}'?")]
+        MisspeltOption { key: String, meant: String },
+        #[error("the {connector} connector has no option '{key}'")]
+        NoSuchOption { connector: String, key: String },
+        #[error("with these options the {connector} connector deals in upserts, so the table needs a PRIMARY KEY")]
+        UpsertsNeedKey { connector: String },
+        #[error("a {connector} table in {format} format cannot have a PRIMARY KEY; drop the key, or use upsert-{connector}")]
+        KeyOnAppendOnlyTopic { connector: String, format: String },
+        #[error("a source of updates with a parallelism of its own needs a primary key, to shuffle them by")]
+        ScanParallelismNeedsKey,
         #[error("batch mode reads only inserts, and {table} has updates")]
         UpdatesInBatchMode { table: String },
         #[error("the sink's column {column} is {expected}, and the query gives {given}; add a CAST")]
         SinkType { column: String, expected: String, given: String },
         #[error("an append-only sink cannot take the updates that {operator} makes; use a retract or an upsert sink")]
         AppendOnlySink { operator: String },
-        #[error("an upsert sink needs a key, and nothing tells this query's rows apart")]
-        NoUpsertKey,
         #[error("the sink's primary key ({primary_key}) is not the query's upsert key ({upsert_key}); Flink then requires ON CONFLICT DO DEDUPLICATE, DO NOTHING or DO ERROR after the query")]
         SinkKeyDiffers { primary_key: String, upsert_key: String },
         #[error("ON CONFLICT is only for a sink that overwrites by key, and for this query this one does not")]
@@ -93,8 +105,14 @@ causes! {
     enum QueryNotice {
         #[error("lastValue is a skewlab extension that Flink lacks; it runs, and is exported, as ROW_NUMBER")]
         LastValueExtension,
-        #[error("{key} changes no result, and is not simulated")]
+        #[error("{key} concerns how a cluster is run, and is not simulated")]
         HarmlessOption { key: String },
+        #[error("skewlab does not know the connector '{connector}', and assumes that it gives {kinds}")]
+        UnknownSource { connector: String, kinds: String },
+        #[error("skewlab does not know the connector '{connector}', and assumes that it takes {kinds}")]
+        UnknownSink { connector: String, kinds: String },
+        #[error("this upsert sink has no primary key and the query has no upsert key, so nothing tells the sink which row an update replaces")]
+        UpsertsWithoutKey,
         #[error("Flink 2.3 wrongly plans this ROW_NUMBER as append-only: it sends +U without -U, so replaced rows stay counted; order by one column DESC, or turn on mini-batch")]
         UnannouncedUpdates,
         #[error("Flink 2.3 plans {call} to ignore retractions here, so it can keep a value that is gone")]

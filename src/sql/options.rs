@@ -2,21 +2,22 @@
 
 use super::error::{QueryError, QueryNotice};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
+use crate::operator::StateBackend;
 use crate::partition::MAX_KEY_GROUPS;
+use crate::scenario::is_simulated_option;
 use crate::sim::MAX_PARALLELISM;
 
 /// Options that concern only how a cluster is run, by how their names begin.
-const HARMLESS: [&str; 12] = [
+const HARMLESS: [&str; 11] = [
     "pipeline.name",
     "pipeline.operator-chaining",
     "execution.checkpointing.",
-    "state.backend",
+    "state.backend.",
     "state.checkpoints.",
     "state.savepoints.",
     "restart-strategy",
     "sql-client.",
     "table.dml-sync",
-    "table.exec.source.idle-timeout",
     "taskmanager.",
     "jobmanager.",
 ];
@@ -44,6 +45,10 @@ pub(crate) struct Options {
     pub max_parallelism: Option<u32>,
     pub batch_mode: bool,
     pub ttl_ms: Option<u64>,
+    pub backend: StateBackend,
+    /// RocksDB can be told to leave timers on the heap.
+    timers_on_heap: bool,
+    pub idle_timeout_ms: Option<u64>,
     pub one_phase: bool,
     split_distinct: bool,
     buckets: Option<u32>,
@@ -66,6 +71,15 @@ impl Options {
             "pipeline.max-parallelism" => self.max_parallelism = Some(setting.count(MAX_KEY_GROUPS)?),
             "execution.runtime-mode" => self.batch_mode = setting.choice(&["streaming", "batch"])? == 1,
             "table.exec.state.ttl" => self.ttl_ms = Some(setting.millis()?).filter(|&ttl| ttl > 0),
+            "state.backend.type" | "state.backend" => {
+                // ForSt is built on RocksDB. The last two are older names of the heap.
+                let choice = setting.choice(&["hashmap", "rocksdb", "forst", "filesystem", "jobmanager"])?;
+                self.backend = if matches!(choice, 1 | 2) { StateBackend::RocksDb } else { StateBackend::Heap };
+            }
+            "state.backend.rocksdb.timer-service.factory" | "state.backend.forst.timer-service.factory" => {
+                self.timers_on_heap = setting.choice(&["HEAP", "ROCKSDB", "ForStDB"])? == 0;
+            }
+            "table.exec.source.idle-timeout" => self.idle_timeout_ms = Some(setting.millis()?).filter(|&ms| ms > 0),
             "table.exec.mini-batch.enabled" => self.mini_batch = setting.flag()?.then_some(span),
             "table.exec.mini-batch.allow-latency" => self.latency_ms = Some(setting.millis()?).filter(|&ms| ms > 0),
             "table.exec.mini-batch.size" => self.size = Some(setting.count(i32::MAX.cast_unsigned())?),
@@ -85,7 +99,13 @@ impl Options {
             }
             _ => return Err(QueryError::UnsupportedOption { key: key.into() }.at(span)),
         }
+        debug_assert!(is_simulated_option(key), "a link would leave out {key}");
         Ok(None)
+    }
+
+    /// The backend that keeps timers.
+    pub(super) fn timer_backend(&self) -> StateBackend {
+        if self.timers_on_heap { StateBackend::Heap } else { self.backend }
     }
 
     /// Flink wants both limits once mini-batching is on.

@@ -49,7 +49,8 @@ impl Plan {
         sink.adapt_to(job, parallelism);
         let result = simplify(query, &mut catalog.notices)?;
         let split = options.distinct_buckets().map(|buckets| split_distinct(result.clone(), buckets)).transpose()?;
-        let operators = lower(split.as_ref().unwrap_or(&result), &sink, &options, job.drop_retractions)?;
+        let operators =
+            lower(split.as_ref().unwrap_or(&result), &sink, &options, job.drop_retractions, &mut catalog.notices)?;
         let stages = chain(&operators, parallelism, options.max_parallelism)?;
         let scans = scans_of(&result);
         let (mut notices, schedule, row_gap_ms) = (catalog.notices, job.schedule, job.row_gap_ms);
@@ -71,8 +72,13 @@ impl Plan {
     }
 
     pub(crate) fn job(&self, input: &Rc<Input>, seed: u32) -> Job {
+        // Only another source can go on while one is quiet, and only while the clock runs.
+        let timeout_ms = self.options.idle_timeout_ms.filter(|_| self.scans.len() > 1 && self.row_gap_ms > 0);
+        let idle_after = timeout_ms.map(|timeout| timeout.div_ceil(self.row_gap_ms.into()));
+        let has_watermarks =
+            |stage: &Stage| self.operators[stage.operators.clone()].iter().any(|it| it.kind == "WatermarkAssigner");
         let vertex = |stage: &Stage| Vertex {
-            feed: stage.scan.map(|scan| input.feed(scan)),
+            feed: stage.scan.map(|scan| input.feed(scan, idle_after.filter(|_| has_watermarks(stage)))),
             chain: self.operators[stage.operators.clone()].iter().map(|planned| planned.operator.clone()).collect(),
             parallelism: stage.parallelism,
             cost_us: ROW_COST_US,
@@ -120,12 +126,14 @@ fn read_script(script: &str, catalog: &mut Catalog<'_>, options: &mut Options) -
                 // In Flink, a SET after the query comes too late for it.
                 let notice = if query.is_none() { options.set(&key, &value, span)? } else { None };
                 catalog.notices.extend(notice);
+                catalog.is_batch = options.batch_mode;
             }
             Statement::CreateTable(table) => catalog.add_table(table)?,
             Statement::CreateView { name, columns, query, span } => catalog.add_view(name, &columns, &query, span)?,
             Statement::Insert { target, query: select, .. } => {
                 let rows = catalog.query(&select)?;
-                query = Some(SinkPlan::insert(catalog.table(&target.table, target.span)?, &target, rows)?);
+                let table = catalog.table(&target.table, target.span)?.as_sink();
+                query = Some(SinkPlan::insert(&table, &target, rows, &mut catalog.notices)?);
             }
             Statement::Select { query: select, span } => query = Some((SinkPlan::print(span), catalog.query(&select)?)),
         }

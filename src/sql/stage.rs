@@ -40,10 +40,11 @@ pub(super) fn chain(
         let head = &chained[0];
         let senders: Vec<usize> = unread.split_off(unread.len() - head.exchanges.len());
         let own_parallelism = match head.exchanges.first() {
-            None | Some(Distribution::Single) => 1,
+            None => head.scan_parallelism,
+            Some(Distribution::Single) => 1,
             Some(Distribution::Forward) => senders.iter().map(|&from| stages[from].parallelism).fold(1, u32::max),
             Some(Distribution::Hash(..)) => parallelism,
-            Some(Distribution::ToSink(.., writers)) => *writers,
+            Some(Distribution::Explicit(.., writers)) => *writers,
         };
         let key_groups = KeyGroups::new(parallelism, max_parallelism)?;
         let input = |(from, distribution): (usize, &Distribution)| {

@@ -164,13 +164,14 @@ def random_settings(random: Random) -> Settings:
         mini_batch=random.choice([2, 5, 100]) if random.random() < 0.12 else None,
         one_phase=random.random() < 0.4,
         ttl=random.random() < 0.08,
+        rocksdb=random.random() < 0.3,
     )
 
 
 def generate(seed: int, number: int) -> Script:
     random = Random(f"graph/{seed}/{number}")
     settings = random_settings(random)
-    plain = settings.parallelism == 1 and not settings.batch and not settings.mini_batch
+    plain = settings.parallelism == 1 and not settings.batch
     builder = GraphBuilder(random, settings)
     builder.in_turns, builder.watermarked = plain and random.random() < 0.85, plain and random.random() < 0.2
 

@@ -22,6 +22,7 @@ class Settings:
     split_buckets: int | None = None
     incremental: bool = True
     ttl: bool = False
+    rocksdb: bool = False
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,7 @@ class QueryBuilder:
         first = self.random.choice(["rn = 1", "rn = 1", "rn <= 1", "rn < 2"])
         sql = f"SELECT {', '.join(column.sql for column in columns)} FROM {self.reference(numbered)} WHERE {first}"
         keeps_first = time is not None and direction != " DESC"
-        # Keep-first by event time emits from timers, and timers that tie fire in no stated order.
-        mode = "final" if keeps_first and time == "ts" else self.mode_after_exchange(source, True)
+        mode = self.mode_after_exchange(source, True)
+        # Keep-first by event time emits when a watermark comes, and several senders' watermarks race.
+        mode = "final" if keeps_first and time == "ts" and self.settings.parallelism > 1 else mode
         return Relation(sql, columns, keys, not keeps_first, mode)

@@ -43,6 +43,7 @@ def random_settings(random: Random) -> Settings:
         split_buckets=random.choice([2, 4, 1024]) if random.random() < (0.35 if mini_batch else 0.05) else None,
         incremental=random.random() < 0.7,
         ttl=random.random() < 0.12,
+        rocksdb=random.random() < 0.3,
     )
 
 
@@ -64,6 +65,8 @@ def set_statements(settings: Settings) -> list[str]:
             options["table.optimizer.incremental-agg-enabled"] = "false"
     if settings.ttl:
         options["table.exec.state.ttl"] = "1 d"
+    if settings.rocksdb:
+        options["state.backend.type"] = "rocksdb"
     return [f"SET '{name}' = '{value}';" for name, value in options.items()]
 
 

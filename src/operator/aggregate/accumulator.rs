@@ -4,9 +4,11 @@
 //! it needs the second largest, so on an updating input it keeps every value. The same holds for FIRST_VALUE,
 //! LAST_VALUE and LISTAGG.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::arrivals::Arrivals;
+use super::extreme::Extreme;
 use super::{AggregateCall, AggregateFunction as Function};
 use crate::data::{DataType, Decimal, Value};
 use crate::expr::{add, average, subtract};
@@ -25,8 +27,8 @@ pub(super) enum Accumulator {
     },
     /// MIN, MAX, FIRST_VALUE or LAST_VALUE where nothing is ever undone: just the answer so far.
     Best(Value),
-    /// MIN or MAX that can undo: how often each value occurs.
-    Tally(BTreeMap<Value, i64>),
+    /// MIN or MAX that can undo.
+    Extreme(Box<Extreme>),
     /// FIRST_VALUE or LAST_VALUE that can undo, and LISTAGG.
     Arrivals(Box<Arrivals>),
 }
@@ -36,7 +38,8 @@ impl Accumulator {
         match call.function {
             Function::Count => Self::Count(0),
             Function::Sum | Function::SumOrZero | Function::Avg => Self::Sum { sum: zero(call.sum_type()), count: 0 },
-            Function::Min | Function::Max if call.retractable => Self::Tally(BTreeMap::new()),
+            Function::Min if call.retractable => Self::Extreme(Extreme::new(Ordering::Less).into()),
+            Function::Max if call.retractable => Self::Extreme(Extreme::new(Ordering::Greater).into()),
             Function::Min | Function::Max | Function::FirstValue | Function::LastValue if !call.retractable => {
                 Self::Best(Value::Null)
             }
@@ -50,7 +53,7 @@ impl Accumulator {
             Self::Sum { sum, count } => (*sum, *count) = (combine(add, sum, value, call), *count + 1),
             Self::Best(best) if beats(&call.function, value, best) => *best = value.clone(),
             Self::Best(_) => {}
-            Self::Tally(counts) => _ = tally(counts, value, 1),
+            Self::Extreme(extreme) => extreme.add(value),
             Self::Arrivals(arrivals) => arrivals.add(value),
         }
     }
@@ -60,7 +63,7 @@ impl Accumulator {
             Self::Count(count) => *count -= 1,
             Self::Sum { sum, count } => (*sum, *count) = (combine(subtract, sum, value, call), *count - 1),
             Self::Best(_) => {}
-            Self::Tally(counts) => _ = tally(counts, value, -1),
+            Self::Extreme(extreme) => extreme.retract(value),
             Self::Arrivals(arrivals) => arrivals.retract(value),
         }
     }
@@ -72,7 +75,7 @@ impl Accumulator {
                 (*sum, *count) = (combine(add, sum, other_sum, call), *count + more);
             }
             (Self::Best(_), Self::Best(value)) if !value.is_null() => self.accumulate(call, value),
-            (Self::Tally(counts), Self::Tally(more)) => more.iter().for_each(|(value, n)| _ = tally(counts, value, *n)),
+            (Self::Extreme(extreme), Self::Extreme(other)) => extreme.merge(other),
             (Self::Arrivals(arrivals), Self::Arrivals(later)) => arrivals.merge(later),
             _ => {}
         }
@@ -86,11 +89,7 @@ impl Accumulator {
             (Self::Sum { count: 0, .. } | Self::Sum { sum: Value::Null, .. }, _) => Value::Null,
             (Self::Sum { sum, count }, Function::Avg) => average(sum, *count, call.data_type),
             (Self::Sum { sum, .. }, _) | (Self::Best(sum), _) => sum.clone(),
-            (Self::Tally(counts), function) => {
-                // A count below zero is a retraction that is still waiting for its row.
-                let mut present = counts.iter().filter(|(_, count)| **count > 0).map(|(value, _)| value);
-                found(if *function == Function::Min { present.next() } else { present.next_back() })
-            }
+            (Self::Extreme(extreme), _) => extreme.value(),
             (Self::Arrivals(arrivals), Function::ListAgg { separator }) if arrivals.values().len() > 0 => Value::text(
                 &arrivals.values().map(Value::to_string).collect::<Vec<_>>().join(separator.as_deref().unwrap_or(",")),
             ),
@@ -101,7 +100,7 @@ impl Accumulator {
 
     pub(super) fn kept_values(&self) -> usize {
         match self {
-            Self::Tally(counts) => counts.len(),
+            Self::Extreme(extreme) => extreme.counts.len(),
             Self::Arrivals(arrivals) => 2 * arrivals.values().len(),
             _ => 0,
         }
@@ -113,7 +112,7 @@ impl Accumulator {
             Self::Sum { sum, count } if call.retractable || call.function == Function::Avg => {
                 vec![(StatePart::Sum, sum.to_string()), (StatePart::Count, count.to_string())]
             }
-            Self::Tally(counts) => vec![(StatePart::Values, describe_tally(counts))],
+            Self::Extreme(extreme) => vec![(StatePart::Values, describe_tally(&extreme.counts))],
             Self::Arrivals(arrivals) if call.retractable => {
                 vec![(StatePart::Values, abridge(arrivals.values().map(Value::to_string)))]
             }
@@ -125,8 +124,8 @@ impl Accumulator {
 fn beats(function: &Function, value: &Value, best: &Value) -> bool {
     best.is_null()
         || match function {
-            Function::Min => value < best,
-            Function::Max => value > best,
+            Function::Min => value.compare_primitives(best) == Some(Ordering::Less),
+            Function::Max => value.compare_primitives(best) == Some(Ordering::Greater),
             Function::LastValue => true,
             _ => false,
         }
@@ -167,13 +166,15 @@ pub(super) fn tally(counts: &mut BTreeMap<Value, i64>, value: &Value, times: i64
     count
 }
 
-pub(super) fn describe_tally(counts: &BTreeMap<Value, i64>) -> String {
-    abridge(
-        counts.iter().map(|(value, count)| if *count == 1 { value.to_string() } else { format!("{value} ×{count}") }),
-    )
+fn describe_tally(counts: &BTreeMap<Value, i64>) -> String {
+    abridge(counts.iter().map(|(value, count)| with_count(value, *count)))
 }
 
-fn abridge(values: impl ExactSizeIterator<Item = String>) -> String {
+pub(super) fn with_count(value: &Value, count: i64) -> String {
+    if count == 1 { value.to_string() } else { format!("{value} ×{count}") }
+}
+
+pub(super) fn abridge(values: impl ExactSizeIterator<Item = String>) -> String {
     let hidden = values.len().saturating_sub(SHOWN_VALUES);
     let shown = values.take(SHOWN_VALUES).chain((hidden > 0).then(|| format!("… +{hidden}")));
     shown.collect::<Vec<_>>().join(", ")

@@ -8,6 +8,7 @@
 //! | yes | no | -D old |
 //! | no | no | nothing |
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::{Accumulators, Aggregation};
@@ -57,15 +58,18 @@ impl GroupAggregate {
             return Reason::Accumulated;
         }
         let new = (accumulators.rows != 0).then(|| aggregation.result(key, accumulators));
+        let is_same = |old: &[Value], new: &[Value]| {
+            old.iter().zip(new).skip(key.len()).all(|(old, new)| old.compare_primitives(new) == Some(Ordering::Equal))
+        };
         match (old, new) {
             (None, Some(new)) => {
                 context.emit(Change::new(RowKind::Insert, new));
                 Reason::FirstForKey
             }
             // With a TTL, silence would let the state of operators downstream expire while the key is still live.
-            (Some(old), Some(new)) if old == new && !self.state.can_expire() => Reason::Unchanged,
+            (Some(old), Some(new)) if is_same(&old, &new) && !self.state.can_expire() => Reason::Unchanged,
             (Some(old), Some(new)) => {
-                let reason = if old == new { Reason::Repeated } else { Reason::Updated };
+                let reason = if is_same(&old, &new) { Reason::Repeated } else { Reason::Updated };
                 context.emit_update(self.send_update_before.then_some(old), new);
                 reason
             }
@@ -119,7 +123,7 @@ impl BundleFunction for GroupAggregate {
         &self.aggregation.key
     }
 
-    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) {
+    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) -> Result<()> {
         for (key, mut changes) in bundle {
             // Partial results are merged with each other before they meet the state, which matters to rounding.
             if changes[0].partial.is_some() {
@@ -128,6 +132,7 @@ impl BundleFunction for GroupAggregate {
             }
             self.process(&key, &changes, None, context);
         }
+        Ok(())
     }
 
     fn keyed_state(&self) -> Option<&dyn StateView> {

@@ -10,13 +10,15 @@
 
 mod accumulator;
 mod arrivals;
+mod distinct;
+mod extreme;
 mod group;
 mod phases;
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use accumulator::{Accumulator, describe_tally, tally};
+use accumulator::Accumulator;
+use distinct::DistinctValues;
 pub(crate) use group::GroupAggregate;
 pub(crate) use phases::{IncrementalAggregate, LocalAggregate};
 use smallvec::SmallVec;
@@ -80,6 +82,12 @@ impl AggregateCall {
         Some(self.argument.map_or(&Value::Boolean(true), |(column, _)| &row[column])).filter(|value| !value.is_null())
     }
 
+    /// Whether the order of its values can show in its result.
+    fn goes_by_order(&self) -> bool {
+        matches!(self.function, AggregateFunction::ListAgg { .. })
+            || matches!(self.data_type, DataType::Float | DataType::Double)
+    }
+
     /// The type of its running sum. AVG adds up in a wider type than it returns.
     pub(crate) fn sum_type(&self) -> DataType {
         match (&self.function, self.argument) {
@@ -118,13 +126,13 @@ pub(crate) struct Accumulators {
 #[derive(Clone, Debug)]
 struct Slot {
     accumulator: Accumulator,
-    /// For a DISTINCT call, how often each value occurs. The accumulator hears only of the first to come and the last to go.
-    seen: BTreeMap<Value, i64>,
+    /// Empty unless the call is DISTINCT.
+    seen: DistinctValues,
 }
 
 impl Slot {
     fn add(&mut self, call: &AggregateCall, value: &Value, times: i64) {
-        let change = if call.distinct { count_distinct(&mut self.seen, value, times) } else { times };
+        let change = if call.distinct { self.seen.count(value, times) } else { times };
         match change {
             0 => {}
             1.. => self.accumulator.accumulate(call, value),
@@ -133,15 +141,9 @@ impl Slot {
     }
 }
 
-/// Counts a value in or out. Gives 1 if that makes it present, -1 if that makes it absent, and otherwise 0.
-fn count_distinct(seen: &mut BTreeMap<Value, i64>, value: &Value, times: i64) -> i64 {
-    let after = tally(seen, value, times);
-    i64::from(after > 0) - i64::from(after - times > 0)
-}
-
 impl Aggregation {
     fn empty(&self) -> Accumulators {
-        let slot = |call: &AggregateCall| Slot { accumulator: Accumulator::new(call), seen: BTreeMap::new() };
+        let slot = |call: &AggregateCall| Slot { accumulator: Accumulator::new(call), seen: DistinctValues::default() };
         Accumulators { rows: 0, slots: self.calls.iter().map(slot).collect() }
     }
 
@@ -162,11 +164,13 @@ impl Aggregation {
     fn merge(&self, accumulators: &mut Accumulators, other: &Accumulators) {
         accumulators.rows += other.rows;
         for ((slot, other), call) in accumulators.slots.iter_mut().zip(&other.slots).zip(&self.calls) {
-            if call.distinct {
-                // Both sides may have counted the same value, so their results cannot simply be added.
-                other.seen.iter().for_each(|(value, times)| slot.add(call, value, *times));
-            } else {
-                slot.accumulator.merge(call, &other.accumulator);
+            // Both sides may have counted the same DISTINCT value, so their results cannot simply be added.
+            match call.argument {
+                _ if !call.distinct => slot.accumulator.merge(call, &other.accumulator),
+                Some((_, data_type)) if call.goes_by_order() => {
+                    other.seen.in_javas_order(data_type).into_iter().for_each(|(value, n)| slot.add(call, value, n));
+                }
+                _ => other.seen.iter().for_each(|(value, times)| slot.add(call, value, times)),
             }
         }
     }
@@ -206,7 +210,7 @@ impl Describe<Accumulators> for Rc<Aggregation> {
         let field = |(slot, call): (&Slot, &AggregateCall)| {
             let mut parts = slot.accumulator.parts(call);
             if call.distinct {
-                parts.push((StatePart::Distinct, describe_tally(&slot.seen)));
+                parts.push((StatePart::Distinct, slot.seen.describe()));
             }
             StateField { name: call.label.clone(), value: slot.accumulator.value(call).to_string(), parts }
         };

@@ -6,9 +6,10 @@
 use std::rc::Rc;
 
 use super::{Accumulators, Aggregation, Slot};
-use crate::data::{Map, Row, RowKind, Value};
+use crate::data::{JavaMap, Row, RowKind, Value};
+use crate::diagnostic::Result;
 use crate::operator::context::StateChange;
-use crate::operator::mini_batch::{Bundle, BundleFunction, JavaHashOrder};
+use crate::operator::mini_batch::{Bundle, BundleFunction};
 use crate::operator::state::{Describe, KeyedState};
 use crate::operator::{Change, Context, Reason, StateView};
 use crate::partition::KeySelector;
@@ -29,10 +30,11 @@ impl BundleFunction for LocalAggregate {
         &self.0.key
     }
 
-    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) {
+    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) -> Result<()> {
         for (key, changes) in bundle {
             send_partial(&self.0, &key, self.0.fold(&changes), context);
         }
+        Ok(())
     }
 
     fn keyed_state(&self) -> Option<&dyn StateView> {
@@ -83,19 +85,17 @@ impl BundleFunction for IncrementalAggregate {
         &self.by_bucket.key
     }
 
-    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) {
-        let mut increments: Map<Row, Accumulators> = Map::default();
+    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) -> Result<()> {
+        let mut increments: JavaMap<Row, Accumulators> = JavaMap::default();
         for (bucket, changes) in bundle {
-            let increment = self.increment(&bucket, &changes, context);
-            let total = increments.entry(Row::from(&*self.by_key.key.key_of(&bucket)));
-            self.by_key.merge(total.or_insert_with(|| self.by_key.empty()), &increment);
+            let (increment, key) = (self.increment(&bucket, &changes, context), self.by_key.key.key_of(&bucket));
+            let create = || ((*key).into(), self.by_key.empty());
+            self.by_key.merge(increments.compute_if_absent(self.by_key.key.hash_code(&key), &*key, create), &increment);
         }
-        // Flink fills this map with `computeIfAbsent`, which puts a key in front of the others in its bucket.
-        let mut increments: Vec<_> = increments.into_iter().rev().collect();
-        JavaHashOrder::default().arrange(&mut increments, |key| self.by_key.key.hash_code(key));
-        for (key, increment) in increments {
+        for (key, increment) in increments.drain() {
             send_partial(&self.by_key, &key, increment, context);
         }
+        Ok(())
     }
 
     fn keyed_state(&self) -> Option<&dyn StateView> {

@@ -52,7 +52,7 @@ impl Arrival<'_> {
         let Self { side, change, is_paired } = self;
         let (pairs, repadded) = self.probe(spec, &mut sides[1 - side], context)?;
         if change.kind.is_retraction() {
-            let was_stored = is_paired || sides[side].retract(&spec.identity(side, &change.row), context.now_ms);
+            let was_stored = is_paired || sides[side].retract(spec, side, &change.row, context.now_ms);
             return Ok(match pairs {
                 _ if repadded => Reason::PaddingRestored,
                 1.. => Reason::MatchesRetracted,

@@ -1,21 +1,24 @@
 //! A join under mini-batching. Mirrors `MiniBatchStreamingJoinOperator` and its `BufferBundle`s.
 //!
 //! Rows of both sides wait together, and changes to one row fold into what they add up to. The inner side then goes
-//! first, so that fewer rows are padded only to be deleted. Flink takes a side's rows in the order of nested hash maps;
-//! here they keep the order of arrival, as timing decides what is in a batch anyway.
+//! first, so that fewer rows are padded only to be deleted. Within a side, rows go in the order of two nested hash maps.
+//!
+//! A watermark on either input ends the batch. Each source sends one before its first row and after its last.
 
 use super::{Arrival, Join, LEFT, RIGHT};
-use crate::data::{Map, Row};
+use crate::data::{JavaMap, Row};
 use crate::diagnostic::Result;
 use crate::operator::context::StateChange;
 use crate::operator::{Change, Context, Operator, Reason, StateView};
+
+/// One side's changes, by join key and then by the row's identity.
+type Waiting = JavaMap<Row, JavaMap<Row, Vec<Change>>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct MiniBatchJoin {
     join: Join,
     size: usize,
-    /// Each side's changes, by join key and by the row's identity.
-    waiting: [Map<(Row, Row), Vec<Change>>; 2],
+    waiting: [Waiting; 2],
     /// How many rows have come, folded or not.
     rows: usize,
 }
@@ -25,13 +28,42 @@ impl MiniBatchJoin {
         Self { join, size, waiting: Default::default(), rows: 0 }
     }
 
+    fn add(&mut self, side: usize, change: &Change) -> Reason {
+        let (spec, waiting) = (&self.join.spec, &mut self.waiting[side]);
+        let (key, identity) = (spec.keys[side].key_of(&change.row), spec.identity(side, &change.row));
+        let (key_hash, hash) = (spec.keys[side].hash_code(&key), spec.identity_key(side).hash_code(&identity));
+        let rows = waiting.compute_if_absent(key_hash, &*key, || ((*key).into(), JavaMap::default()));
+        let changes = rows.compute_if_absent(hash, &identity, || (identity.clone(), Vec::new()));
+        let reason = fold(changes, change, spec.upsert_keys[side].is_some());
+        if changes.is_empty() {
+            rows.remove(hash, &identity);
+            if rows.len() == 0 {
+                waiting.remove(key_hash, &*key);
+            }
+        } else {
+            // Flink looks both up once more, and a map that has just become too full grows only then.
+            rows.grow_if_full();
+            waiting.grow_if_full();
+        }
+        reason
+    }
+
     fn flush(&mut self, context: &mut Context) -> Result<()> {
         self.rows = 0;
-        let port = context.port;
-        for side in if self.join.spec.outer == [false, true] { [LEFT, RIGHT] } else { [RIGHT, LEFT] } {
+        let (port, spec) = (context.port, self.join.spec.clone());
+        for side in if spec.outer == [false, true] { [LEFT, RIGHT] } else { [RIGHT, LEFT] } {
             context.port = side;
-            for changes in std::mem::take(&mut self.waiting[side]).into_values() {
-                let is_paired = self.join.spec.upsert_keys[side].is_some() && changes.len() == 2;
+            let mut by_key = self.waiting[side].drain();
+            if spec.upsert_keys[side].is_none() {
+                // Without an upsert key, Flink first copies the keys into a new map.
+                let mut copy = Waiting::default();
+                for (key, rows) in by_key {
+                    copy.compute_if_absent(spec.keys[side].hash_code(&key), &key.clone(), || (key, rows));
+                }
+                by_key = copy.drain();
+            }
+            for (_, changes) in by_key.into_iter().flat_map(|(_, mut rows)| rows.drain()) {
+                let is_paired = spec.upsert_keys[side].is_some() && changes.len() == 2;
                 for change in &changes {
                     self.join.process(Arrival { side, change, is_paired }, context)?;
                 }
@@ -59,20 +91,16 @@ fn fold(changes: &mut Vec<Change>, change: &Change, has_upsert_key: bool) -> Rea
 
 impl Operator for MiniBatchJoin {
     fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        let (side, spec) = (context.port, &self.join.spec);
-        let key = spec.keys[side].key_of(&change.row);
-        let changes = self.waiting[side].entry((Row::from(&*key), spec.identity(side, &change.row))).or_default();
-        let reason = fold(changes, change, spec.upsert_keys[side].is_some());
+        let reason = self.add(context.port, change);
+        let key = self.join.spec.keys[context.port].key_of(&change.row);
         self.rows += 1;
         let state = context.look(|| self.join.state.describe(&key));
         context.report(reason, Some(change), Some(StateChange { key: &key, before: state.clone(), after: state }));
         if self.rows >= self.size { self.flush(context) } else { Ok(()) }
     }
 
-    fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
-        self.flush(context)?;
-        context.emit_watermark(watermark);
-        Ok(())
+    fn on_input_watermark(&mut self, context: &mut Context) -> Result<()> {
+        self.flush(context)
     }
 
     fn on_end(&mut self, context: &mut Context) -> Result<()> {

@@ -23,7 +23,7 @@ use records::{Record, Records};
 
 use super::context::StateChange;
 use super::state::{Describe, KeyedState};
-use super::{Change, Context, Operator, Reason, StateField, StateView};
+use super::{Change, Context, Operator, Reason, StateBackend, StateField, StateView};
 use crate::data::{Field, Row, RowKind, Value};
 use crate::diagnostic::Result;
 use crate::expr::Expr;
@@ -45,6 +45,7 @@ pub(crate) struct JoinSpec {
     /// The input's upsert key. With one, a row replaces its earlier version without a retraction.
     pub upsert_keys: [Option<Vec<usize>>; 2],
     pub fields: [Vec<Field>; 2],
+    pub backend: StateBackend,
 }
 
 impl JoinSpec {
@@ -66,7 +67,7 @@ impl JoinSpec {
     fn matches<'a>(&self, side: usize, row: &[Value], others: &'a mut Records) -> Result<Vec<(&'a mut Record, Row)>> {
         let mut matches = Vec::new();
         if self.can_match(&self.keys[side].key_of(row)) {
-            for other in others.in_heap_order() {
+            for other in others.in_stored_order(self, 1 - side) {
                 let pair = Self::pair(side, row, &other.row);
                 if self.condition.as_ref().map_or(Ok(Value::Boolean(true)), |it| it.eval(&pair))?.is_true() {
                     matches.push((other, pair));
@@ -145,8 +146,12 @@ impl Join {
         let Some(deadline) = self.ttl_ms.and_then(|ttl| context.now_ms.checked_sub(ttl)) else { return };
         let Some(sides) = self.state.get_mut(key) else { return };
         let mut expired = <[Records; 2]>::default();
-        expired[side] = sides[side].take_expired(Some(&self.spec.identity(side, &change.row)), deadline);
-        expired[1 - side] = sides[1 - side].take_expired(None, deadline);
+        expired[side] = sides[side].take_expired(
+            &self.spec.identity_key(side),
+            Some(self.spec.identity(side, &change.row)),
+            deadline,
+        );
+        expired[1 - side] = sides[1 - side].take_expired(&self.spec.identity_key(1 - side), None, deadline);
         if self.spec.entries(&expired) > 0 {
             let before = context.look(|| Some(self.spec.describe(&expired)));
             context.report(Reason::Expired, None, Some(StateChange { key, before, after: None }));
@@ -178,7 +183,7 @@ impl Operator for Join {
 /// The result for one key when all its rows are known, so that no padding has to be taken back.
 fn join_all(spec: &JoinSpec, [mut lefts, mut rights]: [Records; 2]) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    for left in lefts.in_heap_order() {
+    for left in lefts.in_stored_order(spec, LEFT) {
         for (right, pair) in spec.matches(LEFT, &left.row, &mut rights)? {
             rows.extend((0..left.copies * right.copies).map(|_| pair.clone()));
             left.associations += right.copies;
@@ -186,7 +191,7 @@ fn join_all(spec: &JoinSpec, [mut lefts, mut rights]: [Records; 2]) -> Result<Ve
         }
     }
     for (side, mut records) in [(LEFT, lefts), (RIGHT, rights)].into_iter().filter(|(side, _)| spec.outer[*side]) {
-        for lone in records.in_heap_order().into_iter().filter(|record| record.associations == 0) {
+        for lone in records.in_stored_order(spec, side).into_iter().filter(|record| record.associations == 0) {
             rows.extend((0..lone.copies).map(|_| spec.padded(side, &lone.row)));
         }
     }

@@ -9,10 +9,9 @@
 //! | an upsert key within the join key | one row, which is the case above with a single entry |
 
 use super::JoinSpec;
-use crate::data::{Map, Row, Value, identify};
-use crate::operator::mini_batch::JavaHashOrder;
+use crate::data::{JavaMap, Row, Value, identify};
 use crate::operator::state::{KeptColumns, abridge_rows};
-use crate::operator::{StateField, StatePart};
+use crate::operator::{StateBackend, StateField, StatePart};
 use crate::partition::KeySelector;
 use crate::scenario::Api;
 
@@ -23,15 +22,13 @@ pub(super) struct Record {
     /// How many rows of the other side it is paired with. Only an outer side keeps this up to date.
     pub associations: i64,
     pub written_ms: u64,
-    hash_code: i32,
     /// Counts up in order of arrival.
     serial: u64,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Records {
-    by_identity: Map<Row, Record>,
-    order: JavaHashOrder,
+    by_identity: JavaMap<Row, Record>,
     added: u64,
 }
 
@@ -41,13 +38,14 @@ impl JoinSpec {
         identify(row, self.upsert_keys[side].as_deref())
     }
 
-    fn hash_code(&self, side: usize, identity: &[Value]) -> i32 {
+    /// Hashes and sorts a side's identities.
+    pub(super) fn identity_key(&self, side: usize) -> KeySelector {
         let fields = &self.fields[side];
         let types = match &self.upsert_keys[side] {
             Some(key) => key.iter().map(|&column| fields[column].data_type).collect(),
             None => fields.iter().map(|field| field.data_type).collect(),
         };
-        KeySelector::whole_row(Api::Sql, types).hash_code(identity)
+        KeySelector::whole_row(Api::Sql, types)
     }
 }
 
@@ -57,12 +55,13 @@ impl Records {
     }
 
     pub(super) fn add(&mut self, spec: &JoinSpec, side: usize, row: &Row, now_ms: u64) -> &mut Record {
-        let entries = self.len() + 1;
-        let record = self.by_identity.entry(spec.identity(side, row)).or_insert_with_key(|identity| {
-            self.order.make_room(entries);
+        let identity = spec.identity(side, row);
+        let record = self.by_identity.put_if_absent(spec.identity_key(side).hash_code(&identity), &identity, || {
             self.added += 1;
-            let hash_code = spec.hash_code(side, identity);
-            Record { row: row.clone(), copies: 0, associations: 0, written_ms: 0, hash_code, serial: self.added }
+            (
+                identity.clone(),
+                Record { row: row.clone(), copies: 0, associations: 0, written_ms: 0, serial: self.added },
+            )
         });
         record.copies = if spec.upsert_keys[side].is_some() { 1 } else { record.copies + 1 };
         (record.row, record.written_ms) = (row.clone(), now_ms);
@@ -70,40 +69,48 @@ impl Records {
     }
 
     /// Takes one copy away, and says whether there was one.
-    pub(super) fn retract(&mut self, identity: &[Value], now_ms: u64) -> bool {
-        let Some(record) = self.by_identity.get_mut(identity) else { return false };
+    pub(super) fn retract(&mut self, spec: &JoinSpec, side: usize, row: &Row, now_ms: u64) -> bool {
+        let identity = spec.identity(side, row);
+        let hash_code = spec.identity_key(side).hash_code(&identity);
+        let Some(record) = self.by_identity.get_mut(hash_code, &identity) else { return false };
         (record.copies, record.written_ms) = (record.copies - 1, now_ms);
         if record.copies == 0 {
-            self.remove(identity);
+            self.remove(hash_code, &identity);
         }
         true
     }
 
     /// Takes out the records last written by `deadline_ms`: any of them, or `only` one.
-    pub(super) fn take_expired(&mut self, only: Option<&Row>, deadline_ms: u64) -> Self {
+    pub(super) fn take_expired(&mut self, key: &KeySelector, only: Option<Row>, deadline_ms: u64) -> Self {
         let mut expired = Self::default();
-        let candidates = only.map_or_else(|| self.by_identity.keys().cloned().collect(), |it| vec![it.clone()]);
-        for identity in candidates {
-            if self.by_identity.get(&identity).is_some_and(|record| record.written_ms <= deadline_ms) {
-                expired.by_identity.extend(self.remove(&identity));
+        let old = self.by_identity.iter().filter(|(_, record)| record.written_ms <= deadline_ms);
+        for identity in only.map_or_else(|| old.map(|(identity, _)| identity.clone()).collect(), |it| vec![it]) {
+            let hash_code = key.hash_code(&identity);
+            if self.by_identity.get_mut(hash_code, &identity).is_some_and(|record| record.written_ms <= deadline_ms)
+                && let Some(entry) = self.remove(hash_code, &identity)
+            {
+                expired.by_identity.put_if_absent(hash_code, &identity, || entry);
             }
         }
         expired
     }
 
     /// Flink drops a map that has become empty, so the next one starts small again.
-    fn remove(&mut self, identity: &[Value]) -> Option<(Row, Record)> {
-        let removed = self.by_identity.swap_remove_entry(identity);
-        if self.by_identity.is_empty() {
+    fn remove(&mut self, hash_code: i32, identity: &[Value]) -> Option<(Row, Record)> {
+        let removed = self.by_identity.remove(hash_code, identity);
+        if self.len() == 0 {
             *self = Self::default();
         }
         removed
     }
 
-    /// Flink's default state backend keeps the records in a `HashMap`, so that is the order of a row's matches.
-    pub(super) fn in_heap_order(&mut self) -> Vec<&mut Record> {
-        let mut records: Vec<_> = self.by_identity.values_mut().collect();
-        records.sort_unstable_by_key(|record| (self.order.bucket_of(record.hash_code), record.serial));
+    /// As the state backend gives them back, which is the order of a row's matches.
+    pub(super) fn in_stored_order(&mut self, spec: &JoinSpec, side: usize) -> Vec<&mut Record> {
+        let mut records = self.by_identity.values_mut();
+        if spec.backend == StateBackend::RocksDb {
+            let key = spec.identity_key(side);
+            records.sort_by_cached_key(|record| key.stored_order(&spec.identity(side, &record.row)));
+        }
         records
     }
 
@@ -111,7 +118,7 @@ impl Records {
     pub(super) fn describe(&self, spec: &JoinSpec, side: usize) -> Vec<StateField> {
         let names: Vec<_> = spec.fields[side].iter().map(|field| field.name.clone()).collect();
         let columns = KeptColumns::new(&names, &spec.keys[side].columns);
-        let mut records: Vec<_> = self.by_identity.values().collect();
+        let mut records: Vec<_> = self.by_identity.iter().map(|(_, record)| record).collect();
         records.sort_unstable_by_key(|record| record.serial);
         let field = |record: &&Record| {
             let copies = (record.copies > 1).then(|| (StatePart::Copies, record.copies.to_string()));

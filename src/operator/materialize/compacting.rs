@@ -5,10 +5,12 @@
 //! are left over then conflict. No history is kept beyond that.
 
 use super::MaterializerSpec;
-use crate::data::{Map, Row, RowKind, Value, join_values};
+use crate::data::{Row, RowKind, Value, join_values};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::operator::state::{Describe, KeptColumns, KeyedState, abridge_rows};
-use crate::operator::{Change, Context, Operator, OperatorError, Reason, Sink, StateField, StateView};
+use crate::operator::timers::Timers;
+use crate::operator::{Change, Context, Operator, OperatorError, Reason, Sink, StateBackend, StateField, StateView};
+use crate::partition::{KeyGroups, Subtask};
 
 #[derive(Clone, Debug, Default)]
 struct Claims {
@@ -43,20 +45,30 @@ pub(crate) struct CompactingMaterializer {
     /// Flink checks NOT NULL before this point, and so also on rows that never reach the sink.
     sink: Sink,
     state: KeyedState<Claims, KeptColumns>,
-    /// The keys that have had a change since the last watermark, by their first.
-    timers: Map<Row, ()>,
+    timer_backend: StateBackend,
+    /// A timer, just after the watermark, for each key that has had a change since.
+    timers: Timers,
+    watermark: i64,
 }
 
 impl CompactingMaterializer {
-    pub(crate) fn new(spec: MaterializerSpec, fails_at: Option<Span>, sink: Sink, ttl_ms: Option<u64>) -> Self {
-        Self { state: KeyedState::new(spec.columns(), ttl_ms), spec, fails_at, sink, timers: Default::default() }
+    pub(crate) fn new(
+        spec: MaterializerSpec,
+        fails_at: Option<Span>,
+        sink: Sink,
+        ttl_ms: Option<u64>,
+        timer_backend: StateBackend,
+    ) -> Self {
+        let state = KeyedState::new(spec.columns(), ttl_ms);
+        Self { state, spec, fails_at, sink, timer_backend, timers: Timers::default(), watermark: i64::MIN }
     }
 
-    /// All the timers are for the same time. Flink's queue is a binary heap, which then gives the first, and the others
-    /// from last to second.
-    fn fire_timers(&mut self, context: &mut Context) -> Result<()> {
-        let mut keys = std::mem::take(&mut self.timers).into_keys();
-        keys.next().into_iter().chain(keys.rev()).try_for_each(|key| self.compact(&key, context))
+    fn fire_timers(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
+        self.watermark = watermark;
+        while let Some(key) = self.timers.fire(watermark) {
+            self.compact(&key, context)?;
+        }
+        Ok(())
     }
 
     fn compact(&mut self, key: &[Value], context: &mut Context) -> Result<()> {
@@ -99,6 +111,10 @@ impl CompactingMaterializer {
 }
 
 impl Operator for CompactingMaterializer {
+    fn open(&mut self, groups: KeyGroups, subtask: Subtask) {
+        self.timers = Timers::new(self.timer_backend, &self.spec.primary_key, groups, subtask);
+    }
+
     fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
         self.sink.check(&change.row)?;
         let key = self.spec.primary_key.key_of(&change.row);
@@ -109,19 +125,19 @@ impl Operator for CompactingMaterializer {
             Some(index) => drop(pending.remove(index)),
             None => pending.push(change.clone()),
         }
-        self.timers.insert(Row::from(&*key), ());
+        self.timers.set(self.watermark.saturating_add(1), &key);
         context.report(Reason::AwaitsWatermark, Some(change), self.state.close(&key, before, context));
         Ok(())
     }
 
     fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
-        self.fire_timers(context)?;
+        self.fire_timers(watermark, context)?;
         context.emit_watermark(watermark);
         Ok(())
     }
 
     fn on_end(&mut self, context: &mut Context) -> Result<()> {
-        self.fire_timers(context)
+        self.fire_timers(i64::MAX, context)
     }
 
     fn state(&self) -> Option<&dyn StateView> {

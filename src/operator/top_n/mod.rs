@@ -23,7 +23,7 @@ use output::Output;
 use retract::AllRows;
 
 use super::state::{Describe, KeptColumns, KeyedState};
-use super::{Change, Context, Operator, Reason, SortKey, StateField, StateView};
+use super::{Change, Context, Operator, Reason, SortKey, StateBackend, StateField, StateView};
 use crate::data::{Row, RowKind};
 use crate::diagnostic::Result;
 use crate::partition::KeySelector;
@@ -50,6 +50,7 @@ pub(crate) struct TopNSpec {
     pub numbered: bool,
     pub strategy: RankStrategy,
     pub send_update_before: bool,
+    pub backend: StateBackend,
     /// The input's columns.
     pub names: Vec<String>,
 }

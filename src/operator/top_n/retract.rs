@@ -6,7 +6,7 @@
 use super::{Output, TopNSpec};
 use crate::data::Row;
 use crate::data::RowKind::{Delete, Insert};
-use crate::operator::{Change, Reason};
+use crate::operator::{Change, Reason, StateBackend};
 
 /// The rows that share a sort key, in order of arrival.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ impl AllRows {
         let rank = self.counted_before(group + 1, spec);
         let later = &mut self.0[group + 1..];
         if spec.tracks_ranks() {
-            output.shift_down(&mut row, rank, stored_rows(later));
+            read(later, spec, |later| output.shift_down(&mut row, rank, stored_rows(later)));
         } else if rank <= last_rank {
             if let Some(pushed_out) = counted_rows(later).nth(last_rank - rank) {
                 output.send(Delete, &mut pushed_out.clone(), last_rank);
@@ -75,12 +75,13 @@ impl AllRows {
         if rank > last_rank || ties.count == 0 {
             return Reason::ReserveRetracted;
         }
-        let tied = ties.rows[index..].iter_mut();
         if spec.tracks_ranks() {
-            output.shift_up(&mut removed, rank, tied.chain(stored_rows(later)));
+            read(later, spec, |later| {
+                output.shift_up(&mut removed, rank, ties.rows[index..].iter_mut().chain(stored_rows(later)));
+            });
         } else {
             output.send(Delete, &mut removed, rank);
-            if let Some(next_best) = tied.chain(counted_rows(later)).nth(last_rank - rank) {
+            if let Some(next_best) = ties.rows[index..].iter_mut().chain(counted_rows(later)).nth(last_rank - rank) {
                 output.send(Insert, next_best, last_rank);
             }
         }
@@ -97,6 +98,15 @@ impl AllRows {
         let counts = self.0[..group].iter().map(|ties| ties.count).filter(|&count| count > 0);
         counts.take(spec.last_rank().saturating_add(1)).sum()
     }
+}
+
+/// Lends the groups that can reach the top. RocksDB gives copies, so sending one of their rows leaves its stored kind alone.
+fn read(groups: &mut [Ties], spec: &TopNSpec, with: impl FnOnce(&mut [Ties])) {
+    if spec.backend == StateBackend::Heap || spec.numbered {
+        return with(groups);
+    }
+    let copy = |ties: &Ties| Ties { rows: ties.rows.iter().take(spec.last_rank()).cloned().collect(), ..*ties };
+    with(&mut groups.iter().filter(|ties| ties.count > 0).take(spec.last_rank()).map(copy).collect::<Vec<_>>());
 }
 
 fn stored_rows(groups: &mut [Ties]) -> impl Iterator<Item = &mut Change> {

@@ -3,7 +3,7 @@
 use super::{Changelog, SqlRun};
 use crate::data::{Timestamp, Value};
 use crate::diagnostic::Result;
-use crate::operator::{Event, StateView};
+use crate::operator::{Event, FINAL_WATERMARK, StateView};
 use crate::player::cells;
 use crate::player::protocol::{
     EventView, Focus, RowView, Selection, SqlFrame, StepView, SubtaskGroups, SubtaskView, is_routine,
@@ -110,8 +110,9 @@ fn subtask(task: &Task, main: usize, events: &[Event], now_ms: u64) -> SubtaskVi
         buffered: task.chain.iter().map(|operator| operator.buffered() as u64).sum(),
         // A mini-batch's marker is a watermark too, but it counts from the start of the run and is no date.
         watermark: task
+            .valve
             .watermark
-            .filter(|&time| time > now_ms.cast_signed())
+            .filter(|&time| time > now_ms.cast_signed() && time != FINAL_WATERMARK)
             .map(|time| Timestamp::from_millis(time).to_sql(0)),
         backpressured: task.is_backpressured(),
     }

@@ -2,7 +2,7 @@
 
 use sqlparser::ast;
 
-use super::names::{Names, condition};
+use super::names::{Names, condition, is_default_database};
 use super::{Catalog, Definition, alias_columns, first_word, rename, table};
 use crate::data::Row;
 use crate::diagnostic::{Cause, Result, Span};
@@ -64,8 +64,10 @@ impl Catalog<'_> {
                 partitions,
                 ..
             } if with_hints.is_empty() && partitions.is_empty() => {
-                let last = name.0.last().and_then(ast::ObjectNamePart::as_ident).map_or("", |ident| &ident.value);
-                (self.read(last, span_of(name))?, Some(last.to_owned()), alias)
+                let mut parts = name.0.iter().filter_map(ast::ObjectNamePart::as_ident);
+                let last = parts.next_back().filter(|_| is_default_database(parts));
+                let last = last.ok_or_else(|| QueryError::UnknownTable { name: unquoted(name) }.at(span_of(name)))?;
+                (self.read(&last.value, span_of(name))?, Some(last.value.clone()), alias)
             }
             ast::TableFactor::Derived { lateral: false, subquery, alias, sample: None } => {
                 (self.query(subquery)?, None, alias)
@@ -83,11 +85,16 @@ impl Catalog<'_> {
     }
 
     fn read(&mut self, name: &str, span: Span) -> Result<Relation> {
+        let mut notices = Vec::new();
         let relation = match self.find(name) {
             Some(Definition::View(view)) => view.clone(),
-            Some(Definition::Table(definition)) => table::declared(definition, self.data, span)?,
+            Some(Definition::Table(definition)) => {
+                table::declared(definition, self.data, self.is_batch, &mut notices, span)?
+            }
             None => table::undeclared(name, self.data, span)?,
         };
+        notices.retain(|notice| !self.notices.contains(notice));
+        self.notices.extend(notices);
         relation.count_as_copy(&mut self.copied, span)
     }
 }

@@ -35,12 +35,13 @@ pub(super) struct Catalog<'a> {
     data: &'a [Table],
     /// The weight of the views that have been written out so far.
     copied: usize,
+    pub is_batch: bool,
     pub notices: Vec<Diagnostic>,
 }
 
 impl<'a> Catalog<'a> {
     pub(super) fn new(data: &'a [Table]) -> Self {
-        Self { definitions: Vec::new(), data, copied: 0, notices: Vec::new() }
+        Self { definitions: Vec::new(), data, copied: 0, is_batch: false, notices: Vec::new() }
     }
 
     pub(super) fn add_table(&mut self, table: TableDefinition) -> Result<()> {

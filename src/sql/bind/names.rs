@@ -106,7 +106,8 @@ impl Names {
 
     fn find(&self, parts: &[ast::Ident], written: &str, span: Span) -> Result<Expr> {
         let columns = match parts {
-            [.., table, _] => self.table(&table.value).unwrap_or_default(),
+            [path @ .., table, _] if is_default_database(path.iter()) => self.table(&table.value).unwrap_or_default(),
+            [_, _, ..] => &[],
             _ => &self.columns,
         };
         let name = parts.last().map(|column| &column.value);
@@ -120,6 +121,12 @@ impl Names {
         };
         Err(cause.at(span))
     }
+}
+
+/// Whether what stands before a table's name is nothing, or names the one database that there is.
+pub(super) fn is_default_database<'a>(path: impl Iterator<Item = &'a ast::Ident>) -> bool {
+    let path: Vec<_> = path.map(|part| part.value.as_str()).collect();
+    ["default_catalog", "default_database"].ends_with(&path)
 }
 
 impl Scope for Names {

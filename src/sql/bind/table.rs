@@ -2,10 +2,11 @@
 
 use super::names::Names;
 use crate::data::{DataType, Field, RowKind};
-use crate::diagnostic::{Cause, Place, Result, Span};
+use crate::diagnostic::{Cause, Diagnostic, Place, Result, Span};
 use crate::expr::Expr;
 use crate::input::{Format, Origin, Source, Syntax, file_name};
 use crate::scenario::{Rows, Table};
+use crate::sql::connector::Reads;
 use crate::sql::error::QueryError;
 use crate::sql::parse::span_of;
 use crate::sql::relation::{Column, Node, Relation, TimeAttribute};
@@ -29,12 +30,20 @@ pub(super) fn undeclared(name: &str, data: &[Table], span: Span) -> Result<Relat
 }
 
 /// A table from a CREATE TABLE.
-pub(super) fn declared(table: &TableDefinition, data: &[Table], span: Span) -> Result<Relation> {
-    let source = source(table, data)?;
-    let is_upsert_stream = table.connector().starts_with("upsert-");
+pub(super) fn declared(
+    table: &TableDefinition,
+    data: &[Table],
+    is_batch: bool,
+    notices: &mut Vec<Diagnostic>,
+    span: Span,
+) -> Result<Relation> {
+    let reads = table.reads(notices)?;
+    // A lake table gives a batch job its rows as they stand.
+    let reads = if is_batch && ["paimon", "fluss"].contains(&table.connector()) { Reads::Inserts } else { reads };
+    let source = source(table, reads, data)?;
     let key = source.primary_key.clone();
     let mut relation = Relation::scan(source, span);
-    if is_upsert_stream {
+    if reads == Reads::Upserts {
         let columns = relation.columns.clone();
         relation = relation.then(Node::Normalize { key }, columns, vec![span]);
     }
@@ -45,10 +54,7 @@ pub(super) fn declared(table: &TableDefinition, data: &[Table], span: Span) -> R
     }
 }
 
-fn source(table: &TableDefinition, data: &[Table]) -> Result<Source> {
-    if ["print", "blackhole"].contains(&table.connector()) {
-        return Err(QueryError::NotASource { connector: table.connector().into() }.at(table.span));
-    }
+fn source(table: &TableDefinition, reads: Reads, data: &[Table]) -> Result<Source> {
     let path = table.path()?;
     let format = path.map(|_| table.format()).transpose()?;
     let origin = match path.zip(format.clone()) {
@@ -61,10 +67,8 @@ fn source(table: &TableDefinition, data: &[Table]) -> Result<Source> {
     let not_null = (0..source.fields.len()).filter(|&field| is_required(&source.fields[field]));
     source.not_null = not_null.chain(source.primary_key.iter().copied()).collect();
     source.declared = true;
-    source.updating = table.is_changelog() || table.connector().starts_with("upsert-");
-    if table.connector().starts_with("upsert-") && source.primary_key.is_empty() {
-        return Err(QueryError::MissingOption { key: "PRIMARY KEY".into() }.at(table.span));
-    }
+    source.updating = reads != Reads::Inserts;
+    source.parallelism = table.scan_parallelism()?;
     let is_its_file = |given: &Table| matches!(&given.rows, Rows::File { file, .. } if Some(file.name.as_str()) == path.map(file_name));
     if let Some(place) =
         data.iter().position(|given| given.name == table.name).or_else(|| data.iter().position(is_its_file))
@@ -99,7 +103,7 @@ impl TableDefinition {
             if self.columns[..place].iter().any(|earlier| earlier.name == column.name) {
                 return Err(QueryError::DuplicateColumn { name: column.name.clone() }.at(column.span));
             }
-            if let ColumnKind::Stored(data_type) | ColumnKind::Metadata(data_type) = column.kind {
+            if let ColumnKind::Stored(data_type) | ColumnKind::Metadata { data_type, .. } = column.kind {
                 fields.push(Field { name: column.name.clone(), data_type });
             }
         }
@@ -126,7 +130,9 @@ fn compute_columns(table: &TableDefinition, mut stored: Relation) -> Result<Rela
     let mut projections = Vec::new();
     for column in &table.columns {
         let value = match &column.kind {
-            ColumnKind::Stored(_) | ColumnKind::Metadata(_) => stored.column(next_stored.next().unwrap_or_default()),
+            ColumnKind::Stored(_) | ColumnKind::Metadata { .. } => {
+                stored.column(next_stored.next().unwrap_or_default())
+            }
             ColumnKind::Computed(ast) => bind(ast, &mut names)?,
             ColumnKind::ProcTime => add_processing_time(&mut stored, &column.name),
         };

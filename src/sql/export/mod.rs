@@ -89,7 +89,9 @@ impl Exporter<'_> {
         let schema = Schema::declared(table, &self.script)?;
         match self.scan_of(&table.name) {
             Some(scan) => self.source(scan, &schema, Some(table)),
-            None if table.name == self.plan.sink.name => Ok(self.sink(schema, table.connector())),
+            None if table.name == self.plan.sink.name => {
+                Ok(self.sink(&Schema::declared(&table.as_sink(), &self.script)?, table.connector()))
+            }
             None if self.script.mentions(&table.name) > 1 => self.unread_table(&schema, &table.stored_fields()?),
             None => Ok(schema.create(options_of(table))),
         }

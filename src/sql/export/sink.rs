@@ -1,7 +1,7 @@
 //! The sink: a `print` table, set up so that Flink plans the same shuffle and materializer in front of it.
 
 use super::quote::{comment, name, reserved_names};
-use super::table::{Content, Schema};
+use super::table::Schema;
 use super::text::unused_name;
 use super::{Exporter, set};
 use crate::data::Field;
@@ -12,13 +12,11 @@ use crate::sql::physical::MATERIALIZER;
 use crate::sql::script::InsertTarget;
 
 impl Exporter<'_> {
-    pub(super) fn sink(&self, mut schema: Schema, connector: &str) -> String {
-        schema.columns.retain(|column| matches!(column.content, Content::Type(_)));
-        schema.watermark = None;
+    pub(super) fn sink(&self, schema: &Schema, connector: &str) -> String {
         match connector {
             "blackhole" => schema.create([("connector", "blackhole")]),
-            "print" => self.print_sink(&schema),
-            other => comment(&format!("This stands in for the {other} connector.")) + &self.print_sink(&schema),
+            "print" => self.print_sink(schema),
+            other => comment(&format!("This stands in for the {other} connector.")) + &self.print_sink(schema),
         }
     }
 

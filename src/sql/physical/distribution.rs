@@ -12,8 +12,9 @@ pub(crate) enum Distribution {
     Single,
     /// Rows stay with their subtask's number.
     Forward,
-    /// A sink can have a parallelism of its own. This is the exchange, its name, and that parallelism.
-    ToSink(Partitioning, String, u32),
+    /// A source or a sink can have a parallelism of its own. This is the exchange beside it, that exchange's name, and the
+    /// parallelism after it.
+    Explicit(Partitioning, String, u32),
 }
 
 impl Distribution {
@@ -33,7 +34,7 @@ impl Distribution {
                 (Partitioning::KeyBy(key.clone(), key_groups), format!("hash({})", names.join(", ")))
             }
             Self::Single => (Partitioning::Global, "single".into()),
-            Self::ToSink(partitioning, label, _) => (partitioning.clone(), label.clone()),
+            Self::Explicit(partitioning, label, _) => (partitioning.clone(), label.clone()),
             Self::Forward if senders == 1 => (Partitioning::Global, "forward".into()),
             Self::Forward => (Partitioning::Forward, "forward".into()),
         }

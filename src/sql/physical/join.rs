@@ -17,6 +17,7 @@ impl Lowering<'_> {
             condition: join.rest.clone().map(Into::into),
             upsert_keys: [0, 1].map(|side| key_in_state(sides[side], &keys[side])),
             fields: sides.map(Relation::fields),
+            backend: self.options.backend,
         };
         let operator = Join::new(spec, self.options.ttl_ms);
         let operator: Box<dyn Operator> = match self.mini_batch {

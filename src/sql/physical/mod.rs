@@ -24,7 +24,10 @@ use super::sink::SinkPlan;
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::expr::Expr;
 use crate::input::{Origin, Source};
-use crate::operator::{BatchClock, Calc, DropRows, Keep, MiniBatchAssigner, Operator, Scan, WatermarkAssigner};
+use crate::operator::{
+    BatchClock, Calc, DropRows, EndingScan, Keep, MiniBatchAssigner, Operator, Scan, WatermarkAssigner,
+};
+use crate::partition::Partitioning;
 
 /// One operator of the plan, with all that a reader is told about it.
 #[derive(Clone, Debug)]
@@ -39,6 +42,8 @@ pub(crate) struct PlannedOperator {
     pub changelog: Changelog,
     /// An exchange for each of its ports; none if it is a source, or chained to the operator before it.
     pub exchanges: Vec<Distribution>,
+    /// For a source, how many subtasks it has.
+    pub scan_parallelism: u32,
     pub operator: Box<dyn Operator>,
     /// A warning that Flink plans this operator wrongly, and that the mistake is mirrored.
     pub fault: Option<Diagnostic>,
@@ -53,7 +58,18 @@ impl PlannedOperator {
     fn new(kind: &'static str, relation: &Relation, changelog: Changelog, operator: Box<dyn Operator>) -> Self {
         let (columns, spans) = (relation.names(), relation.spans.clone());
         let (detail, key) = (String::new(), Vec::new());
-        Self { kind, detail, key, columns, spans, changelog, exchanges: Vec::new(), operator, fault: None }
+        Self {
+            kind,
+            detail,
+            key,
+            columns,
+            spans,
+            changelog,
+            exchanges: Vec::new(),
+            scan_parallelism: 1,
+            operator,
+            fault: None,
+        }
     }
 }
 
@@ -66,7 +82,15 @@ struct Lowering<'a> {
     drop_retractions: bool,
     /// Whether some operator collects mini-batches, if they are on.
     batches: bool,
+    /// Whether the job has several sources, so that one can begin or end while another is running.
+    has_several_sources: bool,
+    job_parallelism: u32,
+    /// The exchange after a source that has a parallelism of its own, until an operator takes it.
+    after_scan: Option<Distribution>,
+    /// A condition on its way down to the `ChangelogNormalize` that will test it.
+    normalize_condition: Option<Expr>,
     operators: Vec<PlannedOperator>,
+    notices: &'a mut Vec<Diagnostic>,
 }
 
 /// The operators that run `result` into `sink`, from the source on.
@@ -75,6 +99,7 @@ pub(super) fn lower(
     sink: &SinkPlan,
     options: &Options,
     drop_retractions: bool,
+    notices: &mut Vec<Diagnostic>,
 ) -> Result<Vec<PlannedOperator>> {
     let mini_batch = options.mini_batch()?;
     let any_keeps = |test: fn(&Keep) -> bool| {
@@ -89,7 +114,12 @@ pub(super) fn lower(
         needs_watermarks: if mini_batch.is_some() { by_time } else { first_by_time },
         drop_retractions,
         batches: false,
+        has_several_sources: result.descendants().iter().filter(|it| matches!(it.node, Node::Scan { .. })).count() > 1,
+        job_parallelism: sink.job_parallelism,
+        after_scan: None,
+        normalize_condition: None,
         operators: Vec::new(),
+        notices,
     };
     lowering.sink(result, sink)?;
     lowering.assign_mini_batches();
@@ -103,7 +133,9 @@ impl Lowering<'_> {
         let changelog = match &relation.node {
             Node::Scan { source, .. } => self.scan(relation, source, wants_before)?,
             Node::Watermark { column, expression } => self.watermark(relation, *column, expression, wants_before)?,
-            Node::Calc { filter, projections } => self.calc(relation, filter.as_ref(), projections, wants_before)?,
+            Node::Calc { filter, projections } => {
+                self.calc(relation, relation.input(), filter.as_ref(), projections, wants_before)?
+            }
             Node::Expand { shapes } => {
                 let changelog = self.lower(relation.input(), wants_before)?.passed_on();
                 let expand = Box::new(Calc { filter: None, shapes: shapes.as_slice().into() });
@@ -123,7 +155,11 @@ impl Lowering<'_> {
         Ok(changelog)
     }
 
-    fn push(&mut self, operator: PlannedOperator) -> Changelog {
+    fn push(&mut self, mut operator: PlannedOperator) -> Changelog {
+        if operator.exchanges.is_empty() && !operator.is_source() {
+            operator.exchanges.extend(self.after_scan.clone());
+        }
+        self.after_scan = None;
         let changelog = operator.changelog;
         self.operators.push(operator);
         changelog
@@ -136,10 +172,17 @@ impl Lowering<'_> {
         let kind = if matches!(source.origin, Origin::Values { .. }) { "Values" } else { "TableSourceScan" };
         let changelog =
             Changelog::all(if source.updating { KindReason::SourceChanges } else { KindReason::AppendOnly });
+        let sends_watermarks = (self.has_several_sources || source.parallelism.is_some())
+            && (self.needs_watermarks || self.mini_batch.is_some());
+        let scan: Box<dyn Operator> = if sends_watermarks { Box::new(EndingScan) } else { Box::new(Scan) };
         self.push(PlannedOperator {
             detail: source.name.clone(),
-            ..PlannedOperator::new(kind, relation, changelog, Box::new(Scan))
+            scan_parallelism: source.parallelism.map_or(1, |(own, _)| own),
+            ..PlannedOperator::new(kind, relation, changelog, scan)
         });
+        if let Some((_, span)) = source.parallelism.filter(|(own, _)| *own != self.job_parallelism) {
+            self.after_scan = Some(self.exchange_after_scan(relation, source, span)?);
+        }
         if source.updating && !wants_before {
             let changelog = Changelog { before: KindReason::SinkOverwrites, ..changelog.passed_on() };
             return Ok(self.push(PlannedOperator::new(
@@ -150,6 +193,17 @@ impl Lowering<'_> {
             )));
         }
         Ok(changelog)
+    }
+
+    /// What follows a source runs at the job's parallelism. The updates of one row have to get there by one channel.
+    fn exchange_after_scan(&self, scan: &Relation, source: &Source, span: Span) -> Result<Distribution> {
+        match scan.upsert_key() {
+            _ if !source.updating => {
+                Ok(Distribution::Explicit(Partitioning::Rebalance, "rebalance".into(), self.job_parallelism))
+            }
+            Some(key) => Ok(Distribution::by(scan, &key)),
+            None => Err(QueryError::ScanParallelismNeedsKey.at(span)),
+        }
     }
 
     fn watermark(
@@ -172,11 +226,14 @@ impl Lowering<'_> {
     fn calc(
         &mut self,
         relation: &Relation,
-        filter: Option<&Expr>,
+        input: &Relation,
+        mut filter: Option<&Expr>,
         projections: &[Expr],
         wants_before: bool,
     ) -> Result<Changelog> {
-        let input = relation.input();
+        if input.is_normalized() {
+            self.normalize_condition = filter.take().cloned().or(self.normalize_condition.take());
+        }
         let changelog = self.lower(input, wants_before)?;
         if filter.is_none() && input.is_handed_on_by(projections) {
             return Ok(changelog);
@@ -204,7 +261,12 @@ impl Lowering<'_> {
                 detail: format!("{} ms", limits.latency_ms),
                 spans: Vec::new(),
                 changelog: previous.changelog.passed_on(),
-                operator: Box::new(MiniBatchAssigner::new(self.batch_clock, limits.latency_ms)),
+                operator: Box::new(MiniBatchAssigner::new(
+                    self.batch_clock,
+                    limits.latency_ms,
+                    self.has_several_sources,
+                )),
+                exchanges: Vec::new(),
                 ..previous.clone()
             };
             self.operators.insert(after + 1, assigner);

@@ -31,7 +31,8 @@ impl Lowering<'_> {
         };
         if let Some(producer) = self.operators.iter().rfind(makes_updates).filter(|_| changelog.is_updating()) {
             let span = producer.spans.first().copied().unwrap_or(sink.span);
-            sink.accept_updates(result, &format!("{}({})", producer.kind, producer.detail), span)?;
+            let notice = sink.accept_updates(result, &format!("{}({})", producer.kind, producer.detail), span)?;
+            self.notices.extend(notice);
         }
         let materializes = sink.needs_materializer(result, changelog.is_updating(), self.options)?;
         let mut exchange = self.exchange_to_sink(result, sink, changelog, materializes)?;
@@ -74,7 +75,7 @@ impl Lowering<'_> {
         } else if !sink.primary_key.is_empty() && (shuffles || materializes) {
             self.keyed_shuffle(result, &sink.primary_key, receivers).map(Some)
         } else {
-            let rebalance = || Distribution::ToSink(Partitioning::Rebalance, "rebalance".into(), receivers);
+            let rebalance = || Distribution::Explicit(Partitioning::Rebalance, "rebalance".into(), receivers);
             Ok((receivers != senders).then(rebalance))
         }
     }
@@ -101,7 +102,7 @@ impl Lowering<'_> {
     fn keyed_shuffle(&self, result: &Relation, key: &[usize], receivers: u32) -> Result<Distribution> {
         let key_groups = KeyGroups::new(receivers, self.options.max_parallelism)?;
         let (partitioning, label) = Distribution::by(result, key).exchange(receivers, key_groups);
-        Ok(Distribution::ToSink(partitioning, label, receivers))
+        Ok(Distribution::Explicit(partitioning, label, receivers))
     }
 
     /// The exchange that the scenario puts before the sink, as a DataStream job could.
@@ -122,7 +123,7 @@ impl Lowering<'_> {
             }
             other => (Partitioning::keyless(other), other.method().into()),
         };
-        Ok(Distribution::ToSink(partitioning, label, receivers))
+        Ok(Distribution::Explicit(partitioning, label, receivers))
     }
 
     fn materializer(&self, result: &Relation, sink: &SinkPlan, input: Changelog, writer: Sink) -> PlannedOperator {
@@ -134,7 +135,13 @@ impl Lowering<'_> {
         let (conflict, span) = sink.conflict.unwrap_or((Conflict::Deduplicate, sink.span));
         let operator: Box<dyn Operator> = if sink.compacts() {
             let fails_at = (conflict == Conflict::Error).then_some(span);
-            Box::new(CompactingMaterializer::new(spec, fails_at, writer, self.options.ttl_ms))
+            Box::new(CompactingMaterializer::new(
+                spec,
+                fails_at,
+                writer,
+                self.options.ttl_ms,
+                self.options.timer_backend(),
+            ))
         } else {
             Box::new(Materializer::new(spec, self.options.ttl_ms))
         };

@@ -31,6 +31,7 @@ impl Lowering<'_> {
             numbered: top.numbered,
             strategy,
             send_update_before: wants_before,
+            backend: self.options.backend,
             names: input.names(),
         };
         let operator = TopN::new(spec, self.options.ttl_ms);

@@ -21,6 +21,7 @@ impl Lowering<'_> {
     /// Whether a relation can leave out its -U, for a consumer that does not need them.
     pub(super) fn can_spare_before(&self, relation: &Relation) -> bool {
         let needs_them = match &relation.node {
+            Node::Calc { .. } if relation.input().is_normalized() => false,
             // An update can move a row out of a filter. Only its -U then tells the sink that the old row is gone.
             Node::Calc { filter: Some(filter), .. } => {
                 let (keys, read) = (relation.input().upsert_keys(), filter.columns());
@@ -34,6 +35,20 @@ impl Lowering<'_> {
             _ => return true,
         };
         !self.updates(relation) || (!needs_them && relation.inputs.iter().all(|input| self.can_spare_before(input)))
+    }
+}
+
+impl Relation {
+    /// Whether these are the very rows of a `ChangelogNormalize`, which then tests a condition on them itself.
+    pub(super) fn is_normalized(&self) -> bool {
+        match &self.node {
+            Node::Normalize { .. } => true,
+            Node::Watermark { .. } => self.input().is_normalized(),
+            Node::Calc { filter: None, projections } => {
+                self.input().is_handed_on_by(projections) && self.input().is_normalized()
+            }
+            _ => false,
+        }
     }
 }
 

@@ -32,13 +32,23 @@ pub(crate) struct ColumnDefinition {
     pub kind: ColumnKind,
 }
 
+impl TableDefinition {
+    /// The table as a sink, which has only the columns that can be written.
+    pub(crate) fn as_sink(&self) -> Self {
+        let is_written =
+            |kind: &ColumnKind| matches!(kind, ColumnKind::Stored(_) | ColumnKind::Metadata { is_virtual: false, .. });
+        let columns = self.columns.iter().filter(|column| is_written(&column.kind)).cloned().collect();
+        Self { columns, watermark: None, ..self.clone() }
+    }
+}
+
 /// Where a column's values come from.
 #[derive(Clone, Debug)]
 pub(crate) enum ColumnKind {
     /// A field of the record.
     Stored(DataType),
-    /// Something that the connector knows about the record, such as its offset.
-    Metadata(DataType),
+    /// Something that the connector knows about the record, such as its offset. A virtual one can only be read.
+    Metadata { data_type: DataType, is_virtual: bool },
     /// An expression over the other columns.
     Computed(Box<ast::Expr>),
     /// `PROCTIME()`, the time at which an operator handles the row.
@@ -179,8 +189,7 @@ impl Reader {
         if self.parser.parse_keyword(Keyword::FROM) {
             self.quoted_text()?;
         }
-        let _ = self.parser.parse_keyword(Keyword::VIRTUAL);
-        Ok(ColumnKind::Metadata(column_type))
+        Ok(ColumnKind::Metadata { data_type: column_type, is_virtual: self.parser.parse_keyword(Keyword::VIRTUAL) })
     }
 
     fn column_type(&mut self) -> Result<DataType> {

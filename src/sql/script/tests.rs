@@ -20,7 +20,7 @@ fn a_table_from_production_is_read_whole() {
         [
             ColumnKind::Stored(DataType::BigInt),
             ColumnKind::Stored(DataType::String),
-            ColumnKind::Metadata(DataType::Timestamp(3)),
+            ColumnKind::Metadata { data_type: DataType::Timestamp(3), .. },
             ColumnKind::Computed(_),
             ColumnKind::ProcTime
         ]

@@ -3,11 +3,12 @@
 mod keys;
 
 use super::bind::place_of;
-use super::error::QueryError;
+use super::connector::Writes;
+use super::error::{QueryError, QueryNotice};
 use super::relation::Relation;
 use super::script::{Conflict, InsertTarget, TableDefinition};
 use crate::data::{DataType, Value};
-use crate::diagnostic::{Cause, Result, Span};
+use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::expr::Expr;
 use crate::scenario::{SinkMode, SqlJob, Writers};
 
@@ -49,7 +50,13 @@ impl SinkPlan {
     }
 
     /// The sink of an INSERT, and the query as it fills the sink's columns.
-    pub(super) fn insert(table: &TableDefinition, target: &InsertTarget, query: Relation) -> Result<(Self, Relation)> {
+    pub(super) fn insert(
+        table: &TableDefinition,
+        target: &InsertTarget,
+        query: Relation,
+        notices: &mut Vec<Diagnostic>,
+    ) -> Result<(Self, Relation)> {
+        let writes = table.writes(notices)?;
         let (listed, span) = (&target.columns, target.span);
         let fields = table.stored_fields()?;
         let names: Vec<_> = fields.iter().map(|field| field.name.clone()).collect();
@@ -77,10 +84,14 @@ impl SinkPlan {
         });
         let sink = Self {
             name: table.name.clone(),
-            mode: table.sink_mode()?,
+            mode: match writes {
+                Writes::Inserts => SinkMode::Append,
+                Writes::Upserts => SinkMode::Upsert,
+                Writes::Changelog | Writes::Anything => SinkMode::Retract,
+            },
             discards: table.connector() == "blackhole",
             conflict: target.conflict,
-            writes_changelog: table.is_changelog(),
+            writes_changelog: writes == Writes::Changelog,
             parallelism: table.sink_parallelism()?,
             not_null: not_null.collect(),
             primary_key,
@@ -97,12 +108,13 @@ impl SinkPlan {
     }
 
     /// Refuses an updating result that this sink cannot follow. `producer` names the operator that makes the updates.
-    pub(super) fn accept_updates(&self, result: &Relation, producer: &str, span: Span) -> Result<()> {
+    /// Gives a notice if it takes them and cannot apply them.
+    pub(super) fn accept_updates(&self, result: &Relation, producer: &str, span: Span) -> Result<Option<Diagnostic>> {
         let has_key = self.discards || !self.primary_key.is_empty() || result.upsert_key().is_some();
         match self.mode {
             SinkMode::Append => Err(QueryError::AppendOnlySink { operator: producer.into() }.at(span)),
-            SinkMode::Upsert if !has_key => Err(QueryError::NoUpsertKey.at(self.span)),
-            _ => Ok(()),
+            SinkMode::Upsert if !has_key => Ok(Some(QueryNotice::UpsertsWithoutKey.at(self.span))),
+            _ => Ok(None),
         }
     }
 }

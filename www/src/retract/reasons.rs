@@ -11,6 +11,7 @@ pub(super) fn sentence_for(operator: &OperatorView, step: &StepView, event: &Eve
     match event.reason {
         Reason::Read if among_tables => Id("why-read-table"),
         Reason::Read => Id("why-read"),
+        Reason::WentIdle => Id("why-went-idle"),
         Reason::Computed if operator.kind == "Union" => Id("why-united"),
         Reason::Computed => Id("why-computed"),
         Reason::Filtered => Id("why-filtered"),

@@ -162,6 +162,8 @@ pub(super) fn caveat_name(caveat: Caveat) -> Id {
         Caveat::Buffering => Id("caveat-buffering"),
         Caveat::EmptyAggregate => Id("caveat-empty"),
         Caveat::UnmatchedRetraction => Id("caveat-unmatched"),
+        Caveat::RepeatedKey => Id("caveat-repeated-key"),
+        Caveat::RetractsByValue => Id("caveat-by-value"),
         Caveat::FlinkFault => Id("caveat-flink-fault"),
         Caveat::RetractionsOff => Id("caveat-retractions-off"),
     }

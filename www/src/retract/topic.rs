@@ -62,7 +62,7 @@ pub(super) fn Topic(moment: &Moment) -> Html {
                 if (records.len() as u64) < now.topic.records {
                     { t!(ui, "topic-tail", shown = records.len() as u64, count = now.topic.records) }{ " " }
                 }
-                { t!(ui, "topic-detail", count = now.topic.tombstones) }
+                { t!(ui, "topic-tombstones", count = now.topic.tombstones) }
             </p>
         </>
     }

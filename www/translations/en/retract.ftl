@@ -170,6 +170,8 @@ caveat-watermark = The stream waits for the watermark, and drops late rows.
 caveat-buffering = Rows are waiting in a mini-batch, or for the end of the input.
 caveat-empty = With no input, a stream gives no row where a batch gives one.
 caveat-unmatched = The input retracts a row that it never added.
+caveat-repeated-key = The input adds a row whose primary key is there already, and Flink counts both.
+caveat-by-value = A retraction takes back the oldest equal value, so a first or last value can be that of a row that is gone.
 caveat-flink-fault = Flink 2.3 gets this query wrong in the same way; see the note under the query.
 caveat-retractions-off = Without retractions, old rows are counted along with the new.
 
@@ -186,7 +188,7 @@ topic-key = key: { $columns }
 topic-value = value
 tombstone = tombstone
 topic-replaced = replaced
-topic-detail = { $count ->
+topic-tombstones = { $count ->
         [one] { $count } tombstone
        *[other] { $count } tombstones
     } in all. Each tells readers that its key has gone.

@@ -152,6 +152,8 @@ caveat-watermark = 流处理要等待水位线，并会丢弃迟到的行。
 caveat-buffering = 有些行还在 mini-batch 中，或在等待输入结束。
 caveat-empty = 没有输入时，流不输出任何行，而批计算会输出一行。
 caveat-unmatched = 输入撤回了一条从未添加过的行。
+caveat-repeated-key = 输入添加了一条主键已经存在的行，Flink 会把两行都算进去。
+caveat-by-value = 撤回去掉的是相等的值中最早的那个，所以第一个或最后一个值可能来自已经不存在的行。
 caveat-flink-fault = Flink 2.3 对这个查询同样会算错，详见查询下方的提示。
 caveat-retractions-off = 没有撤回，旧行和新行被重复计入。
 
@@ -168,7 +170,7 @@ topic-key = 键：{ $columns }
 topic-value = 值
 tombstone = 墓碑消息
 topic-replaced = 已被取代
-topic-detail = 共 { $count } 条墓碑消息，每条都告诉消费者：这个键已被删除。
+topic-tombstones = 共 { $count } 条墓碑消息，每条都告诉消费者：这个键已被删除。
 no-row = 无此行
 history-value = 要绘制的值
 history-title = { $value } 在 sink 和批计算结果中的逐步变化

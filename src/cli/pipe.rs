@@ -1,0 +1,34 @@
+//! Reading a pipe more than once.
+//!
+//! A file can be opened again, for a second table or a second look. A pipe gives its bytes only once, so they are kept.
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, Read};
+use std::rc::Rc;
+
+/// A reader at some place in a pipe. A clone reads on from there by itself.
+#[derive(Clone)]
+pub struct Pipe {
+    /// The pipe, and all that it has given so far.
+    shared: Rc<RefCell<(File, Vec<u8>)>>,
+    position: usize,
+}
+
+impl Pipe {
+    pub fn new(file: File) -> Self {
+        Self { shared: Rc::new(RefCell::new((file, Vec::new()))), position: 0 }
+    }
+}
+
+impl Read for Pipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (file, given) = &mut *self.shared.borrow_mut();
+        if self.position == given.len() {
+            file.take(buffer.len() as u64).read_to_end(given)?;
+        }
+        let read = (&given[self.position..]).read(buffer)?;
+        self.position += read;
+        Ok(read)
+    }
+}
