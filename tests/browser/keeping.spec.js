@@ -1,6 +1,7 @@
 // Work that leaves the page and comes back: storage, scenario files, links and embeds.
 import { readFileSync } from "node:fs";
 import { expectAccessible } from "./access.js";
+import { listed, openJob, showJobs } from "./jobs.js";
 import { shownParts } from "./learn.js";
 import { button, expect, field, inRepository, loads, open, openFile, seek, setNumber, settled, sharedLink, step, test } from "./page.js";
 
@@ -8,7 +9,8 @@ const fixture = (name) => readFileSync(inRepository(`tests/formats/${name}`), "u
 
 const LINKS = Object.fromEntries(fixture("v1-links.txt").trim().split("\n").map((line) => line.split(" ")));
 
-const stored = (page) => page.evaluate(() => ({ ...localStorage }));
+/** All but the claims, which come and go with the pages. */
+const stored = (page) => page.evaluate(() => Object.fromEntries(Object.entries(localStorage).filter(([name]) => !name.includes(".claim."))));
 
 async function openWith(page, storage, screen) {
   await page.emulateMedia({ reducedMotion: "reduce" });
@@ -34,7 +36,8 @@ test("work survives a reload, other people's links, and links and files that do 
     await page.goto(`./#${LINKS["v1-sql.json"].replace("at=2.1", at)}`);
     await expect(field(page, "Query")).toHaveValue(/state\.ttl/);
   }
-  await page.locator(".examples select").selectOption({ label: "Your query" });
+  await page.goBack();
+  await page.goBack();
   await expect(field(page, "Query")).toHaveValue(mine);
 
   await page.goto(`./#${LINKS["v1-sql.json"].slice(0, 60)}`);
@@ -43,8 +46,7 @@ test("work survives a reload, other people's links, and links and files that do 
   await expect(page.locator(".banner")).toContainText("cut.json: this is not a skewlab scenario");
   await openFile(page, "next.json", '{"version": 2, "jobs": []}');
   await expect(page.locator(".banner")).toContainText("use a newer skewlab");
-  const draft = (storage) => JSON.parse(storage["skewlab.work.retract"]).draft;
-  expect(draft(await stored(page))).toBe(draft(before));
+  expect(await stored(page)).toEqual(before);
 
   await page.goto("./#retract");
   await page.reload();
@@ -57,7 +59,7 @@ test("version 1 storage opens, and so do files and links of every kind of job", 
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await page.goto("./#retract");
   await expect(field(page, "Query")).toHaveValue(/shown/);
-  await page.locator(".examples select").selectOption({ label: "Your query" });
+  await openJob(page, "My query (earlier)");
   await expect(field(page, "Query")).toHaveValue(/aside/);
   await page.goto("./#learn");
   await expect(page.locator(".lessons .finished a")).toHaveAttribute("href", "#learn/key-by");
@@ -81,7 +83,7 @@ test("version 1 storage opens, and so do files and links of every kind of job", 
 });
 
 test("stored work that cannot be read is left alone, and full storage is said to be so", async ({ page }) => {
-  const unreadable = { "skewlab.work.partition": '{"version":2,"draft":"?"}', "skewlab.work.retract": "{" };
+  const unreadable = { "skewlab.work.partition": '{"version":2,"draft":"?"}', "skewlab.work.retract": "{", "skewlab.v2.job.a": "{" };
   await openWith(page, unreadable, "partition");
   await expect(page.getByRole("alert")).toContainText("left as it is");
   await setNumber(page, "Parallelism", 5);
@@ -97,6 +99,8 @@ test("stored work that cannot be read is left alone, and full storage is said to
   await setNumber(page, "Parallelism", 6);
   await expect(page.getByRole("alert").last()).toContainText("not keeping your work");
   expect(await loads(page)).toHaveLength(6);
+  await showJobs(page);
+  await expect(listed(page)).toHaveText([/× 6.*Not saved/]);
 });
 
 test("input too big for a link goes as a file, and JSON Lines is still data", async ({ page }) => {

@@ -81,7 +81,8 @@ test("Cancel while a file is being opened runs nothing", async ({ page }) => {
   await openFile(page, "keys.csv", `key\n${"a\nb\n".repeat(1_000_000)}`);
   await button(page, "Cancel").click();
   await page.evaluate(() => window.letFileIn());
-  await expect(page.locator(".status.stale")).toBeVisible();
+  await expect(page.getByRole("option", { name: "keys.csv", selected: false })).toHaveCount(1);
+  await settled(page);
   expect(await loads(page)).toEqual(before);
 });
 

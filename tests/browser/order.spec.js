@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { PHONE, expectAccessible } from "./access.js";
+import { openJob } from "./jobs.js";
 import { button, changelog, expect, field, menu, open, restart, seek, settled, sharedLink, step, test } from "./page.js";
 
 const finding = (page) => page.locator(".finding");
@@ -84,7 +86,7 @@ test("one click finds the race and one cures it, and the user's own job is kept"
   await settled(page);
   await search(page);
   await menu(page, "Examples").selectOption("update-overtakes");
-  await menu(page, "Examples").selectOption("");
+  await openJob(page, "(edited)");
   await expect(rows).toHaveCount(6);
 
   await settled(page);
@@ -95,6 +97,33 @@ test("one click finds the race and one cures it, and the user's own job is kept"
   await expect(rows).toHaveCount(6);
   await search(page);
   await expect(finding(page)).toContainText("No order breaks this job");
+});
+
+test("a find is shared, searched and edited as the copy that it is", async ({ page }) => {
+  await choose(page, "join-key-changes");
+  await button(page, "Add a row").first().click();
+  await settled(page);
+  await search(page);
+  await sharedLink(page);
+  for (const [name, rows] of [["Save a scenario file", 6], ["Save only the find", 5]]) {
+    const download = page.waitForEvent("download");
+    await button(page, name).click();
+    const { tables } = JSON.parse(readFileSync(await (await download).path(), "utf8")).job.sql;
+    expect(tables.flatMap((table) => table.rows.grid), name).toHaveLength(rows);
+  }
+  await page.keyboard.press("Escape");
+
+  await search(page);
+  await press(page, button(page, "Upsert materializer"));
+  await expect(finding(page)).toContainText("Only this copy was searched");
+  await expect(finding(page)).not.toContainText("searched again");
+
+  await field(page, "Query").fill("SELECT 1 AS typed_in_find");
+  await press(page, button(page, "Back to my job"));
+  await page.reload();
+  await expect(page.locator(".grid tbody tr")).toHaveCount(6);
+  await openJob(page, "(find)");
+  await expect(field(page, "Query")).toHaveValue("SELECT 1 AS typed_in_find");
 });
 
 test("a long search shows progress and can be cancelled", async ({ page }) => {
@@ -108,4 +137,17 @@ test("a long search shows progress and can be cancelled", async ({ page }) => {
   await expect(finding(page)).toHaveText("");
   await button(page, "Step").click();
   await expect.poll(() => step(page)).toBe(1);
+});
+
+test("a cure applied to an example is a new job, beside the query that was typed before", async ({ page }) => {
+  await field(page, "Query").fill("SELECT 1 AS mine");
+  await choose(page, "join-key-changes");
+  await search(page);
+  await press(page, button(page, "Upsert materializer"));
+  await press(page, button(page, "Apply to my job"));
+  await choose(page, "update-overtakes");
+  await openJob(page, "INSERT INTO");
+  await expect(field(page, "Query")).toHaveValue(/'AUTO'/);
+  await openJob(page, "AS mine");
+  await expect(field(page, "Query")).toHaveValue("SELECT 1 AS mine");
 });

@@ -24,6 +24,10 @@ test("full storage is said to be so once, and work is kept again when there is r
   await setNumber(page, "Parallelism", 6);
   expect(await loads(page)).toHaveLength(6);
   await expect(page.getByRole("alert")).toHaveCount(0);
+  await expect(page.locator(".job-name")).toContainText("Not saved");
+  const asked = page.waitForEvent("dialog");
+  await page.close({ runBeforeUnload: true });
+  await (await asked).dismiss();
 
   await page.evaluate(() => localStorage.clear());
   await setNumber(page, "Parallelism", 7);

@@ -1,6 +1,6 @@
 //! The root component: it owns the state, and carries out the effects that the reducer asks for.
 
-use gloo_events::EventListener;
+use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::{Interval, Timeout};
 use gloo_utils::{document, document_element, window};
 use wasm_bindgen_futures::spawn_local;
@@ -10,8 +10,9 @@ use crate::browser;
 use crate::engine::Engine;
 use crate::glossary::Glossary;
 use crate::learn::{CourseList, LessonScreen};
-use crate::shell::{BannerView, Credit, Dialogs, DropZone, Header, JobScreen, listen_for_keys};
-use crate::state::{Action, Effect, Learning, Options, SessionAction, State, Theme, is_document};
+use crate::shell::{BannerView, Credit, Dialogs, DropZone, Header, JobBarProps, JobScreen, listen_for_keys};
+use crate::state::{Action, Effect, Host, Learning, Options, SessionAction, State, Theme, is_document};
+use crate::storage::{Memory, Storage, WebStorage};
 use crate::ui::Ui;
 use crate::wire::Screen;
 use crate::words::Language;
@@ -27,6 +28,8 @@ pub(crate) struct App {
     /// The timer that plays the run, with its period. There is none while paused or hidden.
     ticker: Option<(u32, Interval)>,
     typing: [Option<Timeout>; Screen::ALL.len()],
+    /// Has the browser ask before it closes the page, while that would lose a job.
+    guard: Option<EventListener>,
     _listeners: Vec<EventListener>,
 }
 
@@ -37,13 +40,14 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let dispatch = context.link().callback(|action| action);
         let options = Options::read(&window().location().search().unwrap_or_default());
-        let tag = browser::recall("language").or_else(|| window().navigator().language()).unwrap_or_default();
+        let tag = WebStorage::local().get("language").or_else(|| window().navigator().language()).unwrap_or_default();
         let looks =
             (options.language.unwrap_or(Language::closest_to(&tag)), options.theme.unwrap_or_else(starting_theme));
-        let stored = if options.embed { Vec::new() } else { browser::recall_all() };
-        let state = State::new(looks, !browser::prefers_stillness(), options, stored);
+        let host = host(&options);
+        let state = State::new(looks, !browser::prefers_stillness(), options, host);
         let _listeners = listen(&dispatch);
-        let mut app = Self { state, dispatch, engine: None, ticker: None, typing: Default::default(), _listeners };
+        let mut app =
+            Self { state, dispatch, engine: None, ticker: None, typing: Default::default(), guard: None, _listeners };
         app.perform(Effect::StartEngine);
         Component::update(&mut app, context, Action::Navigate(browser::fragment()));
         app.dress_document();
@@ -58,6 +62,7 @@ impl Component for App {
             self.dress_document();
         }
         self.set_ticker();
+        self.set_guard();
         true
     }
 
@@ -66,15 +71,21 @@ impl Component for App {
         let ui = Ui { language: state.language, theme: state.theme, dispatch: self.dispatch.clone() };
         let Options { embed, present, .. } = state.options;
         let shows_run = state.shows_run();
+        let job_bar = JobBarProps {
+            job: state.job_status(),
+            can_undo: shows_run && state.session().can_undo(),
+            can_redo: shows_run && state.session().can_redo(),
+        };
         html! {
             <ContextProvider<Ui> context={ui}>
                 if !embed {
                     <Header screen={state.screen} {shows_run} has_run={state.session().run.is_some()} {present}
-                        offers_course={state.offers_course()} />
+                        offers_course={state.offers_course()} addresses={Screen::ALL.map(|it| state.address_of_tab(it))}
+                        {job_bar} />
                 }
                 <>for banner in state.banners() { <BannerView {banner} /> }</>
                 <main aria-busy={state.is_busy().to_string()}>{ content(state) }</main>
-                <Dialogs dialog={state.dialog.clone()} />
+                <Dialogs dialog={state.dialog.clone()} session={state.session().clone()} />
                 <DropZone />
                 if embed { <Credit /> }
             </ContextProvider<Ui>>
@@ -115,13 +126,8 @@ impl App {
             }
             Effect::SetAddress(fragment) => browser::set_fragment(&fragment),
             Effect::PushAddress(fragment) => browser::push_fragment(&fragment),
-            Effect::Remember(name, value) => {
-                // The loss of a preference is not worth a banner.
-                let is_work = !matches!(name.as_str(), "language" | "theme");
-                if !self.state.options.embed && !browser::remember(&name, &value) && is_work {
-                    dispatch.emit(Action::StorageRefused);
-                }
-            }
+            Effect::Remember(..) if self.state.options.embed => {}
+            Effect::Remember(name, value) => _ = WebStorage::local().set(name, value),
             Effect::Download(name, text) => drop(browser::download(name, &text)),
             Effect::ReadScript(file) => spawn_local(async move {
                 dispatch.emit(Action::ScriptRead(file.0.name(), browser::text_of(&file.0).await));
@@ -148,6 +154,14 @@ impl App {
         }
     }
 
+    fn set_guard(&mut self) {
+        if self.state.has_unsaved_job() != self.guard.is_some() {
+            let options = EventListenerOptions::enable_prevent_default();
+            let guard = || EventListener::new_with_options(&window(), "beforeunload", options, Event::prevent_default);
+            self.guard = self.guard.is_none().then(guard);
+        }
+    }
+
     fn dress_document(&self) {
         document_element().set_attribute("lang", self.state.language.tag()).ok();
         document_element().set_attribute("data-theme", self.state.theme.name()).ok();
@@ -155,8 +169,21 @@ impl App {
     }
 }
 
+/// An embedded page neither reads nor writes what its visitor has saved.
+fn host(options: &Options) -> Host {
+    let storage = |open: fn() -> WebStorage| -> Box<dyn Storage> {
+        if options.embed { Box::new(Memory::default()) } else { Box::new(open()) }
+    };
+    Host {
+        local: storage(WebStorage::local),
+        tab: storage(WebStorage::session),
+        page: format!("{:013x}", (js_sys::Math::random() * (1_u64 << 52) as f64) as u64),
+        now: || js_sys::Date::now() as u64,
+    }
+}
+
 fn starting_theme() -> Theme {
-    let chosen = browser::recall("theme").and_then(|name| Theme::named(&name));
+    let chosen = WebStorage::local().get("theme").and_then(|name| Theme::named(&name));
     chosen.unwrap_or(if browser::matches(PREFERS_DARK) { Theme::Dark } else { Theme::Light })
 }
 
@@ -168,6 +195,9 @@ fn listen(dispatch: &Callback<Action>) -> Vec<EventListener> {
     let mut listeners = vec![
         on(&window(), "hashchange", || Action::Navigate(browser::fragment())),
         on(&document(), "visibilitychange", || Action::VisibilityChanged),
+        on(&window(), "pagehide", || Action::PageOpen(false)),
+        on(&window(), "pageshow", || Action::PageOpen(true)),
+        on(&window(), "storage", || Action::StorageChanged),
         listen_for_keys(dispatch.clone()),
     ];
     let system_theme = window().match_media(PREFERS_DARK).ok().flatten();

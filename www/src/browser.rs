@@ -4,27 +4,7 @@ use gloo_timers::callback::Timeout;
 use gloo_utils::{document, document_element, window};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, CssStyleSheet, Element, Event, HtmlAnchorElement, Storage, Url};
-
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
-}
-
-/// All that has been remembered, by name.
-pub(crate) fn recall_all() -> Vec<(String, String)> {
-    let Some(storage) = storage() else { return Vec::new() };
-    let keys = (0..storage.length().unwrap_or_default()).filter_map(|place| storage.key(place).ok()?);
-    keys.filter_map(|key| Some((key.strip_prefix("skewlab.")?.to_owned(), storage.get_item(&key).ok()??))).collect()
-}
-
-pub(crate) fn recall(name: &str) -> Option<String> {
-    storage()?.get_item(&format!("skewlab.{name}")).ok()?
-}
-
-/// Says whether that worked.
-pub(crate) fn remember(name: &str, value: &str) -> bool {
-    storage().is_some_and(|storage| storage.set_item(&format!("skewlab.{name}"), value).is_ok())
-}
+use web_sys::{Blob, CssStyleSheet, Element, Event, HtmlAnchorElement, HtmlInputElement, Url};
 
 #[wasm_bindgen]
 extern "C" {
@@ -51,6 +31,12 @@ pub(crate) async fn lesson_file(name: &str) -> Option<String> {
 
 pub(crate) async fn text_of(file: &Blob) -> Option<String> {
     JsFuture::from(file.text()).await.ok()?.as_string()
+}
+
+/// A time in milliseconds since 1970, as the language writes it in the reader's time zone.
+pub(crate) fn date_and_time(time: u64, language: &str) -> String {
+    let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
+    js_sys::Date::new(&(time as f64).into()).to_locale_string(language, &style).into()
 }
 
 pub(crate) fn matches(media_query: &str) -> bool {
@@ -140,6 +126,25 @@ pub(crate) fn download(name: &str, text: &str) -> Result<(), JsValue> {
 pub(crate) fn value_of(event: &Event) -> String {
     let value = event.target().and_then(|target| js_sys::Reflect::get(&target, &"value".into()).ok());
     value.and_then(|value| value.as_string()).unwrap_or_default()
+}
+
+/// The page is about to give the field of this event another text, which would send its caret to the end. This puts
+/// the caret after the change instead.
+pub(crate) fn keep_caret(event: &Event) {
+    let old = value_of(event);
+    let Some(field) = event.target() else { return };
+    let place_caret = move || {
+        let new = js_sys::Reflect::get(&field, &"value".into()).ok().and_then(|it| it.as_string()).unwrap_or_default();
+        let [old, new] = [old, new].map(|text| text.encode_utf16().collect::<Vec<_>>());
+        let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+        let tail = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let caret = (new.len() - tail) as u32;
+        if old != new {
+            // A text area has the same method.
+            field.unchecked_ref::<HtmlInputElement>().set_selection_range(caret, caret).ok();
+        }
+    };
+    Timeout::new(0, place_caret).forget();
 }
 
 /// Scrolls `pane`, and never the page, just far enough to show `child` clear of a sticky heading.

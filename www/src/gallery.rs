@@ -62,6 +62,10 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Example> {
     SHELVES.into_iter().flat_map(|(_, examples)| examples).chain(PROBLEMS)
 }
 
+pub(crate) fn named(name: &str) -> Option<&'static Example> {
+    all().find(|example| example.name == name)
+}
+
 impl Example {
     pub(crate) fn scenario(&self) -> Scenario {
         Scenario::from_json(self.json).expect("a test opens every example")

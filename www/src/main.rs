@@ -4,8 +4,8 @@
 //! effects that should follow, [`app`] carries those out, and the screens draw the new state. Components keep nothing
 //! but view state, such as what the pointer is over.
 //!
-//! Each module uses only those before it: `shared`, `browser`, `wire`, `words`, `gallery`, `jobs`, `state`, `ui`,
-//! `widgets`, `glossary`, `reading`, `partition`, `retract`, `fix`, `lab`, `shell`, `learn`, `engine`, `app`.
+//! Each module uses only those before it: `shared`, `browser`, `storage`, `wire`, `words`, `gallery`, `jobs`, `state`,
+//! `ui`, `widgets`, `glossary`, `reading`, `partition`, `retract`, `fix`, `lab`, `shell`, `learn`, `engine`, `app`.
 //!
 //! The content security policy in `index.html` refuses a `style` attribute. So an element is given `~style`, which sets
 //! its property instead.
@@ -28,6 +28,7 @@ mod retract;
 mod shared;
 mod shell;
 mod state;
+mod storage;
 mod ui;
 mod widgets;
 mod wire;

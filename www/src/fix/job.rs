@@ -32,7 +32,7 @@ pub(super) fn Examples(&ExamplesProps { chosen }: &ExamplesProps) -> Html {
     let choices = prompt.into_iter().chain(PROBLEMS.iter().map(|it| (Some(it), t!(ui, it.title))));
     let dispatch = ui.dispatch.clone();
     let open = Callback::from(move |example: Option<&'static Example>| {
-        example.into_iter().for_each(|example| dispatch.emit(Action::OpenProblem(example)));
+        example.into_iter().for_each(|example| dispatch.emit(Action::OpenExample(example)));
     });
     html! {
         <div class="examples" data-part="examples">

@@ -90,7 +90,6 @@ pub(crate) fn FixScreen(FixScreenProps { session }: &FixScreenProps) -> Html {
     let run = use_run(session);
     let draft = use_part(Some(&session.draft), job_of);
     let flow = use_part(Some(&session.draft), flow_of);
-    let own = use_part(session.own.as_ref(), flow_of);
     let (Some(draft), Some(flow)) = (draft, flow) else { return Html::default() };
     let study = run.as_ref().map(|(study, _)| study);
     let files: Vec<_> = session.files.iter().map(|(_, info)| info.clone()).collect();
@@ -100,7 +99,7 @@ pub(crate) fn FixScreen(FixScreenProps { session }: &FixScreenProps) -> Html {
             <div class="panel fix-job">
                 <job::Examples chosen={session.example} />
                 <section class="keys key-source" data-part="key-source">
-                    <KeySource draft={flow} {own} {files} />
+                    <KeySource draft={flow} {files} />
                     { files_of(session) }
                     <>{ for notices.map(|it| notice(&ui, it)) }</>
                 </section>

@@ -35,8 +35,6 @@ const FIRST_COUNTS: &str = "Beijing, 52000\n上海, 31000\nShenzhen, 9000\nHangz
 #[derive(PartialEq, Properties)]
 pub(crate) struct KeySourceProps {
     pub(crate) draft: Shared<PartitionJob>,
-    /// The job that last had a pasted list.
-    pub(crate) own: Option<Shared<PartitionJob>>,
     pub(crate) files: Vec<Shared<FileInfo>>,
 }
 
@@ -69,12 +67,8 @@ pub(crate) fn KeySource(props: &KeySourceProps) -> Html {
     }
 }
 
-fn sources(ui: &Ui, KeySourceProps { draft, own, files }: &KeySourceProps) -> Vec<(Source, String)> {
+fn sources(ui: &Ui, KeySourceProps { draft, files }: &KeySourceProps) -> Vec<(Source, String)> {
     let generated = |distribution, keys| (Keys::Generated { distribution, keys, records: 10_000 }, text_key("key"));
-    let pasted = |first: Keys| match own.as_ref().filter(|job| job.keys.is_same_kind(&first)) {
-        Some(job) => (job.keys.clone(), job.key.clone()),
-        None => (first, text_key("key")),
-    };
     let built_in = [
         ((Keys::Sample(Sample::FlightsPerCarrier), text_key("carrier")), Id("source-carriers")),
         ((Keys::Sample(Sample::FlightsPerAirport), text_key("dest")), Id("source-airports")),
@@ -83,8 +77,8 @@ fn sources(ui: &Ui, KeySourceProps { draft, own, files }: &KeySourceProps) -> Ve
         (generated(Distribution::HotKey { share: 0.4 }, 1000), Id("source-hot-key")),
         (generated(Distribution::MovingHotKey { share: 0.6, every: 1000 }, 1000), Id("source-moving-hot-key")),
         (generated(Distribution::Uniform, 5), Id("source-few-keys")),
-        (pasted(Keys::List(FIRST_LIST.to_owned())), Id("source-list")),
-        (pasted(Keys::Counts(FIRST_COUNTS.to_owned())), Id("source-counts")),
+        ((Keys::List(FIRST_LIST.to_owned()), text_key("key")), Id("source-list")),
+        ((Keys::Counts(FIRST_COUNTS.to_owned()), text_key("key")), Id("source-counts")),
     ];
     let mut sources = Vec::from(built_in.map(|(source, name)| (source, t!(ui, name))));
     sources.extend(files.iter().map(|info| (file_source(info, &draft.key), info.file.name.clone())));

@@ -118,7 +118,6 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
     let ui = use_ui();
     let moment = use_moment(session);
     let draft = use_part(Some(&session.draft), job_of);
-    let own = use_part(session.own.as_ref(), job_of);
     let Some(draft) = draft else { return Html::default() };
     let totals = moment.as_ref().map(|moment| &moment.totals);
     let files: Vec<_> = session.files.iter().map(|(_, info)| info.clone()).collect();
@@ -145,7 +144,7 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
                 </section>
                 <section class="keys">
                     <div class="key-source" data-part="key-source">
-                        <key_source::KeySource draft={&draft} {own} {files} />
+                        <key_source::KeySource draft={&draft} {files} />
                         { files_of(session) }
                         { for notices.map(|it| notice(&ui, it)) }
                     </div>

@@ -11,29 +11,28 @@ use super::job_of;
 use crate::browser::value_of;
 use crate::gallery::{self, Example, SHELVES, SPELLINGS};
 use crate::shared::Shared;
-use crate::state::{Action, SessionAction};
+use crate::state::Action;
 use crate::ui::use_ui;
 use crate::widgets::Problem;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct ExamplesProps {
     pub(super) chosen: Option<&'static Example>,
-    /// A query of the user's has been put aside.
-    pub(super) has_own: bool,
 }
 
 #[component]
-pub(super) fn Examples(&ExamplesProps { chosen, has_own }: &ExamplesProps) -> Html {
+pub(super) fn Examples(&ExamplesProps { chosen }: &ExamplesProps) -> Html {
     let ui = use_ui();
     let menu = use_node_ref();
     use_effect_with((menu.clone(), chosen), |(menu, chosen)| {
         menu.cast::<HtmlSelectElement>().iter().for_each(|menu| menu.set_value(chosen.map_or("", |it| it.name)));
     });
-    let onchange = ui.on(|event: Event| SessionAction::Choose(gallery::all().find(|it| it.name == value_of(&event))));
+    let onchange = ui.dispatch.filter_reform(|event: Event| gallery::named(&value_of(&event)).map(Action::OpenExample));
+    let onchange = move |event| _ = onchange.emit(event);
     html! {
         <div class="examples" data-part="examples">
             <select ref={menu} aria-label={t!(ui, "examples")} {onchange}>
-                <option value="" hidden={chosen.is_some() && !has_own}>{ t!(ui, "own-query") }</option>
+                <option value="" hidden=true>{ t!(ui, "fix-open-example") }</option>
                 for (heading, examples) in SHELVES {
                     <optgroup label={t!(ui, heading)}>
                         for example in examples { <option value={example.name}>{ t!(ui, example.title) }</option> }
@@ -80,7 +79,7 @@ pub(crate) fn Spellings(SpellingsProps { frames }: &SpellingsProps) -> Html {
         };
         let dispatch = ui.dispatch.clone();
         let open = move |_| {
-            dispatch.emit(SessionAction::Choose(Some(example)).into());
+            dispatch.emit(Action::OpenExample(example));
             dispatch.emit(Action::Show(None));
         };
         html! {

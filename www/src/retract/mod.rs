@@ -61,7 +61,7 @@ pub(crate) fn RetractScreen(RetractScreenProps { session }: &RetractScreenProps)
     html! {
         <div class="screen retract">
             <section class="panel side" aria-label={t!(ui, "query-and-input")}>
-                <examples::Examples chosen={session.example} has_own={session.own.is_some()} />
+                <examples::Examples chosen={session.example} />
                 <div class="query" data-part="query">
                     <h2>{ t!(ui, "query") }</h2>
                     <editor::Editor script={draft.script.clone()} running={running.unwrap_or_default()} {mistake} />

@@ -3,10 +3,11 @@
 use skewlab::player::protocol::Export;
 use yew::prelude::*;
 
+use super::job_list::JobList;
 use super::keys::ShortcutList;
 use super::share::Share;
 use crate::retract::Spellings;
-use crate::state::{Action, Dialog, SessionAction};
+use crate::state::{Action, Dialog, Session, SessionAction};
 use crate::ui::use_ui;
 use crate::widgets::Modal;
 use crate::words::Id;
@@ -14,23 +15,30 @@ use crate::words::Id;
 #[derive(PartialEq, Properties)]
 pub(crate) struct DialogsProps {
     pub(crate) dialog: Option<Dialog>,
+    pub(crate) session: Session,
 }
 
 #[component]
-pub(crate) fn Dialogs(DialogsProps { dialog }: &DialogsProps) -> Html {
+pub(crate) fn Dialogs(DialogsProps { dialog, session }: &DialogsProps) -> Html {
     let ui = use_ui();
     let (title, body) = match dialog.clone() {
         None => return Html::default(),
         Some(Dialog::Keys) => (Id("shortcuts"), html! { <ShortcutList /> }),
-        Some(Dialog::Export) => (Id("export"), html! { <Exports /> }),
+        Some(Dialog::Export) => (Id("export"), html! { <Exports session={session.clone()} /> }),
+        Some(Dialog::Jobs(entries)) => (Id("my-jobs"), html! { <JobList {entries} /> }),
         Some(Dialog::Share(offer)) => (Id("share"), html! { <Share {offer} /> }),
         Some(Dialog::Spellings(frames)) => (Id("spellings-title"), html! { <Spellings {frames} /> }),
     };
     html! { <Modal title={t!(ui, title)} on_close={ui.on(|()| Action::Show(None))}>{ body }</Modal> }
 }
 
+#[derive(PartialEq, Properties)]
+struct ExportsProps {
+    session: Session,
+}
+
 #[component]
-fn Exports() -> Html {
+fn Exports(ExportsProps { session }: &ExportsProps) -> Html {
     let ui = use_ui();
     let choices = [
         (Export::FlinkScript, Id("export-script"), Id("export-script-detail")),
@@ -46,8 +54,11 @@ fn Exports() -> Html {
     };
     html! {
         <div class="choices">
+            if session.is_stale() { <p class="problem" role="alert">{ t!(ui, "export-stale") }</p> }
+            else if !session.runs_draft() { <p class="notice" role="status">{ t!(ui, "export-waits") }</p> }
+            else if session.race.is_replaying() { <p class="notice">{ t!(ui, "race-exported") }</p> }
             for (what, name, detail) in choices {
-                <button onclick={choose(what)}>
+                <button disabled={session.is_stale() || !session.runs_draft()} onclick={choose(what)}>
                     <strong>{ t!(ui, name) }</strong><span class="muted">{ t!(ui, detail) }</span>
                 </button>
             }

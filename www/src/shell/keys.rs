@@ -6,6 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
+use crate::browser;
 use crate::state::{Action, Dialog, SessionAction};
 use crate::ui::use_ui;
 use crate::words::Id;
@@ -46,12 +47,27 @@ pub(crate) fn listen_for_keys(dispatch: Callback<Action>) -> EventListener {
         EventListenerOptions::enable_prevent_default(),
         move |event| {
             let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
-            if let Some(action) = for_presenter(event).or_else(|| for_run(event)) {
+            if let Some(action) = for_edits(event).or_else(|| for_presenter(event)).or_else(|| for_run(event)) {
                 event.prevent_default();
                 dispatch.emit(action);
             }
         },
     )
+}
+
+/// These work in the job's fields too, whose own undo knows nothing of a pasted block or a deleted row. A dialog's
+/// fields keep theirs.
+fn for_edits(event: &KeyboardEvent) -> Option<Action> {
+    let is_command = (event.ctrl_key() || event.meta_key()) && !event.alt_key() && !event.is_composing();
+    let action = match event.key().to_ascii_lowercase().as_str() {
+        _ if !is_command || !is_on_page(".parts") || is_on_page("dialog[open]") => return None,
+        "z" if event.shift_key() => SessionAction::Redo,
+        "y" if event.ctrl_key() => SessionAction::Redo,
+        "z" => SessionAction::Undo,
+        _ => return None,
+    };
+    browser::keep_caret(event);
+    Some(action.into())
 }
 
 /// A clicker sends PageDown and PageUp, or arrows. They work even from a control that was just used, unless it
@@ -79,6 +95,10 @@ fn for_run(event: &KeyboardEvent) -> Option<Action> {
     (applies && !is_taken(event)).then(shortcut.action)
 }
 
+fn is_on_page(selector: &str) -> bool {
+    document().query_selector(selector).is_ok_and(|found| found.is_some())
+}
+
 fn is_within(event: &KeyboardEvent, selector: &str) -> bool {
     event.target_dyn_into::<Element>().is_some_and(|it| it.closest(selector).is_ok_and(|found| found.is_some()))
 }
@@ -92,20 +112,21 @@ fn is_taken(event: &KeyboardEvent) -> bool {
         || is_in("textarea, select, dialog, input:not(.scrubber, [type=checkbox])")
         || event.key() == " " && is_in("button, summary, [type=checkbox]")
         // An open glossary card closes on Escape, and a pane with the focus scrolls.
-        || event.key() == "Escape" && document().query_selector(":popover-open").is_ok_and(|card| card.is_some())
+        || event.key() == "Escape" && is_on_page(":popover-open")
         || ["ArrowLeft", "ArrowRight", "Home", "End"].contains(&event.key().as_str()) && is_in("pre[tabindex], .listing")
 }
 
 #[component]
 pub(super) fn ShortcutList() -> Html {
     let ui = use_ui();
+    let edits: [(Id, &[&str]); 2] = [(Id("undo"), &["Ctrl+Z", "⌘Z"]), (Id("redo"), &["Ctrl+Y", "⇧⌘Z"])];
     html! {
         <table>
             <tbody>
-                for shortcut in &SHORTCUTS {
+                for (name, caps) in SHORTCUTS.iter().map(|it| (it.name, it.caps)).chain(edits) {
                     <tr>
-                        <td>{ t!(ui, shortcut.name) }</td>
-                        <td class="end">for cap in shortcut.caps { <kbd>{ *cap }</kbd> }</td>
+                        <td>{ t!(ui, name) }</td>
+                        <td class="end">for cap in caps { <kbd>{ *cap }</kbd> }</td>
                     </tr>
                 }
             </tbody>

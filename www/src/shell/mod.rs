@@ -3,6 +3,8 @@
 mod dialogs;
 mod drop_zone;
 mod embed;
+mod job_bar;
+mod job_list;
 mod keys;
 mod parts;
 mod share;
@@ -12,10 +14,11 @@ use yew::prelude::*;
 pub(crate) use dialogs::Dialogs;
 pub(crate) use drop_zone::DropZone;
 pub(crate) use embed::Credit;
+pub(crate) use job_bar::JobBarProps;
 pub(crate) use keys::listen_for_keys;
 pub(crate) use parts::JobScreen;
 
-use crate::state::{Action, Banner, Dialog, Theme, address_of};
+use crate::state::{Action, Banner, Dialog, Theme};
 use crate::ui::use_ui;
 use crate::widgets::{Icon, icon_button};
 use crate::wire::Screen;
@@ -28,10 +31,14 @@ pub(crate) struct HeaderProps {
     pub(crate) has_run: bool,
     pub(crate) present: bool,
     pub(crate) offers_course: bool,
+    /// The fragment that each screen's tab leads to.
+    pub(crate) addresses: [String; Screen::ALL.len()],
+    pub(crate) job_bar: JobBarProps,
 }
 
 #[component]
-pub(crate) fn Header(&HeaderProps { screen, shows_run, has_run, present, offers_course }: &HeaderProps) -> Html {
+pub(crate) fn Header(props: &HeaderProps) -> Html {
+    let &HeaderProps { screen, shows_run, has_run, present, offers_course, .. } = props;
     let ui = use_ui();
     let tab = |it: Screen| {
         let name = match it {
@@ -42,7 +49,7 @@ pub(crate) fn Header(&HeaderProps { screen, shows_run, has_run, present, offers_
             Screen::Lab | Screen::Beside => return Html::default(),
         };
         html! {
-            <a href={format!("#{}", address_of(it))} aria-current={(it == screen).then_some("page")}>
+            <a href={format!("#{}", props.addresses[it as usize])} aria-current={(it == screen).then_some("page")}>
                 { t!(ui, name) }
             </a>
         }
@@ -66,6 +73,7 @@ pub(crate) fn Header(&HeaderProps { screen, shows_run, has_run, present, offers_
             <nav>{ for Screen::ALL.map(tab) }</nav>
             if offers_course { <a class="offer" href="#learn/continue">{ t!(ui, "learn-offer") }{ Icon::Step.draw() }</a> }
             <span class="claim muted" title={t!(ui, "claim-detail")}>{ t!(ui, "claim") }</span>
+            <job_bar::JobBar ..props.job_bar.clone() />
             <div class="tools">
                 <span class="wide-only">
                     { icon_button(Icon::Present, t!(ui, "present"), ui.on(|_| Action::Present(true))) }
@@ -102,6 +110,7 @@ pub(crate) fn BannerView(BannerProps { banner }: &BannerProps) -> Html {
         Banner::NoSuchBeat(beat) => t!(ui, "banner-no-such-beat", beat = beat),
         Banner::NoSuchPart(part) => t!(ui, "banner-no-such-part", part = part),
         Banner::NotStored => t!(ui, "banner-not-stored"),
+        Banner::Copied { job, copy } => t!(ui, "banner-copied", job = job, copy = copy),
         Banner::StoredElsewhere => t!(ui, "banner-stored-elsewhere"),
         Banner::Unreadable(file) => t!(ui, "banner-unreadable", file = file),
         Banner::OtherContents(file) => t!(ui, "banner-other-contents", file = file),
@@ -120,5 +129,6 @@ pub(crate) fn BannerView(BannerProps { banner }: &BannerProps) -> Html {
         Banner::Outdated => Html::default(),
         banner => icon_button(Icon::Close, t!(ui, "close"), ui.on(move |_| Action::Dismiss(banner.clone()))),
     };
-    html! { <div class="banner" role="alert"><p>{ text }</p>{ way_out }</div> }
+    let class = classes!("banner", matches!(banner, Banner::Copied { .. }).then_some("calm"));
+    html! { <div {class} role="alert"><p>{ text }</p>{ way_out }</div> }
 }

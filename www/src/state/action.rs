@@ -2,7 +2,7 @@
 
 use skewlab::scenario::{FileRef, Reading};
 
-use super::{Banner, Dialog, LessonAction, SessionAction, Theme};
+use super::{Banner, Dialog, JobAction, LessonAction, SessionAction, Theme};
 use crate::gallery::Example;
 use crate::wire::{Handle, Request, Response, Screen};
 use crate::words::Language;
@@ -14,12 +14,19 @@ pub(crate) enum Action {
     SetTheme(Theme),
     FollowTheme(Theme),
     VisibilityChanged,
+    /// The page is closing, or has come back from the browser's history.
+    PageOpen(bool),
+    /// Another tab has written something.
+    StorageChanged,
+    ShowJobs,
+    /// Something for the saved job with this id.
+    Job(String, JobAction),
     Show(Option<Dialog>),
     Dismiss(Banner),
     Share,
     CompareSpellings,
     CompareFixes,
-    OpenProblem(&'static Example),
+    OpenExample(&'static Example),
     OpenFile(Handle),
     /// A file that has turned out to be neither a scenario nor a lesson.
     OpenData(Handle),
@@ -27,7 +34,6 @@ pub(crate) enum Action {
     DocumentRead(String, Option<String>),
     /// The same for a file in the site's `lessons`.
     LessonFileFetched(String, Option<String>),
-    StorageRefused,
     Present(bool),
     /// A clicker's press, forwards or back.
     Click(bool),
@@ -66,7 +72,8 @@ pub(crate) enum Effect {
     SetAddress(String),
     /// The same, with an entry in the history.
     PushAddress(String),
-    Remember(String, String),
+    /// Keeps a preference, whose loss is not worth a warning.
+    Remember(&'static str, &'static str),
     Download(&'static str, String),
     ReadScript(Handle),
     ReadDocument(Handle),

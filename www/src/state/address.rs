@@ -1,4 +1,7 @@
 //! The page's address. Its fragment says what shows, and its query how. Both are a stable interface.
+//!
+//! A screen shows a link only while the address is that link, and its plain address shows what it had before. So Back
+//! and Forward move between the two, and cost neither.
 
 use skewlab::scenario::{Job, Link};
 
@@ -60,7 +63,7 @@ impl State {
         self.banner.take_if(|banner| matches!(banner, Banner::Refused(_) | Banner::NoSuchBeat(_)));
         let path: Vec<_> = fragment.split('/').filter(|part| !part.is_empty()).collect();
         match path[..] {
-            _ if fragment.starts_with("s=") => self.follow(fragment, out),
+            _ if fragment.starts_with("s=") => self.follow(fragment),
             ["learn"] => self.learn(Learning::Course),
             ["learn", "continue"] => self.learn(Learning::Continue),
             ["learn", lesson] => self.visit(lesson, None),
@@ -68,20 +71,45 @@ impl State {
             ["glossary", ..] => self.learn(Learning::Glossary(path.get(1).map(|term| (*term).to_owned()))),
             _ => {
                 self.screen =
-                    Screen::OWN.into_iter().find(|it| address_of(*it) == fragment).unwrap_or(Screen::Partition)
+                    Screen::OWN.into_iter().find(|it| address_of(*it) == fragment).unwrap_or(Screen::Partition);
+                self.leave_link();
+                self.catch_up();
             }
         }
         if self.screen != Screen::Learn {
             self.session_of(self.screen).load_if_edited(out);
         }
+        self.addressed = Some(self.session().draft.clone());
     }
 
-    fn follow(&mut self, fragment: &str, out: &mut Effects) {
+    fn leave_link(&mut self) {
+        if self.session().link().is_some() {
+            let content = self.content_of(&self.session().document.source, self.screen);
+            self.session_of(self.screen).open(content);
+        }
+    }
+
+    /// The fragment that leads to a screen as it now is.
+    pub(crate) fn address_of_tab(&self, screen: Screen) -> String {
+        self.sessions[screen as usize].link().unwrap_or(address_of(screen)).into()
+    }
+
+    /// Takes a link out of the address once it has been edited or replaced.
+    pub(super) fn keep_address(&mut self, out: &mut Effects) {
+        let draft = Some(self.session().draft.clone());
+        if self.screen != Screen::Learn && std::mem::replace(&mut self.addressed, draft.clone()) != draft {
+            out.push(Effect::SetAddress(self.address_of_tab(self.screen)));
+        }
+    }
+
+    fn follow(&mut self, fragment: &str) {
         match Link::from_fragment(fragment) {
             Ok(link) => {
                 self.screen = screen_for(&link.scenario.job);
-                let play = self.options.play;
-                self.session_of(self.screen).follow(link, play, out);
+                let session = &mut self.sessions[self.screen as usize];
+                if session.link() != Some(fragment) {
+                    session.follow(link, fragment, self.options.play);
+                }
             }
             Err(error) => self.banner = Some(Banner::Refused(error)),
         }
@@ -92,10 +120,15 @@ impl State {
         self.course.forget_failures();
     }
 
-    /// Moves on to another address. An embedded page shares its host's history, and keeps out of it.
+    /// Moves on to another address.
     pub(super) fn move_to(&mut self, fragment: String, out: &mut Effects) {
         self.navigate(&fragment, out);
-        out.push(if self.options.embed { Effect::SetAddress(fragment) } else { Effect::PushAddress(fragment) });
+        out.push(self.next_address(fragment));
+    }
+
+    /// An embedded page shares its host's history, and keeps out of it.
+    pub(super) fn next_address(&self, fragment: String) -> Effect {
+        if self.options.embed { Effect::SetAddress(fragment) } else { Effect::PushAddress(fragment) }
     }
 }
 

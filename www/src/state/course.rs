@@ -156,8 +156,8 @@ impl State {
     pub(super) fn take_lesson(&mut self, file: String, text: String, out: &mut Effects) {
         let is_same = self.store.lesson_file().is_some_and(|(before, _)| before == file);
         let beat = self.visit.take().filter(|visit| is_same && visit.name == OWN_LESSON).and_then(|visit| visit.wanted);
-        self.store.keep_free_play(OWN_LESSON, None, out);
-        self.store.keep_lesson_file(&file, &text, out);
+        self.store.set_free_play(OWN_LESSON, None);
+        self.store.keep_lesson_file(&file, &text);
         self.course.shelve(OWN_LESSON, Ok(Source { file, text }));
         self.move_to(address_of_beat(OWN_LESSON, beat.as_deref()), out);
     }

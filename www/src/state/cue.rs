@@ -2,20 +2,22 @@
 
 use skewlab::lesson::{Cue, Pick, Situation};
 use skewlab::player::protocol::Selection;
-use skewlab::scenario::{Bookmark, Scenario};
+use skewlab::scenario::Scenario;
 
+use super::document::Content;
 use super::{Detail, Effects, SPEEDS, Session};
 use crate::shared::Shared;
 
 impl Session {
-    /// Loads a scenario, unless it is the one on screen.
-    pub(super) fn prepare(&mut self, scenario: &str, out: &mut Effects) {
-        let Ok(scenario) = Scenario::from_json(scenario) else { return };
-        self.playing = false;
-        if *self.draft != scenario || self.run.as_ref().is_none_or(|run| run.scenario != self.draft) {
-            self.open(Shared::new(scenario), None, Bookmark::default(), out);
+    /// Loads a job, unless it is the one on screen.
+    pub(super) fn prepare(&mut self, content: Content, out: &mut Effects) {
+        (self.playing, self.race) = Default::default();
+        if *self.draft != *content.draft || self.run.as_ref().is_none_or(|run| run.scenario != self.draft) {
+            self.open(content);
+            self.load_if_edited(out);
+        } else {
+            (self.example, self.document) = (content.example, content.document);
         }
-        (self.own, self.race) = Default::default();
     }
 
     pub(super) fn take_cue(&mut self, cue: &Cue, out: &mut Effects) {

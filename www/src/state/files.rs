@@ -39,7 +39,7 @@ impl State {
     pub(super) fn take_script(&mut self, name: String, text: Option<String>, out: &mut Effects) {
         self.session_of(self.screen).file_target = None;
         let Some(text) = text else { return self.banner = Some(Banner::Unreadable(name)) };
-        self.screen = Screen::Retract;
+        self.switch_to(Screen::Retract, out);
         let session = self.session_of(Screen::Retract);
         let script = match (&session.draft.job, session.example) {
             (Job::Sql(job), None) => jobs::above_old_script(&text, &job.script),
@@ -50,12 +50,18 @@ impl State {
 
     pub(super) fn take_file(&mut self, screen: Screen, file: Handle, info: FileInfo, out: &mut Effects) {
         let session = &mut self.sessions[screen as usize];
+        session.files.retain(|(_, old)| old.file != info.file);
+        session.files.push((file, Shared::new(info.clone())));
+        let target = session.file_target.take();
+        if session.declines_file {
+            return;
+        }
         let expected = named_by(&session.draft.job).into_iter().find(|it| it.name == info.file.name).cloned();
         let was_missing = session.error.as_ref().is_some_and(|error| error.code() == "missing-file");
         if was_missing && expected.as_ref().is_some_and(|expected| *expected != info.file) {
             self.banner = Some(Banner::OtherContents(info.file.name.clone()));
         }
-        let (is_own, target) = (session.example.is_none(), session.file_target.take());
+        let is_own = session.example.is_none();
         let change = |job: &mut Job| match job {
             Job::Sql(job) if target.is_some() && !was_missing => {
                 jobs::fill_table(job, target.unwrap_or_default(), &info)
@@ -66,12 +72,7 @@ impl State {
             Job::Sql(job) => jobs::add_file_table(job, &info, is_own),
             Job::Lab(_) => {}
         };
-        session.edit(Pace::Now, change, out);
-        session.files.retain(|(_, old)| old.file != info.file);
-        session.files.push((file, Shared::new(info.clone())));
-        if session.declines_file {
-            return session.cancel(out);
-        }
+        session.edit_for_file(change, out);
         // A link brings its own settings, and the preview must show those.
         if let Some(reading) = reading_of(&session.draft.job, &info.file).filter(|it| !it.is_automatic()).cloned() {
             self.read_again(screen, info.file, reading, out);
@@ -86,6 +87,9 @@ impl State {
     /// Other settings can give a file other columns, so the job follows the new look at it.
     pub(super) fn take_reading(&mut self, screen: Screen, info: FileInfo, out: &mut Effects) {
         let session = self.session_of(screen);
+        if session.declines_file {
+            return;
+        }
         session.progress.take_if(|progress| *progress == Progress::OpeningFile);
         if reading_of(&session.draft.job, &info.file).is_some_and(|reading| *reading != info.preview.chosen) {
             let old = session.files_in_use().find(|old| old.file == info.file).cloned();
@@ -95,13 +99,10 @@ impl State {
                 Job::Sql(job) => jobs::read_table_again(job, old, &info),
                 Job::Lab(_) => {}
             };
-            session.edit(Pace::Now, change, out);
+            session.edit_for_file(change, out);
         }
         if let Some((_, known)) = session.files.iter_mut().find(|(_, known)| known.file == info.file) {
             *known = Shared::new(info);
-        }
-        if session.declines_file {
-            session.cancel(out);
         }
     }
 }
@@ -109,6 +110,11 @@ impl State {
 impl Session {
     fn await_file(&mut self) {
         (self.progress, self.declines_file) = (Some(Progress::OpeningFile), false);
+    }
+
+    fn edit_for_file(&mut self, change: impl FnOnce(&mut Job), out: &mut Effects) {
+        let earlier = self.file_edits;
+        self.file_edits = earlier + usize::from(self.edit(Pace::Now, change, out));
     }
 
     /// The open files that the draft reads.

@@ -5,6 +5,7 @@
 use skewlab::player::protocol::{Command, Export, Focus, Frame, JobFrame, LeftOut, Overview, Phase, Reply, Selection};
 use skewlab::scenario::{Bookmark, Job, LabJob, Scenario};
 
+use super::document::Content;
 use super::session::Run;
 use super::{Effect, Effects, Progress, Session, SinkForm};
 use crate::shared::Shared;
@@ -35,6 +36,13 @@ pub(super) struct Mail {
     answering: Option<(Ticket, u64)>,
     /// The cursor's step, once its batch answer is done.
     answered: Option<u64>,
+}
+
+impl Mail {
+    /// Has the draft run again, though it may not have changed.
+    pub(super) fn forget_sent(&mut self) {
+        self.sent = None;
+    }
 }
 
 impl Session {
@@ -158,7 +166,7 @@ impl Session {
         let Some((_, scenario)) = self.mail.loads.drain(..=place).next_back() else { return };
         if is_newest {
             self.progress.take_if(|progress| *progress != Progress::OpeningFile);
-            self.error = None;
+            (self.error, self.file_edits) = (None, 0);
         }
         match reply {
             Reply::Loaded { overview, step } => {
@@ -167,10 +175,12 @@ impl Session {
                 let jobs = self.run.as_ref().map(|run| (&run.scenario.job, &scenario.job));
                 self.detail
                     .take_if(|_| !matches!(jobs, Some((Job::Sql(old), Job::Sql(new))) if old.script == new.script));
-                self.mail.arriving = Some((scenario, Shared::new(*overview)));
+                self.mail.arriving = Some((scenario.clone(), Shared::new(*overview)));
                 (self.mail.showing, self.mail.asked, self.cursor) = (None, None, step);
                 (self.mail.answering, self.mail.answered) = (None, None);
                 self.forget_selection();
+                let position = self.resuming.take();
+                self.resume_at(position, &scenario);
             }
             Reply::Failed(error) if is_newest => self.error = Some(error),
             _ => {}
@@ -210,7 +220,7 @@ impl Session {
     /// Forgets what the old worker was asked, and gives a new one the files.
     fn meet_new_worker(&mut self, out: &mut Effects) {
         self.halt();
-        self.file_target = None;
+        (self.file_target, self.file_edits) = (None, 0);
         // The step or the selection that was last asked for may be what ended the old one.
         self.cursor = self.run.as_ref().map_or(0, |run| run.frame.step);
         self.forget_selection();
@@ -229,10 +239,11 @@ impl Session {
 
     /// Brings a new worker to the last good run. The draft may be what ended the old one, so it waits for an edit.
     pub(super) fn recover(&mut self, out: &mut Effects) {
+        self.resuming.take_if(|_| self.mail.sent.is_some());
         self.meet_new_worker(out);
         match (&self.run, &self.mail.sent) {
             (Some(run), _) => self.load(run.scenario.clone(), self.place(), out),
-            (None, Some(_)) if self.is_borrowed => {
+            (None, Some(_)) if self.document.saved.is_none() => {
                 self.mail.sent = None;
                 self.load_if_edited(out);
             }
@@ -262,6 +273,6 @@ impl Session {
 
     /// Runs the job that the screen first opens on, so that there is something to edit the draft beside.
     fn load_stand_in(&mut self, out: &mut Effects) {
-        self.load(Self::new(self.kind(), false).draft, Bookmark::default(), out);
+        self.load(Content::first_on(self.kind()).draft, Bookmark::default(), out);
     }
 }

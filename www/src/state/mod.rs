@@ -1,37 +1,48 @@
 //! All that the page knows, and the one function that changes it.
 //!
 //! [`State::apply`] touches neither the browser nor the worker. It returns [`Effect`]s instead, so the order in which
-//! replies can arrive is tested without either.
+//! replies can arrive is tested without either. Only the storage is reached directly, through a [`Host`], because a
+//! job must be read and written in one go.
 
 mod action;
 mod address;
+mod claims;
 mod course;
 mod cue;
+mod document;
 mod files;
-mod fix;
+mod library;
 mod mail;
+mod migration;
+mod opening;
 mod race;
 mod recovery;
+mod saving;
 mod session;
 mod share;
 mod store;
 #[cfg(test)]
 mod tests;
 mod transport;
+mod undo;
+mod view;
 mod visit;
 
 use skewlab::Diagnostic;
 use skewlab::lesson::is_part;
 use skewlab::player::protocol::Reply;
+use skewlab::scenario::Scenario;
 
 pub(crate) use action::{Action, Effect};
 pub(crate) use address::{Learning, Options, address_of, address_of_beat, screen_for};
 pub(crate) use course::{Fetch, Listing, OWN_LESSON, Trouble};
+pub(crate) use library::{JobAction, JobEntry, MAX_NAME_LENGTH};
 pub(crate) use race::{RaceAction, Shown};
+pub(crate) use saving::JobStatus;
 pub(crate) use session::{Detail, Pace, Progress, Session, SessionAction};
 pub(crate) use share::{NoLink, Offer, is_document};
 pub(crate) use skewlab::lesson::SinkForm;
-pub(crate) use store::Place;
+pub(crate) use store::{Host, Place};
 pub(crate) use transport::SPEEDS;
 pub(crate) use visit::{Beat, Lesson, LessonAction};
 
@@ -51,7 +62,14 @@ pub(crate) struct State {
     course: course::Course,
     /// The lesson that is open, or was last.
     visit: Option<visit::Visit>,
+    /// Where this tab was in a lesson before it was reloaded.
+    lesson_view: Option<view::View>,
     store: store::Store,
+    tab: view::Tab,
+    /// The draft that was on screen when the address was last set.
+    addressed: Option<Shared<Scenario>>,
+    /// The reader had no job before this visit, and has yet to open a lesson.
+    is_newcomer: bool,
     sessions: [Session; Screen::ALL.len()],
     health: recovery::Health,
 }
@@ -71,6 +89,11 @@ pub(crate) enum Banner {
     NoSuchBeat(String),
     NoSuchPart(String),
     NotStored,
+    /// An edit has gone into a copy, since another tab has the job.
+    Copied {
+        job: String,
+        copy: String,
+    },
     /// There is stored work that this release cannot read.
     StoredElsewhere,
     Unreadable(String),
@@ -91,6 +114,7 @@ pub(crate) enum Banner {
 pub(crate) enum Dialog {
     Keys,
     Export,
+    Jobs(Shared<Vec<JobEntry>>),
     Share(Offer),
     /// The last frame of each of [`gallery::SPELLINGS`], once they have run.
     Spellings(Shared<Vec<Reply>>),
@@ -99,13 +123,7 @@ pub(crate) enum Dialog {
 type Effects = Vec<Effect>;
 
 impl State {
-    /// `stored` is what the browser has kept, by name.
-    pub(crate) fn new(
-        looks: (Language, Theme),
-        autoplay: bool,
-        options: Options,
-        stored: Vec<(String, String)>,
-    ) -> Self {
+    pub(crate) fn new(looks: (Language, Theme), autoplay: bool, options: Options, host: Host) -> Self {
         let mut state = Self {
             screen: Screen::Partition,
             language: looks.0,
@@ -116,11 +134,19 @@ impl State {
             learning: Learning::Course,
             course: Default::default(),
             visit: None,
-            store: store::Store::of(stored),
+            lesson_view: None,
+            store: store::Store::new(host),
+            tab: Default::default(),
+            addressed: None,
+            is_newcomer: false,
             sessions: Screen::ALL.map(|screen| Session::new(screen, autoplay)),
             health: Default::default(),
         };
-        state.restore_work();
+        if !state.migrate() || state.store.has_unreadable_job() {
+            state.banner = Some(Banner::StoredElsewhere);
+        }
+        state.is_newcomer = [store::JOB, "progress."].iter().all(|it| state.store.names_after(it).is_empty());
+        state.restore_views();
         state
     }
 
@@ -150,11 +176,12 @@ impl State {
 
     /// Trouble with the worker or with storage lasts, so other news does not push it aside.
     pub(crate) fn banners(&self) -> impl Iterator<Item = Banner> {
-        [self.health.stopped.clone(), self.banner.clone(), self.store.warning()].into_iter().flatten()
+        let storage = self.store.needs_warning().then_some(Banner::NotStored);
+        [self.health.stopped.clone(), self.banner.clone(), storage].into_iter().flatten()
     }
 
     pub(crate) fn offers_course(&self) -> bool {
-        self.screen != Screen::Learn && self.store.is_first_visit()
+        self.screen != Screen::Learn && self.is_newcomer
     }
 
     fn session_of(&mut self, screen: Screen) -> &mut Session {
@@ -169,14 +196,21 @@ impl State {
             Action::Navigate(fragment) => self.navigate(&fragment, out),
             Action::SetLanguage(language) => {
                 self.language = language;
-                out.push(Effect::Remember("language".into(), language.tag().into()));
+                out.push(Effect::Remember("language", language.tag()));
             }
             Action::SetTheme(theme) => {
                 (self.theme, self.options.theme) = (theme, None);
-                out.push(Effect::Remember("theme".into(), theme.name().into()));
+                out.push(Effect::Remember("theme", theme.name()));
             }
             Action::FollowTheme(theme) => self.theme = self.options.theme.unwrap_or(theme),
-            Action::VisibilityChanged => {}
+            Action::VisibilityChanged => self.keep_views(),
+            Action::PageOpen(is_open) => self.set_page_open(is_open),
+            Action::StorageChanged => {
+                self.store.flush();
+                self.refresh_jobs();
+            }
+            Action::ShowJobs => self.show_jobs(),
+            Action::Job(id, action) => self.act_on_job(&id, action, out),
             Action::Show(dialog) => self.dialog = dialog,
             Action::Dismiss(Banner::NotStored) => self.store.dismiss_warning(),
             Action::Dismiss(_) => self.banner = None,
@@ -186,18 +220,17 @@ impl State {
                 out.push(Effect::Send(Request::Finish(gallery::SPELLINGS.iter().map(Example::scenario).collect())));
             }
             Action::CompareFixes => self.compare_fixes(out),
-            Action::OpenProblem(example) => self.go_to(example.scenario(), Some(example), out),
+            Action::OpenExample(example) => self.open_example(example, out),
             Action::OpenFile(file) => self.open_file(file, out),
             Action::OpenData(file) => self.open_data(file, out),
             Action::DocumentRead(name, text) => self.take_document(name, text, out),
             Action::LessonFileFetched(file, text) => self.course.take_file(file, text),
-            Action::StorageRefused => self.store.warn(),
             Action::Present(present) => self.options.present = present,
             Action::Click(forwards) => self.click(forwards, out),
             Action::Lesson(action) => self.act_in_lesson(action, out),
             Action::ReadFile(file, reading) => self.read_again(self.screen, file, reading, out),
             Action::ScriptRead(name, text) => self.take_script(name, text, out),
-            Action::TypingPaused(screen) => self.session_of(screen).load_if_edited(out),
+            Action::TypingPaused(screen) => self.session_of(screen).end_typing(out),
             Action::Heard(response) => self.hear(response, out),
             Action::EngineDied => self.replace_dead_engine(out),
             Action::EngineMissing => self.replace_missing_engine(out),
@@ -207,11 +240,13 @@ impl State {
             Action::Session(action) => self.session_of(self.screen).apply(action, out),
             Action::Beside(action) => self.session_of(Screen::Beside).apply(action, out),
         }
+        self.save_edits();
         self.fetch_course(out);
         self.conduct(out);
         self.sessions.iter_mut().for_each(|session| session.ask_for_frame(out));
         self.judge(out);
-        self.store_work(out);
+        self.note_open_jobs();
+        self.keep_address(out);
         self.do_without_engine(out);
         effects
     }

@@ -1,14 +1,15 @@
 //! The search for a bad order, and its find on the stage.
 //!
 //! The find becomes the draft, so that every panel shows it and it can be played with. The user's own job is put aside
-//! meanwhile, and comes back on request or before anything else is opened.
+//! meanwhile, and comes back on request or before anything else is opened. An edit of the find is saved as a job of its
+//! own.
 
 use skewlab::player::protocol::{Command, Reply};
 use skewlab::race::{RacePhase, RaceReport};
 use skewlab::scenario::{Bookmark, Choice, Job, Scenario, Steer};
 
+use super::document::{Content, Document};
 use super::{Effects, Pace, Session};
-use crate::gallery::Example;
 use crate::shared::Shared;
 use crate::wire::Ticket;
 
@@ -19,8 +20,8 @@ pub(crate) struct Race {
     pub(crate) progress: (RacePhase, f32),
     /// The latest report, with the job that it is about.
     report: Option<(Shared<RaceReport>, Shared<Scenario>)>,
-    /// The user's own draft, its example, and whether it was borrowed.
-    aside: Option<(Shared<Scenario>, Option<&'static Example>, bool)>,
+    /// The user's own job.
+    aside: Option<Content>,
     /// What was last put on the stage.
     staged: Option<(Shared<Scenario>, Shown)>,
 }
@@ -65,14 +66,23 @@ impl Race {
 
     /// False after a search from within a find.
     pub(crate) fn is_about_own_job(&self) -> bool {
-        self.aside.as_ref().zip(self.report.as_ref()).is_none_or(|((own, ..), (_, searched))| own == searched)
+        self.aside.as_ref().zip(self.report.as_ref()).is_none_or(|(own, (_, searched))| own.draft == *searched)
     }
 }
 
 impl Session {
     /// The user's job, even while a find is on the stage.
     pub(super) fn own_draft(&self) -> &Shared<Scenario> {
-        self.race.aside.as_ref().map_or(&self.draft, |(draft, ..)| draft)
+        self.race.aside.as_ref().map_or(&self.draft, |own| &own.draft)
+    }
+
+    pub(super) fn own_document(&self) -> &Document {
+        self.race.aside.as_ref().map_or(&self.document, |own| &own.document)
+    }
+
+    /// The draft's document, and that of the job that is put aside.
+    pub(super) fn documents_mut(&mut self) -> impl Iterator<Item = &mut Document> {
+        std::iter::once(&mut self.document).chain(self.race.aside.as_mut().map(|own| &mut own.document))
     }
 
     pub(super) fn act_on_race(&mut self, action: RaceAction, out: &mut Effects) {
@@ -120,7 +130,9 @@ impl Session {
             Shown::Cure(cure) => &report.cures.get(cure)?.replay,
             _ => Some(&find.scenario).filter(|_| find.failure.is_none())?,
         };
-        self.race.aside.get_or_insert_with(|| (self.draft.clone(), self.example, self.is_borrowed));
+        let unsaved = Document { source: self.own_document().source.clone(), ..Document::default() };
+        let document = std::mem::replace(&mut self.document, unsaved);
+        self.race.aside.get_or_insert(Content { draft: self.draft.clone(), example: self.example, document });
         (self.draft, self.detail) = (Shared::new(scenario.clone()), None);
         (self.race.staged, self.playing) = (Some((self.draft.clone(), shown)), self.autoplay);
         // Where nothing may move, it opens on the picture that tells most.
@@ -132,7 +144,7 @@ impl Session {
     /// Makes the user's own job the draft again.
     pub(super) fn leave_find(&mut self) {
         if let Some(own) = self.race.aside.take() {
-            (self.draft, self.example, self.is_borrowed) = own;
+            (self.draft, self.example, self.document) = (own.draft, own.example, own.document);
         }
     }
 

@@ -27,8 +27,8 @@ impl Action {
     fn gives_new_work(&self) -> bool {
         match self {
             Self::Session(action) | Self::Beside(action) => !matches!(action, SessionAction::Tick),
-            Self::Navigate(_) | Self::Lesson(_) | Self::Click(_) | Self::OpenFile(_) | Self::OpenProblem(_) => true,
-            Self::CompareFixes | Self::CompareSpellings | Self::RetryEngine => true,
+            Self::Navigate(_) | Self::Lesson(_) | Self::Click(_) | Self::OpenFile(_) | Self::OpenExample(_) => true,
+            Self::CompareFixes | Self::CompareSpellings | Self::Job(..) | Self::RetryEngine => true,
             _ => false,
         }
     }

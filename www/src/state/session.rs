@@ -2,15 +2,18 @@
 //!
 //! The two are kept apart, so a mistake costs neither the text that was typed nor the picture on screen.
 
+use serde::{Deserialize, Serialize};
 use skewlab::Diagnostic;
 use skewlab::lesson::SinkForm;
 use skewlab::player::protocol::{Command, Export, FileInfo, Frame, Overview, Phase, Selection};
 use skewlab::scenario::{Bookmark, Job, Keys, Link, Scenario};
 
+use super::document::{Content, Document};
 use super::mail::Mail;
 use super::race::{Race, RaceAction};
 use super::transport::NORMAL_SPEED;
-use super::{Effect, Effects, address_of, screen_for};
+use super::view::Position;
+use super::{Effect, Effects, screen_for};
 use crate::gallery::{self, Example};
 use crate::jobs;
 use crate::shared::Shared;
@@ -21,6 +24,7 @@ pub(crate) struct Session {
     /// Whose it is. A lesson's session holds any [kind](Self::kind) of job.
     pub(crate) screen: Screen,
     pub(crate) draft: Shared<Scenario>,
+    pub(super) document: Document,
     pub(crate) run: Option<Run>,
     pub(crate) progress: Option<Progress>,
     /// Why the draft does not run.
@@ -40,12 +44,12 @@ pub(crate) struct Session {
     pub(super) file_target: Option<String>,
     /// The reader has cancelled while a file was being opened. The worker cannot stop that, but nothing is to follow.
     pub(super) declines_file: bool,
+    /// How many of the latest edits were made by files that have yet to run. Cancel takes them back.
+    pub(super) file_edits: usize,
     /// The example that the draft is, until its query or rows are edited.
     pub(crate) example: Option<&'static Example>,
-    /// The user's own query or list of keys, put aside while something else is showing.
-    pub(crate) own: Option<Shared<Scenario>>,
-    /// The draft is not the user's work, such as a link's until it is edited. It is neither stored nor put aside.
-    pub(super) is_borrowed: bool,
+    /// Where the reader was before the page was reloaded. It holds until a run opens.
+    pub(super) resuming: Option<Position>,
     pub(crate) race: Race,
     pub(crate) files: Vec<(Handle, Shared<FileInfo>)>,
     pub(super) autoplay: bool,
@@ -67,7 +71,7 @@ pub(crate) enum Progress {
 }
 
 /// Something that the reader has opened, and that the page can describe without asking the player.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Detail {
     /// A receiver of a partition run.
     Subtask(u32),
@@ -89,8 +93,8 @@ pub(crate) enum Pace {
 
 pub(crate) enum SessionAction {
     Edit(Pace, Box<dyn FnOnce(&mut Job)>),
-    /// Opens an example, or the user's own query again.
-    Choose(Option<&'static Example>),
+    Undo,
+    Redo,
     Cancel,
     Export(Export),
     Race(RaceAction),
@@ -111,17 +115,25 @@ pub(crate) enum SessionAction {
     ChangeSpeed(isize),
 }
 
+impl Content {
+    /// What a screen begins with.
+    pub(super) fn first_on(screen: Screen) -> Self {
+        match screen {
+            Screen::Retract => Self::of_example(&gallery::SPELLINGS[0]),
+            Screen::Fix => Self::unsaved(jobs::with_cures(&jobs::first_partition())),
+            Screen::Lab => Self::unsaved(jobs::first_experiment()),
+            _ => Self::unsaved(jobs::first_partition()),
+        }
+    }
+}
+
 impl Session {
     pub(super) fn new(screen: Screen, autoplay: bool) -> Self {
-        let example = gallery::all().next().filter(|_| screen == Screen::Retract);
-        let first = || match screen {
-            Screen::Fix => jobs::with_cures(&jobs::first_partition()),
-            Screen::Lab => jobs::first_experiment(),
-            _ => jobs::first_partition(),
-        };
+        let Content { draft, example, document } = Content::first_on(screen);
         Self {
             screen,
-            draft: Shared::new(example.map_or_else(first, Example::scenario)),
+            draft,
+            document,
             run: None,
             progress: None,
             error: None,
@@ -135,9 +147,9 @@ impl Session {
             sink_form: SinkForm::Table,
             file_target: None,
             declines_file: false,
+            file_edits: 0,
             example,
-            own: None,
-            is_borrowed: true,
+            resuming: None,
             race: Race::default(),
             files: Vec::new(),
             autoplay,
@@ -150,18 +162,25 @@ impl Session {
         screen_for(&self.draft.job)
     }
 
-    /// Takes a link out of the address, once it is no longer what the screen shows.
-    fn leave_link(&self, out: &mut Effects) {
-        if self.screen == self.kind() {
-            out.push(Effect::SetAddress(address_of(self.screen).to_owned()));
-        }
+    /// Whether the run on screen is of the job as it now stands.
+    pub(crate) fn runs_draft(&self) -> bool {
+        self.progress.is_none() && self.run.as_ref().is_some_and(|run| run.scenario == self.draft)
+    }
+
+    /// The fragment of the link that is showing, or whose find is.
+    pub(super) fn link(&self) -> Option<&str> {
+        self.own_document().link.as_deref().filter(|_| self.document.saved.is_none())
     }
 
     pub(super) fn apply(&mut self, action: SessionAction, out: &mut Effects) {
         match action {
-            SessionAction::Edit(pace, change) => self.edit(pace, change, out),
-            SessionAction::Choose(example) => self.choose(example, out),
+            SessionAction::Edit(pace, change) => _ = self.edit(pace, change, out),
+            SessionAction::Undo => self.undo(out),
+            SessionAction::Redo => self.redo(out),
             SessionAction::Cancel => self.cancel(out),
+            // These would write the last run that worked, and not the job as it stands.
+            SessionAction::Export(Export::FlinkScript | Export::ChangelogText | Export::ChangelogCsv)
+                if !self.runs_draft() => {}
             SessionAction::Export(what) => _ = self.send(Command::Export(what), out),
             SessionAction::Race(action) => self.act_on_race(action, out),
             SessionAction::Select(selection) => {
@@ -187,72 +206,64 @@ impl Session {
         }
     }
 
-    pub(super) fn cancel(&mut self, out: &mut Effects) {
-        self.declines_file = self.progress.take() == Some(Progress::OpeningFile);
+    fn cancel(&mut self, out: &mut Effects) {
+        (self.progress, self.declines_file) = (None, true);
         self.send(Command::Cancel, out);
+        (0..self.file_edits).for_each(|_| self.undo(out));
     }
 
-    pub(super) fn edit(&mut self, pace: Pace, change: impl FnOnce(&mut Job), out: &mut Effects) {
+    /// Says whether anything changed. If not, the job only runs again.
+    pub(super) fn edit(&mut self, pace: Pace, change: impl FnOnce(&mut Job), out: &mut Effects) -> bool {
         let mut draft = (*self.draft).clone();
         change(&mut draft.job);
+        let has_changed = draft != *self.draft;
+        if has_changed {
+            self.record(pace, &draft.job);
+            self.take_edit(draft);
+        } else {
+            self.mail.forget_sent();
+        }
+        match pace {
+            Pace::Now => self.load_if_edited(out),
+            Pace::AfterPause => out.push(Effect::AwaitPause(self.screen)),
+        }
+        has_changed
+    }
+
+    pub(super) fn end_typing(&mut self, out: &mut Effects) {
+        self.document.history.end_typing();
+        self.load_if_edited(out);
+    }
+
+    pub(super) fn take_edit(&mut self, draft: Scenario) {
         match (&self.draft.job, &draft.job) {
             (Job::Sql(old), Job::Sql(new)) if (&old.script, &old.tables) != (&new.script, &new.tables) => {
-                self.example = None;
-                self.playing = false;
+                (self.example, self.playing) = (None, false);
             }
-            (old, new) if keys_of(old) != keys_of(new) => {
-                self.put_own_aside();
-                self.example = None;
-            }
+            (old, new) if keys_of(old) != keys_of(new) => self.example = None,
             _ => {}
         }
         // A race is only worth watching from its start.
         if self.kind() == Screen::Fix && self.autoplay {
             self.play_next_from_start();
         }
-        (self.draft, self.is_borrowed) = (Shared::new(draft), false);
-        self.leave_link(out);
-        match pace {
-            Pace::Now => self.load_if_edited(out),
-            Pace::AfterPause => out.push(Effect::AwaitPause(self.screen)),
-        }
+        (self.draft, self.document.is_edited, self.file_edits) = (Shared::new(draft), true, 0);
     }
 
-    fn choose(&mut self, example: Option<&'static Example>, out: &mut Effects) {
-        let Some(draft) = example.map(|it| Shared::new(it.scenario())).or_else(|| self.own.clone()) else { return };
-        self.leave_link(out);
-        self.open(draft, example, Bookmark::default(), out);
-        self.playing = self.autoplay;
+    pub(super) fn follow(&mut self, link: Link, fragment: &str, play: bool) {
+        self.open(Content::of_link(link.scenario, fragment, self.document.source.clone()));
+        (self.mail.opening_at, self.playing) = (Some(link.at), play && self.autoplay);
     }
 
-    pub(super) fn follow(&mut self, link: Link, play: bool, out: &mut Effects) {
-        let example = gallery::all().find(|example| example.scenario() == link.scenario);
-        self.open(Shared::new(link.scenario), example, link.at, out);
-        (self.playing, self.is_borrowed) = (play && self.autoplay, true);
-    }
-
-    fn put_own_aside(&mut self) {
-        let is_typed =
-            self.kind() == Screen::Retract || matches!(keys_of(&self.draft.job), Some(Keys::List(_) | Keys::Counts(_)));
-        if is_typed && self.example.is_none() && !self.is_borrowed {
-            self.own = Some(self.draft.clone());
-        }
-    }
-
-    pub(super) fn open(
-        &mut self,
-        draft: Shared<Scenario>,
-        example: Option<&'static Example>,
-        at: Bookmark,
-        out: &mut Effects,
-    ) {
+    /// Puts another job in place of the draft. It runs, from its start, with the next [`Self::load_if_edited`].
+    pub(super) fn open(&mut self, Content { draft, example, document }: Content) {
         self.leave_find();
-        self.put_own_aside();
         self.show_accumulators = example.is_some_and(Example::is_about_accumulators);
-        self.file_target = None;
         self.sink_form = example.map_or(SinkForm::Table, Example::sink_form);
-        (self.draft, self.example, self.error, self.is_borrowed) = (draft, example, None, false);
-        self.load_at(at, out);
+        (self.draft, self.example, self.document) = (draft, example, document);
+        (self.error, self.file_target, self.file_edits, self.resuming) = (None, None, 0, None);
+        self.mail.opening_at = Some(Bookmark::default());
+        self.mail.forget_sent();
     }
 
     pub(super) fn set_script(&mut self, script: String, out: &mut Effects) {

@@ -65,7 +65,11 @@ impl State {
             None => self.banner = Some(Banner::Unreadable(name)),
             Some(text) if is_lesson(&name) => self.take_lesson(name, text, out),
             Some(text) => match Scenario::from_json(text.trim_start_matches('\u{feff}')) {
-                Ok(scenario) => self.go_to(scenario, None, out),
+                Ok(scenario) => {
+                    let stem = name.trim_end_matches(".json").trim_end_matches(".skewlab");
+                    let content = self.store.import(if stem.is_empty() { &name } else { stem }, scenario);
+                    self.open_on(super::screen_for(&content.draft.job), content, out);
+                }
                 Err(error) => self.banner = Some(Banner::RefusedFile(name, error)),
             },
         }

@@ -1,181 +1,191 @@
-//! What outlives the page, in the browser's storage: each screen's work, progress and free play in each lesson,
-//! and a lesson file.
+//! The records that outlive the page, as JSON under names that begin with the version of their format.
 //!
-//! Each is a JSON object with a `version`. One that cannot be read may be another release's, so it is never written
-//! over: this release moves on to the same name with `+` after it.
+//! | Name, after `v2.` | Record |
+//! | --- | --- |
+//! | `job.ID` | one of the user's jobs |
+//! | `claim.ID` | which page has that job open |
+//! | `last.SCREEN` | what a new tab opens on that screen |
+//! | `progress.LESSON`, `play.LESSON` | the reader's place in a lesson, and their job in its free play |
+//! | `lesson-file` | the lesson file that was last opened |
+//! | `view.SCREEN` | what this tab shows on that screen; the only record in the tab's own storage |
+//!
+//! Other tabs write too, so the page keeps no copy: it reads a record when it needs it, and again just before it
+//! changes it. Work that the browser refuses waits here, reads as if it were stored, and is offered again with each
+//! later write.
 
-use serde_json::{Value, json};
-use skewlab::scenario::Scenario;
+use std::collections::BTreeMap;
 
-use super::{Banner, Effect, Effects, Session, State, address_of, screen_for};
-use crate::gallery;
-use crate::shared::Shared;
-use crate::wire::Screen;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-const VERSION: u64 = 1;
+use crate::storage::Storage;
 
-/// A copy of the storage, made when the page opens.
-#[derive(Default)]
+const FORMAT: &str = "v2.";
+pub(super) const JOB: &str = "job.";
+
+/// What the state needs of the browser at once, and so cannot ask for with an effect.
+pub(crate) struct Host {
+    pub(crate) local: Box<dyn Storage>,
+    pub(crate) tab: Box<dyn Storage>,
+    /// Tells this page from every other, in any tab and at any time.
+    pub(crate) page: String,
+    /// Milliseconds since 1970.
+    pub(crate) now: fn() -> u64,
+}
+
 pub(super) struct Store {
-    entries: Vec<(String, String)>,
-    /// Each screen's work as it was last stored.
-    work: [Option<Work>; Screen::OWN.len()],
-    had_work: bool,
-    warning: Warning,
+    pub(super) host: Host,
+    refused: BTreeMap<String, Refused>,
+    is_warning_dismissed: bool,
+    last_id: u32,
 }
 
-/// That the browser does not keep the reader's work is said once.
-#[derive(Default, PartialEq)]
-enum Warning {
-    #[default]
-    Needless,
-    Showing,
-    Dismissed,
+struct Refused {
+    text: String,
+    /// What the storage had under the name at the time.
+    replaces: Option<String>,
 }
-
-/// A screen's draft, and what was put aside.
-#[derive(Clone, PartialEq)]
-struct Work(Shared<Scenario>, Option<Shared<Scenario>>);
 
 /// How far the reader has come in a lesson.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Place {
     pub(crate) beat: Option<String>,
     pub(crate) finished: bool,
 }
 
-/// The name under which something is stored, and what is there.
-struct Slot<T>(String, Option<T>);
+pub(super) fn key(name: &str) -> String {
+    format!("{FORMAT}{name}")
+}
+
+pub(super) fn json(record: &impl Serialize) -> String {
+    serde_json::to_string(record).expect("a record has only string keys")
+}
 
 impl Store {
-    pub(super) fn of(entries: Vec<(String, String)>) -> Self {
-        Self { had_work: entries.iter().any(|(name, _)| name.starts_with("work.")), entries, ..Self::default() }
+    pub(super) fn new(host: Host) -> Self {
+        Self { host, refused: BTreeMap::new(), is_warning_dismissed: false, last_id: 0 }
     }
 
-    fn slot<T>(&self, mut name: String, read: fn(&Value) -> Option<T>) -> Slot<T> {
-        while let Some((_, text)) = self.entries.iter().find(|(known, _)| *known == name) {
-            let value = serde_json::from_str::<Value>(text).ok().filter(|value| value["version"] == VERSION);
-            match value.as_ref().and_then(read) {
-                None => name.push('+'),
-                content => return Slot(name, content),
+    pub(super) fn new_id(&mut self) -> String {
+        self.last_id += 1;
+        format!("{}-{}", self.host.page, self.last_id)
+    }
+
+    /// What follows `prefix` in each name that begins with it.
+    pub(super) fn names_after(&self, prefix: &str) -> Vec<String> {
+        let (prefix, mut keys) = (key(prefix), self.host.local.names());
+        keys.retain(|key| !self.refused.contains_key(key));
+        keys.iter().chain(self.refused.keys()).filter_map(|key| key.strip_prefix(&prefix)).map(Into::into).collect()
+    }
+
+    pub(super) fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let key = key(name);
+        let text = self.refused.get(&key).map(|it| it.text.clone()).or_else(|| self.host.local.get(&key))?;
+        serde_json::from_str(&text).ok()
+    }
+
+    pub(super) fn write(&mut self, name: &str, record: &impl Serialize) {
+        self.queue(key(name), json(record));
+        self.flush();
+    }
+
+    /// Writes a record whose loss is not worth a warning.
+    pub(super) fn note(&self, name: &str, record: &impl Serialize) {
+        self.host.local.set(&key(name), &json(record));
+    }
+
+    pub(super) fn remove(&mut self, name: &str) {
+        self.refused.remove(&key(name));
+        self.host.local.remove(&key(name));
+        self.flush();
+    }
+
+    /// Puts records in the place of one of an older format. There may be no room for both, so the old one goes first.
+    /// If the new ones still do not fit it comes back, and they wait.
+    pub(super) fn replace(&mut self, old_key: &str, records: Vec<(String, String)>) {
+        let local = &self.host.local;
+        let Some(old) = local.get(old_key) else { return };
+        let before: Vec<_> = records.iter().map(|(name, _)| (key(name), local.get(&key(name)))).collect();
+        local.remove(old_key);
+        if records.iter().all(|(name, text)| local.set(&key(name), text)) {
+            return;
+        }
+        for (key, text) in before {
+            local.remove(&key);
+            text.inspect(|text| _ = local.set(&key, text));
+        }
+        local.set(old_key, &old);
+        records.into_iter().for_each(|(name, text)| self.queue(key(&name), text));
+    }
+
+    fn queue(&mut self, key: String, text: String) {
+        let replaces = self.refused.remove(&key).map_or_else(|| self.host.local.get(&key), |it| it.replaces);
+        self.refused.insert(key, Refused { text, replaces });
+    }
+
+    /// Offers the browser all that waits.
+    pub(super) fn flush(&mut self) {
+        for (mut name, mut record) in std::mem::take(&mut self.refused) {
+            // What another tab has written meanwhile stays. A job of this one's goes beside it.
+            if self.host.local.get(&name) != record.replaces {
+                if !name.starts_with(&key(JOB)) {
+                    continue;
+                }
+                (name, record.replaces) = (key(JOB) + &self.new_id(), None);
+            }
+            if !self.host.local.set(&name, &record.text) {
+                self.refused.insert(name, record);
             }
         }
-        Slot(name, None)
+        self.is_warning_dismissed &= !self.refused.is_empty();
     }
 
-    fn write(&mut self, name: String, mut value: Value, out: &mut Effects) {
-        value["version"] = VERSION.into();
-        let text = value.to_string();
-        self.entries.retain(|(known, _)| *known != name);
-        self.entries.push((name.clone(), text.clone()));
-        out.push(Effect::Remember(name, text));
+    /// Whether a record is only in this page's memory.
+    pub(super) fn is_refused(&self, name: &str) -> bool {
+        self.refused.contains_key(&key(name))
     }
 
-    pub(super) fn warn(&mut self) {
-        if self.warning == Warning::Needless {
-            self.warning = Warning::Showing;
-        }
+    pub(super) fn has_refused_job(&self) -> bool {
+        self.refused.keys().any(|name| name.starts_with(&key(JOB)))
     }
 
-    pub(super) fn warning(&self) -> Option<Banner> {
-        (self.warning == Warning::Showing).then_some(Banner::NotStored)
+    pub(super) fn needs_warning(&self) -> bool {
+        !self.refused.is_empty() && !self.is_warning_dismissed
     }
 
     pub(super) fn dismiss_warning(&mut self) {
-        self.warning = Warning::Dismissed;
-    }
-
-    /// Whether the reader had done no work here before this visit, and has yet to open a lesson.
-    pub(super) fn is_first_visit(&self) -> bool {
-        !self.had_work && !self.entries.iter().any(|(name, _)| name.starts_with("lesson."))
-    }
-
-    fn work_slot(&self, screen: Screen) -> Slot<(Work, Option<String>)> {
-        self.slot(format!("work.{}", address_of(screen)), |value| {
-            let scenario = |value: &Value| Scenario::from_json(value.as_str()?).ok().map(Shared::new);
-            let own = if value["own"].is_null() { None } else { Some(scenario(&value["own"])?) };
-            Some((Work(scenario(&value["draft"])?, own), value["example"].as_str().map(str::to_owned)))
-        })
-    }
-
-    fn place_slot(&self, lesson: &str) -> Slot<Place> {
-        self.slot(format!("lesson.{lesson}"), |value| {
-            Some(Place { beat: Some(value["beat"].as_str()?.into()), finished: value["finished"].as_bool()? })
-        })
+        self.is_warning_dismissed = true;
     }
 
     pub(super) fn place_in(&self, lesson: &str) -> Place {
-        self.place_slot(lesson).1.unwrap_or_default()
+        self.read(&format!("progress.{lesson}")).unwrap_or_default()
     }
 
-    pub(super) fn reach(&mut self, lesson: &str, beat: &str, is_last: bool, out: &mut Effects) {
-        let Slot(name, before) = self.place_slot(lesson);
-        self.write(name, json!({ "beat": beat, "finished": is_last || before.is_some_and(|it| it.finished) }), out);
+    /// A lesson that any tab has finished stays finished.
+    pub(super) fn reach(&mut self, lesson: &str, beat: &str, is_last: bool) {
+        let place = Place { beat: Some(beat.into()), finished: is_last || self.place_in(lesson).finished };
+        self.write(&format!("progress.{lesson}"), &place);
     }
 
-    fn play_slot(&self, lesson: &str) -> Slot<Option<String>> {
-        self.slot(format!("play.{lesson}"), |value| match value["draft"].as_str() {
-            Some(draft) => Scenario::from_json(draft).ok().map(|_| Some(draft.to_owned())),
-            None => Some(None),
-        })
-    }
-
-    /// The scenario that the reader has made in a lesson's free play.
+    /// The id of the job that the reader has made in a lesson's free play.
     pub(super) fn free_play(&self, lesson: &str) -> Option<String> {
-        self.play_slot(lesson).1.flatten()
+        self.read(&format!("play.{lesson}"))
     }
 
-    pub(super) fn keep_free_play(&mut self, lesson: &str, draft: Option<&Scenario>, out: &mut Effects) {
-        self.write(self.play_slot(lesson).0, json!({ "draft": draft.map(Scenario::to_json) }), out);
-    }
-
-    fn file_slot(&self) -> Slot<(String, String)> {
-        self.slot("lesson-file".into(), |value| Some((value["file"].as_str()?.into(), value["text"].as_str()?.into())))
+    pub(super) fn set_free_play(&mut self, lesson: &str, job: Option<&str>) {
+        let name = format!("play.{lesson}");
+        match job {
+            Some(job) => self.write(&name, &job),
+            None => self.remove(&name),
+        }
     }
 
     /// The name and the text of the lesson file that was last opened.
     pub(super) fn lesson_file(&self) -> Option<(String, String)> {
-        self.file_slot().1
+        self.read("lesson-file")
     }
 
-    pub(super) fn keep_lesson_file(&mut self, file: &str, text: &str, out: &mut Effects) {
-        self.write(self.file_slot().0, json!({ "file": file, "text": text }), out);
-    }
-}
-
-impl State {
-    pub(super) fn restore_work(&mut self) {
-        for screen in Screen::OWN {
-            let session = &mut self.sessions[screen as usize];
-            match self.store.work_slot(screen) {
-                Slot(_, Some((Work(draft, own), example))) if screen_for(&draft.job) == screen => {
-                    session.example = gallery::all().find(|it| Some(it.name) == example.as_deref());
-                    (session.draft, session.own, session.is_borrowed) = (draft, own, false);
-                }
-                Slot(name, None) if name.ends_with('+') => self.banner = Some(Banner::StoredElsewhere),
-                _ => {}
-            }
-            self.store.work[screen as usize] = Some(session.work());
-        }
-    }
-
-    pub(super) fn store_work(&mut self, out: &mut Effects) {
-        for screen in Screen::OWN {
-            let session = &self.sessions[screen as usize];
-            let (work, stored) = (session.work(), &mut self.store.work[screen as usize]);
-            let is_own = !session.is_borrowed && !session.race.is_replaying();
-            if is_own && stored.replace(work.clone()).as_ref() != Some(&work) {
-                // A scenario is stored as the text of its file, which has a version of its own.
-                let (draft, own) = (work.0.to_json(), work.1.map(|own| own.to_json()));
-                let value = json!({ "draft": draft, "own": own, "example": session.example.map(|it| it.name) });
-                self.store.write(self.store.work_slot(screen).0, value, out);
-            }
-        }
-    }
-}
-
-impl Session {
-    fn work(&self) -> Work {
-        Work(self.draft.clone(), self.own.clone())
+    pub(super) fn keep_lesson_file(&mut self, file: &str, text: &str) {
+        self.write("lesson-file", &(file, text));
     }
 }

@@ -1,6 +1,10 @@
 //! The reducer against a real player, with the test deciding when each request is answered.
 
+mod saved_work;
+
 use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use skewlab::lesson::Tutor;
 use skewlab::player::Player;
@@ -8,6 +12,8 @@ use skewlab::player::protocol::{Command, JobFrame};
 use skewlab::scenario::{Job, Partitioner};
 
 use super::*;
+use crate::storage::Memory;
+use saved_work::{Disk, NOW};
 
 struct Bench {
     state: State,
@@ -15,13 +21,22 @@ struct Bench {
     tutor: Tutor,
     requests: VecDeque<Request>,
     address: String,
+    local: Disk,
+    tab: Disk,
 }
 
 impl Bench {
     fn at(fragment: &str) -> Self {
-        let state = State::new((Language::English, Theme::Light), false, Options::default(), Vec::new());
+        Self::in_browser(Disk::default(), Disk::default(), fragment)
+    }
+
+    fn in_browser(local: Disk, tab: Disk, fragment: &str) -> Self {
+        static PAGES: AtomicU32 = AtomicU32::new(0);
+        let page = format!("{:06}", PAGES.fetch_add(1, Ordering::Relaxed));
+        let host = Host { local: Box::new(local.clone()), tab: Box::new(tab.clone()), page, now: || NOW.get() };
+        let state = State::new((Language::English, Theme::Light), false, Options::default(), host);
         let (players, tutor, requests) = Default::default();
-        let mut bench = Self { state, players, tutor, requests, address: fragment.into() };
+        let mut bench = Self { state, players, tutor, requests, address: fragment.into(), local, tab };
         bench.act(Action::Navigate(fragment.to_owned()));
         bench.answer_all();
         bench
@@ -173,20 +188,10 @@ fn a_worker_of_another_build_is_not_used() {
 }
 
 #[test]
-fn the_users_own_query_survives_a_look_at_an_example() {
-    let mut bench = Bench::at("retract");
-    bench.act(Action::ScriptRead("mine.sql".to_owned(), Some("SELECT city_id FROM moves".to_owned())));
-    let own = bench.state.session().draft.clone();
-    gallery::all().take(2).for_each(|example| bench.act(SessionAction::Choose(Some(example))));
-    bench.act(SessionAction::Choose(None));
-    assert_eq!(bench.state.session().draft, own);
-}
-
-#[test]
 fn every_example_runs() {
     let mut bench = Bench::at("retract");
     for example in gallery::all() {
-        bench.act(SessionAction::Choose(Some(example)));
+        bench.act(Action::OpenExample(example));
         bench.answer_all();
         assert_eq!(bench.state.session().error, None, "{}", example.name);
     }

@@ -7,6 +7,8 @@ use skewlab::Diagnostic;
 use skewlab::lesson::{Answer, BeatView, Cue, Outline, Question, Situation, Standing};
 use skewlab::scenario::Scenario;
 
+use super::document::{Content, Source};
+use super::view::Position;
 use super::{Banner, Effects, Fetch, Learning, State, Trouble, address_of_beat};
 use crate::shared::Shared;
 use crate::wire::{Screen, Ticket};
@@ -27,8 +29,10 @@ pub(super) struct Visit {
     guesses: Vec<(usize, usize)>,
     judged: Option<Situation>,
     wants_solution: bool,
-    /// The draft as it was last stored in free play.
-    played: Option<Shared<Scenario>>,
+    /// The id of the job that free play was last known to have.
+    played: Option<String>,
+    /// Where the reader was in the arriving beat, before the page was reloaded.
+    resuming: Option<Position>,
     error: Option<Trouble>,
 }
 
@@ -69,6 +73,12 @@ pub(crate) enum LessonAction {
     Advance,
 }
 
+impl Visit {
+    pub(super) fn set_scene_again(&mut self) {
+        (self.asked, self.played) = (None, None);
+    }
+}
+
 impl State {
     pub(super) fn visit(&mut self, name: &str, beat: Option<&str>) {
         self.learn(Learning::Lesson);
@@ -81,7 +91,7 @@ impl State {
         self.course.forget_questions();
         let Some(visit) = &mut self.visit else { return };
         let is_on_screen = visit.arriving.take().is_none() && visit.beat.as_ref().map(|it| it.place) == visit.asked;
-        visit.asked.take_if(|_| !is_on_screen || self.sessions[Screen::Learn as usize].is_borrowed);
+        visit.asked.take_if(|_| !is_on_screen || self.sessions[Screen::Learn as usize].document.saved.is_none());
         visit.waiting = None;
     }
 
@@ -119,6 +129,12 @@ impl State {
         Some(Lesson { name: visit.name.clone(), number, has_sequel, outline, beat: visit.beat.clone(), trouble })
     }
 
+    /// The address of the beat on screen.
+    pub(super) fn beat_on_screen(&self) -> Option<String> {
+        let lesson = self.lesson()?;
+        Some(address_of_beat(&lesson.name, Some(&lesson.outline?.beats.get(lesson.beat?.place)?.0)))
+    }
+
     /// Whether the open lesson has yet to catch up with the reader.
     pub(super) fn is_conducting(&self) -> bool {
         self.open_visit().is_some_and(|visit| {
@@ -138,9 +154,9 @@ impl State {
             LessonAction::Solve => return visit.wants_solution = beat.is_some(),
             LessonAction::Replay => {
                 if place + 1 == outline.beats.len() {
-                    self.store.keep_free_play(&visit.name, None, out);
+                    self.store.set_free_play(&visit.name, None);
                 }
-                return visit.asked = None;
+                return visit.set_scene_again();
             }
             LessonAction::Previous => place.saturating_sub(1),
             LessonAction::Next | LessonAction::Advance => place + 1,
@@ -161,7 +177,7 @@ impl State {
 
     pub(super) fn hear_tutor(&mut self, ticket: Ticket, answer: Result<Answer, Diagnostic>, out: &mut Effects) {
         self.course.hear(ticket, &answer);
-        let last = self.destination().map(|(outline, _)| outline.beats.len() - 1);
+        let outline = self.destination().map(|(outline, _)| outline);
         let Some(visit) = self.visit.as_mut().filter(|visit| visit.waiting == Some(ticket)) else { return };
         visit.waiting = None;
         let (mut cue, beat) = match (answer, visit.asked) {
@@ -180,13 +196,22 @@ impl State {
         };
         let [shown, beside] =
             self.sessions.get_disjoint_mut([Screen::Learn as usize, Screen::Beside as usize]).unwrap();
-        let played = self.store.free_play(&visit.name).filter(|_| visit.asked == last);
-        if let Some(scenario) = played.clone() {
-            cue = Cue { scenario, from: 0, to: 0, pick: None, attempt: None, ..cue };
+        let beats = outline.as_ref().zip(visit.asked).and_then(|(it, place)| it.beats.get(place..)).unwrap_or_default();
+        let address = beats.first().map(|(id, _)| address_of_beat(&visit.name, Some(id)));
+        let view = self.lesson_view.take().filter(|view| view.beat.is_some() && view.beat == address);
+        // A reload brings back what the reader made of any beat, and free play keeps it for good.
+        let job = match view.as_ref().map(|view| &view.source) {
+            Some(Source::Job(id)) => Some(id.clone()),
+            _ => self.store.free_play(&visit.name).filter(|_| beats.len() == 1),
+        };
+        let own = job.and_then(|id| self.store.open_job(&id));
+        if own.is_some() {
+            cue = Cue { from: 0, to: 0, pick: None, attempt: None, ..cue };
         }
-        shown.prepare(&cue.scenario, out);
-        shown.is_borrowed = played.is_none();
-        cue.beside.iter().for_each(|scenario| beside.prepare(scenario, out));
+        let given = |text: &str| Scenario::from_json(text).ok().map(Content::unsaved);
+        own.or_else(|| given(&cue.scenario)).into_iter().for_each(|content| shown.prepare(content, out));
+        cue.beside.as_deref().and_then(given).into_iter().for_each(|content| beside.prepare(content, out));
+        visit.resuming = view.and_then(|view| view.position);
         visit.arriving = Some((cue, beat));
     }
 
@@ -205,10 +230,12 @@ impl State {
             }
         } else if let Some((cue, beat)) = visit.arriving.take_if(|_| shown.progress.or(beside.progress).is_none()) {
             shown.take_cue(&cue, out);
+            shown.resume_at(visit.resuming.take(), &shown.draft.clone());
             beside.pick(cue.pick);
             if beat.is_some() {
                 (visit.beat, visit.judged) = (beat, None);
-                self.store.reach(&visit.name, &outline.beats[place].0, place + 1 == outline.beats.len(), out);
+                self.store.reach(&visit.name, &outline.beats[place].0, place + 1 == outline.beats.len());
+                self.is_newcomer = false;
             }
         } else if visit.wants_solution && visit.waiting.is_none() {
             visit.wants_solution = false;
@@ -216,9 +243,9 @@ impl State {
         }
         beside.cursor = shown.cursor;
         let is_free = place + 1 == outline.beats.len() && visit.asked == Some(place) && visit.waiting.is_none();
-        let is_own = !shown.is_borrowed && !shown.race.is_replaying();
-        if is_free && is_own && visit.played.replace(shown.draft.clone()).as_ref() != Some(&shown.draft) {
-            self.store.keep_free_play(&visit.name, Some(&shown.draft), out);
+        if let Some(job) = shown.document.id().filter(|job| is_free && visit.played.as_deref() != Some(job)) {
+            visit.played = Some(job.into());
+            self.store.set_free_play(&visit.name, Some(job));
         }
     }
 

@@ -66,5 +66,3 @@ embed-open = Open in skewlab
 
 banner-no-such-beat = This lesson has no point called “{ $beat }”, so it opens at its start.
 banner-no-such-part = The address asks to show “{ $part }”, but no screen has a part of that name.
-banner-not-stored = The browser is not keeping your work: its storage is full or blocked. To keep it past a reload, save a scenario file from Share.
-banner-stored-elsewhere = Some saved work is damaged or from a newer skewlab, and cannot be opened here. It has been left as it is.

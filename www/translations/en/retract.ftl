@@ -1,7 +1,6 @@
 # The Retract screen.
 
 examples = Examples
-own-query = Your query
 query = Query
 query-and-input = Script and input
 rewrite = Rewrite with ROW_NUMBER

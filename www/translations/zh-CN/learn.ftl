@@ -66,5 +66,3 @@ embed-open = 在 skewlab 中打开
 
 banner-no-such-beat = 这节课没有名为“{ $beat }”的小节，已从头打开。
 banner-no-such-part = 地址要求显示“{ $part }”，但没有任何页面含有这个部件。
-banner-not-stored = 浏览器没能保存你的内容：存储空间已满或被禁用。若想在刷新后保留，请在“分享”中保存场景文件。
-banner-stored-elsewhere = 部分已保存的内容已损坏，或来自更新版本的 skewlab，无法在这里打开。它们原样保留，未作改动。

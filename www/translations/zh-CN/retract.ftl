@@ -1,7 +1,6 @@
 # “撤回”页面。译文由模型撰写（model-written）。
 
 examples = 示例
-own-query = 你的查询
 query = 查询
 query-and-input = 脚本与输入
 rewrite = 改写为 ROW_NUMBER

@@ -25,9 +25,8 @@ pub(in crate::retract) fn overtaking_in(session: &Session) -> Option<(u64, u64)>
 #[component]
 pub(in crate::retract) fn SearchButton(SearchButtonProps { session }: &SearchButtonProps) -> Html {
     let ui = use_ui();
-    let is_ready = session.progress.is_none() && session.run.as_ref().is_some_and(|run| run.scenario == session.draft);
     // A disabled button would drop the keyboard's focus.
-    let onclick = (is_ready && !session.race.is_searching()).then(|| act(&ui, RaceAction::Search));
+    let onclick = (session.runs_draft() && !session.race.is_searching()).then(|| act(&ui, RaceAction::Search));
     html! {
         <button class="search" data-part="race" aria-disabled={onclick.is_none().to_string()} {onclick}
             title={t!(ui, "race-search-detail")}>
@@ -58,10 +57,11 @@ pub(in crate::retract) fn Finding(FindingProps { session, moment }: &FindingProp
         _ if race.is_searching() => ("searching", Html::default(), progress(&ui, race.progress)),
         Some((report, Shown::Cure(cure))) => {
             let actions = cure_actions(&ui, report, cure, race.is_about_own_job());
-            ("good", cured(&ui, &report.cures[cure]), html! { <>{ actions }{ leave }</> })
+            ("good", cured(&ui, &report.cures[cure], race.is_about_own_job()), html! { <>{ actions }{ leave }</> })
         }
         Some((report, _)) => {
-            (tone(report.verdict), verdict(&ui, moment, report), html! { <>{ cure_buttons(&ui, report) }{ leave }</> })
+            let story = verdict(&ui, moment, report, race.is_about_own_job());
+            (tone(report.verdict), story, html! { <>{ cure_buttons(&ui, report) }{ leave }</> })
         }
         None if race.is_replaying() => ("plain", html! { <p>{ t!(ui, "race-edited") }</p> }, leave),
         None => ("absent", Html::default(), Html::default()),

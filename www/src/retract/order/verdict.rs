@@ -12,7 +12,7 @@ use crate::words::Id;
 
 const SHOWN_ROWS: usize = 3;
 
-pub(super) fn verdict(ui: &Ui, moment: &Moment, report: &RaceReport) -> Html {
+pub(super) fn verdict(ui: &Ui, moment: &Moment, report: &RaceReport, is_about_own_job: bool) -> Html {
     let heading = match (report.verdict, report.search.exhaustive) {
         (Verdict::NoneFound, true) => Id("race-none"),
         (Verdict::NoneFound, false) => Id("race-none-sampled"),
@@ -20,10 +20,12 @@ pub(super) fn verdict(ui: &Ui, moment: &Moment, report: &RaceReport) -> Html {
         (Verdict::AlwaysWrong, _) => Id("race-always"),
         (Verdict::Explained, _) => Id("race-explained"),
     };
-    let mut sentences = vec![coverage(ui, report.search)];
+    let mut sentences = Vec::from_iter((!is_about_own_job).then(|| t!(ui, "race-only-copy")));
+    sentences.push(coverage(ui, report.search));
     if let Some(find) = &report.find {
         sentences.extend(report.caveats.iter().map(|caveat| t!(ui, caveat_name(*caveat))));
-        sentences.extend((find.rows < find.of_rows).then(|| t!(ui, "race-rows", rows = find.rows, of = find.of_rows)));
+        let rows = if is_about_own_job { Id("race-rows") } else { Id("race-rows-of-copy") };
+        sentences.extend((find.rows < find.of_rows).then(|| t!(ui, rows, rows = find.rows, of = find.of_rows)));
     }
     // Until the find's run has arrived, the moment is of another.
     let staged = Some(moment).filter(|moment| moment.overtaking.is_some());
@@ -108,14 +110,15 @@ pub(super) fn cure_buttons(ui: &Ui, report: &RaceReport) -> Html {
     }
 }
 
-pub(super) fn cured(ui: &Ui, cure: &VerifiedCure) -> Html {
+pub(super) fn cured(ui: &Ui, cure: &VerifiedCure, is_about_own_job: bool) -> Html {
     let how = match cure.cure {
         Cure::HashByKey => Id("race-cured-hash"),
         Cure::Materializer => Id("race-cured-materializer"),
         Cure::Retractions => Id("race-cured-retractions"),
         Cure::ParallelismOne => Id("race-cured-one"),
     };
-    paragraph(ui, Id("race-cured"), &[t!(ui, how), t!(ui, "race-again"), coverage(ui, cure.search)])
+    let searched = if is_about_own_job { Id("race-again") } else { Id("race-only-copy") };
+    paragraph(ui, Id("race-cured"), &[t!(ui, how), t!(ui, searched), coverage(ui, cure.search)])
 }
 
 pub(super) fn cure_actions(ui: &Ui, report: &RaceReport, cure: usize, can_adopt: bool) -> Html {
