@@ -178,8 +178,7 @@ sink-form = Form of the result
 form-table = Table
 form-table-detail = The sink as a database table, beside the batch answer.
 form-topic = Topic
-form-topic-tail = The last { $shown } of { $count } records.
-topic-detail = The sink as an upsert topic in Kafka.
+form-topic-detail = The sink as an upsert topic in Kafka.
 form-time = Over time
 form-time-detail = Each value that the sink shows, against the true one.
 primary-key-mark = (key)
@@ -187,6 +186,7 @@ topic-key = key: { $columns }
 topic-value = value
 tombstone = tombstone
 topic-replaced = replaced
+topic-tail = The last { $shown } of { $count } records.
 topic-tombstones = { $count ->
         [one] { $count } tombstone
        *[other] { $count } tombstones
