@@ -146,7 +146,7 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
                     <div class="key-source" data-part="key-source">
                         <key_source::KeySource draft={&draft} {files} />
                         { files_of(session) }
-                        { for notices.map(|it| notice(&ui, it)) }
+                        <>{ for notices.map(|it| notice(&ui, it)) }</>
                     </div>
                     if let Some(totals) = totals.cloned() { <key_table::KeyTable ..totals /> }
                 </section>
