@@ -103,6 +103,24 @@ test("a second tab edits a copy, and leaves a finished lesson finished", async (
   await expect(listed(page).locator("code")).toHaveText([query("third"), query("first")]);
 });
 
+test("a page that is busy when it reloads keeps its job and its step", async ({ page }) => {
+  await open(page, "partition");
+  await setNumber(page, "Parallelism", 5);
+  await seek(page, 33);
+  // Time seems to fly, so Yew pauses after the next message, for a timer that never fires.
+  await page.evaluate(() => {
+    let now = Date.now();
+    Date.now = () => (now += 20);
+    window.setTimeout = () => 0;
+    dispatchEvent(new Event("storage"));
+  });
+  await page.reload();
+  await expect.poll(() => step(page)).toBe(33);
+  await setNumber(page, "Parallelism", 6);
+  await showJobs(page);
+  await expect(listed(page)).toHaveText([/× 6/]);
+});
+
 test("Back does not bring a shared version in place of a newer one, and a lesson leaves Fix skew alone", async ({ page }) => {
   await open(page, "retract");
   await typeQuery(page, query("shared"));

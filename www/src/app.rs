@@ -4,6 +4,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::{Interval, Timeout};
 use gloo_utils::{document, document_element, window};
 use wasm_bindgen_futures::spawn_local;
+use yew::html::Scope;
 use yew::prelude::*;
 
 use crate::browser;
@@ -45,7 +46,7 @@ impl Component for App {
             (options.language.unwrap_or(Language::closest_to(&tag)), options.theme.unwrap_or_else(starting_theme));
         let host = host(&options);
         let state = State::new(looks, !browser::prefers_stillness(), options, host);
-        let _listeners = listen(&dispatch);
+        let _listeners = listen(context.link());
         let mut app =
             Self { state, dispatch, engine: None, ticker: None, typing: Default::default(), guard: None, _listeners };
         app.perform(Effect::StartEngine);
@@ -187,7 +188,8 @@ fn starting_theme() -> Theme {
     chosen.unwrap_or(if browser::matches(PREFERS_DARK) { Theme::Dark } else { Theme::Light })
 }
 
-fn listen(dispatch: &Callback<Action>) -> Vec<EventListener> {
+fn listen(link: &Scope<App>) -> Vec<EventListener> {
+    let (dispatch, link) = (link.callback(|action| action), link.clone());
     let on = |target: &web_sys::EventTarget, event: &'static str, action: fn() -> Action| {
         let dispatch = dispatch.clone();
         EventListener::new(target, event, move |_| dispatch.emit(action()))
@@ -195,7 +197,11 @@ fn listen(dispatch: &Callback<Action>) -> Vec<EventListener> {
     let mut listeners = vec![
         on(&window(), "hashchange", || Action::Navigate(browser::fragment())),
         on(&document(), "visibilitychange", || Action::VisibilityChanged),
-        on(&window(), "pagehide", || Action::PageOpen(false)),
+        // A busy Yew puts messages off with a timer, which never fires in a page that is closing.
+        EventListener::new(&window(), "pagehide", move |_| {
+            link.get_component().inspect(|app| app.state.leave_page());
+            link.send_message(Action::PageOpen(false));
+        }),
         on(&window(), "pageshow", || Action::PageOpen(true)),
         on(&window(), "storage", || Action::StorageChanged),
         listen_for_keys(dispatch.clone()),

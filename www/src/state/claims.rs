@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::store::Store;
+use super::store::{Store, key};
 
 const CLAIM: &str = "claim.";
 const LIFETIME_MS: u64 = 60 * 60 * 1000;
@@ -29,10 +29,10 @@ impl Store {
     }
 
     /// Leaves this page with claims on these jobs and no others, and clears away those that have lapsed.
-    pub(super) fn claim_only(&mut self, jobs: &[String]) {
+    pub(super) fn claim_only(&self, jobs: &[String]) {
         for job in self.names_after(CLAIM) {
             if !jobs.contains(&job) && !self.is_claimed_elsewhere(&job) {
-                self.remove(&format!("{CLAIM}{job}"));
+                self.host.local.remove(&key(&format!("{CLAIM}{job}")));
             }
         }
         jobs.iter().for_each(|job| self.claim(job));

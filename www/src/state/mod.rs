@@ -204,7 +204,7 @@ impl State {
             }
             Action::FollowTheme(theme) => self.theme = self.options.theme.unwrap_or(theme),
             Action::VisibilityChanged => self.keep_views(),
-            Action::PageOpen(is_open) => self.set_page_open(is_open),
+            Action::PageOpen(is_open) => self.tab.has_left = !is_open,
             Action::StorageChanged => {
                 self.store.flush();
                 self.refresh_jobs();

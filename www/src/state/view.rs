@@ -43,7 +43,7 @@ pub(super) struct Tab {
     open: [(Source, Option<String>); Screen::OWN.len()],
     claimed: Vec<String>,
     /// The page is closing, or waits in the browser's history.
-    has_left: bool,
+    pub(super) has_left: bool,
 }
 
 fn hash_of_run(scenario: &Scenario) -> u64 {
@@ -141,16 +141,15 @@ impl State {
     }
 
     /// A page that is out of sight may be closed without another word, so the step is kept now.
-    pub(super) fn keep_views(&mut self) {
+    pub(super) fn keep_views(&self) {
         Screen::OWN.into_iter().for_each(|screen| self.write_view(screen, None));
         self.write_view(Screen::Learn, self.beat_on_screen());
         self.store.claim_only(&self.tab.claimed);
     }
 
-    pub(super) fn set_page_open(&mut self, is_open: bool) {
-        self.tab.has_left = !is_open;
-        if !is_open {
-            self.keep_views();
-        }
+    /// The last thing that a page does. It changes only the storage, so it need not wait its turn as an action.
+    pub(crate) fn leave_page(&self) {
+        self.keep_views();
+        self.store.claim_only(&[]);
     }
 }

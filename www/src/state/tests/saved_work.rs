@@ -64,8 +64,13 @@ impl Bench {
         Self::in_browser(self.local.clone(), Disk::default(), "retract")
     }
 
-    fn reload(&mut self) {
+    fn close(&mut self) {
+        self.state.leave_page();
         self.act(Action::PageOpen(false));
+    }
+
+    fn reload(&mut self) {
+        self.close();
         *self = Self::in_browser(self.local.clone(), self.tab.clone(), &self.address);
     }
 
@@ -165,7 +170,7 @@ fn a_job_belongs_to_the_tab_that_has_it_open_until_that_closes() {
     first.reload();
     assert_eq!((first.script(), first.jobs()), ("a2".into(), vec!["a2".into(), "b".into()]));
 
-    second.act(Action::PageOpen(false));
+    second.close();
     let mut third = first.another_tab();
     third.write("b2");
     assert_eq!(third.jobs(), ["a2", "b2"]);
@@ -178,7 +183,7 @@ fn a_tab_whose_claim_has_lapsed_writes_over_nothing() {
     NOW.set(24 * 60 * 60 * 1000);
     let mut second = first.another_tab();
     second.write("b");
-    second.act(Action::PageOpen(false));
+    second.close();
     first.write("c");
     assert_eq!(first.jobs(), ["b", "c"]);
 }
@@ -239,7 +244,7 @@ fn a_typed_list_stays_in_its_saved_job_while_other_keys_are_tried() {
         choose(&mut bench, keys);
     }
     let mut later = Bench::in_browser(bench.local.clone(), Disk::default(), "partition");
-    bench.act(Action::PageOpen(false));
+    bench.close();
     choose(&mut later, Keys::List("menu".into()));
     assert_eq!(later.jobs(), ["typed"]);
 }
