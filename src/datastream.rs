@@ -11,11 +11,14 @@ use rand_pcg::Pcg32;
 use crate::data::{DataType, RowKind};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 use crate::expr::Expr;
+use crate::graph::{Exchange, JobGraph, MAX_PARALLELISM, Node};
 use crate::input::{Files, InputError, InputNotice, KeyFile, KeyReader, KeyTable, open};
-use crate::operator::{Change, Count, Scan};
-use crate::partition::{KeyGroups, KeySelector, MAX_KEY_GROUPS, PartitionError, Partitioning, check_parallelism};
+use crate::operator::{Change, Count, Operator, Scan, SourceKind};
+use crate::partition::{
+    KeyGroups, KeySelector, MAX_KEY_GROUPS, PartitionError, Partitioning, Subtask, check_parallelism,
+};
+use crate::runtime::{Job, OperatorSet, Source, SourceSplit, Timing};
 use crate::scenario::{Api, KeyColumn, Keys, PartitionJob, Partitioner, Schedule};
-use crate::sim::{Exchange, Feed, Job, MAX_PARALLELISM, Timing, Vertex};
 use crate::sql::scalar::custom_partitioner;
 
 const ROW_GAP_US: u64 = 1000;
@@ -47,7 +50,7 @@ impl OpenKeys {
             (Keys::Generated { distribution, keys, records }, [column]) => {
                 KeyTable::generate(*distribution, *keys, *records, column.parsed_type()?, seed)?
             }
-            (Keys::Sample(sample), [column]) => KeyTable::sample(*sample, &column.data_type)?,
+            (Keys::Sample(sample), [column]) => KeyTable::sample(*sample, column.parsed_type()?)?,
             (Keys::Counts(_), [column]) => KeyTable::from_list("", column.parsed_type()?)?,
             (Keys::List(text), [column]) => KeyTable::from_list(text, column.parsed_type()?)?,
             _ => return Err(wrong_width()),
@@ -61,11 +64,6 @@ impl OpenKeys {
             Self::Ready(_) => Ok(None),
             Self::Reading(reader) => reader.read_some(),
         }
-    }
-
-    /// About how much memory the keys that have been read take.
-    pub(crate) fn bytes(&self) -> u64 {
-        if let Self::Reading(reader) = self { reader.bytes() } else { 0 }
     }
 
     /// Reads all that is left, and says how the file was read.
@@ -90,13 +88,30 @@ pub(crate) struct Records {
     pub ranks: Vec<u32>,
 }
 
-impl Feed for Records {
-    fn rows(&self) -> u64 {
-        self.ranks.len() as u64
+impl Records {
+    /// Says so if fewer are simulated than there are.
+    pub(crate) fn sampling(&self, simulated: u64) -> Option<Diagnostic> {
+        let records = self.table.records();
+        (simulated < records).then(|| InputNotice::Sampled { simulated, records }.at(Place::Setting("keys".into())))
+    }
+}
+
+/// Every so many of the records.
+#[derive(Debug)]
+struct InTurn {
+    records: Rc<Records>,
+    first: u64,
+    step: u64,
+}
+
+impl SourceSplit for InTurn {
+    fn number(&self, nth: u64) -> Option<u64> {
+        Some(self.first + nth * self.step).filter(|&number| number < self.records.ranks.len() as u64)
     }
 
-    fn row(&self, index: u64) -> Change {
-        Change::new(RowKind::Insert, self.table.keys[self.ranks[index as usize] as usize].0.clone())
+    fn row(&self, nth: u64) -> Change {
+        let rank = self.records.ranks[(self.first + nth * self.step) as usize];
+        Change::new(RowKind::Insert, self.records.table.keys[rank as usize].0.clone())
     }
 }
 
@@ -110,31 +125,38 @@ pub(crate) struct Flow {
 
 impl Flow {
     pub(crate) fn new(scenario: &PartitionJob, seed: u32, table: Rc<KeyTable>) -> Result<Self> {
-        Self::up_to(MAX_PARALLELISM, scenario, seed, table)
+        Self::up_to(MAX_PARALLELISM, custom, scenario, seed, table)
+    }
+
+    /// The same for any partitioner but a custom one, whose expression is SQL.
+    pub(crate) fn without_sql(scenario: &PartitionJob, seed: u32, table: Rc<KeyTable>) -> Option<Self> {
+        let refuse: Compile = |_, _, _, _| Err(InputError::KeyWidth { found: 0 }.at(Place::Scenario));
+        Self::up_to(MAX_PARALLELISM, refuse, scenario, seed, table).ok()
     }
 
     /// Keys can be placed on as many subtasks as Flink allows, even where that is too many to simulate.
     pub(crate) fn for_analysis(scenario: &PartitionJob, seed: u32, table: Rc<KeyTable>) -> Result<Self> {
         let most = if scenario.partitioner == Partitioner::KeyBy { MAX_KEY_GROUPS } else { MAX_PARALLELISM };
-        Self::up_to(most, scenario, seed, table)
+        Self::up_to(most, custom, scenario, seed, table)
     }
 
-    fn up_to(most_receivers: u32, scenario: &PartitionJob, seed: u32, table: Rc<KeyTable>) -> Result<Self> {
-        let senders = check_parallelism(scenario.source_parallelism, MAX_PARALLELISM, "source_parallelism")?;
+    fn up_to(
+        most_receivers: u32,
+        compile: Compile,
+        scenario: &PartitionJob,
+        seed: u32,
+        table: Rc<KeyTable>,
+    ) -> Result<Self> {
+        let senders = scenario.source_parallelism;
         let receivers = check_parallelism(scenario.parallelism, most_receivers, "parallelism")?;
-        let key_groups = KeyGroups::new(receivers, scenario.max_parallelism)?;
-        let partitioning = match &scenario.partitioner {
-            Partitioner::KeyBy => Partitioning::KeyBy(key_selector(scenario.api, &table)?, key_groups),
-            Partitioner::Custom(text) => Partitioning::Custom(custom(text, &scenario.key, &table.types, receivers)?),
-            other => Partitioning::keyless(other),
-        };
-        partitioning.check(senders, receivers)?;
+        let counter = Operator::Count(Count(KeySelector::whole_row(scenario.api, table.types.clone())).into());
+        let graph = graph(scenario, &table.types, counter, compile)?;
         let (table, notices) = match scenario.partitioner {
             Partitioner::KeyBy => routable(scenario.api, table),
             _ => (table, Vec::new()),
         };
 
-        let is_broadcast = matches!(partitioning, Partitioning::Broadcast);
+        let is_broadcast = scenario.partitioner == Partitioner::Broadcast;
         let mut ranks = table.order.clone().unwrap_or_else(|| shuffled(&table, seed));
         if receivers > MAX_PARALLELISM {
             ranks = Vec::new();
@@ -142,40 +164,40 @@ impl Flow {
             ranks.truncate(MAX_BROADCAST_COPIES / receivers as usize);
         }
         let records = Rc::new(Records { table, ranks });
-        let source = Vertex {
-            feed: Some(records.clone()),
-            chain: vec![Box::new(Scan)],
-            parallelism: senders,
-            cost_us: ROW_GAP_US * u64::from(senders),
+        let split = |first: u32| {
+            let split = InTurn { records: records.clone(), first: first.into(), step: senders.into() };
+            (Subtask(first), Rc::new(split) as _)
         };
-        let cost_us = ROW_GAP_US * u64::from(if is_broadcast { 1 } else { receivers }) / 2;
-        let counter = Vertex { feed: None, chain: vec![Box::new(Count::new())], parallelism: receivers, cost_us };
-        let latency_us = ROW_GAP_US * u64::from(RECORDS_IN_THE_AIR);
+        let counting_us = ROW_GAP_US * u64::from(if is_broadcast { 1 } else { receivers }) / 2;
         let job = Job {
-            vertices: vec![source, counter],
-            exchanges: vec![Exchange { from: 0, to: 1, port: 0, partitioning }],
+            operators: OperatorSet::SCAN_AND_COUNT,
+            graph: graph.into(),
+            sources: vec![Source::new((0..senders).map(split).collect())],
+            input_rows: records.ranks.len() as u64,
             schedule: Schedule::VirtualTime,
             timing: Timing {
                 row_gap_us: ROW_GAP_US as f64,
-                latency_us,
+                row_us: vec![ROW_GAP_US * u64::from(senders), counting_us],
+                latency_us: ROW_GAP_US * u64::from(RECORDS_IN_THE_AIR),
                 state_access_us: 0,
                 channel_capacity: RECORDS_IN_THE_AIR / senders + 4,
             },
             seed,
         };
+        let key_groups = KeyGroups::new(receivers, scenario.max_parallelism)?;
         Ok(Self { job: Rc::new(job), records, key_groups, notices })
     }
 
     pub(crate) fn partitioning(&self) -> &Partitioning {
-        &self.job.exchanges[0].partitioning
+        &self.job.graph.exchanges[0].partitioning
     }
 
     pub(crate) fn senders(&self) -> u32 {
-        self.job.vertices[0].parallelism
+        self.job.graph.vertices[0].parallelism
     }
 
     pub(crate) fn receivers(&self) -> u32 {
-        self.job.vertices[1].parallelism
+        self.job.graph.vertices[1].parallelism
     }
 
     pub(crate) fn is_simulated(&self) -> bool {
@@ -188,11 +210,45 @@ impl Flow {
     }
 }
 
-pub(crate) fn key_selector(api: Api, table: &KeyTable) -> Result<KeySelector> {
-    if api == Api::Sql && table.types.contains(&DataType::Uuid) {
+/// A source of keys of these types, the scenario's exchange, and an operator that receives them.
+pub(crate) fn graph(
+    scenario: &PartitionJob,
+    types: &[DataType],
+    receiver: Operator,
+    compile: Compile,
+) -> Result<JobGraph> {
+    let senders = check_parallelism(scenario.source_parallelism, MAX_PARALLELISM, "source_parallelism")?;
+    let key_groups = KeyGroups::new(scenario.parallelism, scenario.max_parallelism)?;
+    let names: Vec<_> = scenario.key.iter().map(|column| column.name.clone()).collect();
+    let detail = names.join(", ");
+    let (partitioning, label) = match &scenario.partitioner {
+        Partitioner::KeyBy => {
+            (Partitioning::KeyBy(key_selector(scenario.api, types)?, key_groups), format!("hash({detail})"))
+        }
+        Partitioner::Custom(text) => (
+            Partitioning::Custom(compile(text, &scenario.key, types, scenario.parallelism)?),
+            format!("custom({text})"),
+        ),
+        other => (Partitioning::keyless(other), other.method().into()),
+    };
+    partitioning.check(senders, scenario.parallelism)?;
+    let mut graph = JobGraph::default();
+    let source = graph.begin(Vec::new(), senders, Node { detail: detail.clone(), ..source_node() });
+    let receiver = Node { detail, key: names, ..Node::new(receiver) };
+    graph.begin(vec![Exchange::new(source, partitioning, label, 0)], scenario.parallelism, receiver);
+    Ok(graph)
+}
+
+/// The one source of a DataStream job.
+pub(crate) fn source_node() -> Node {
+    Node::new(Operator::Scan(Scan { source: 0, kind: SourceKind::DataStream, ends_time: false }.into()))
+}
+
+pub(crate) fn key_selector(api: Api, types: &[DataType]) -> Result<KeySelector> {
+    if api == Api::Sql && types.contains(&DataType::Uuid) {
         return Err(PartitionError::NotASqlKey { data_type: "UUID".into() }.at(Place::Setting("key".into())));
     }
-    Ok(KeySelector::whole_row(api, table.types.clone()))
+    Ok(KeySelector::whole_row(api, types.to_vec()))
 }
 
 /// The keys that keyBy can route. SQL routes a NULL key like any other; a DataStream job fails on one.
@@ -205,11 +261,15 @@ pub(crate) fn routable(api: Api, table: Rc<KeyTable>) -> (Rc<KeyTable>, Vec<Diag
     }
 }
 
-fn custom(text: &str, key: &[KeyColumn], types: &[DataType], receivers: u32) -> Result<Expr> {
+/// Makes an expression of a custom partitioner's text, given the key's columns and types and the number of receivers.
+type Compile = fn(&str, &[KeyColumn], &[DataType], u32) -> Result<Expr>;
+
+pub(crate) fn custom(text: &str, key: &[KeyColumn], types: &[DataType], receivers: u32) -> Result<Expr> {
+    let first = *types.first().ok_or_else(|| InputError::KeyWidth { found: 0 }.at(Place::Setting("key".into())))?;
     let column = |(place, (column, data_type)): (usize, (&KeyColumn, &DataType))| {
         (Expr::column(place, *data_type), column.name.clone())
     };
-    custom_partitioner(text, Expr::column(0, types[0]), key.iter().zip(types).enumerate().map(column), receivers)
+    custom_partitioner(text, Expr::column(0, first), key.iter().zip(types).enumerate().map(column), receivers)
 }
 
 /// Records for keys that came as counts, in a seeded random order.

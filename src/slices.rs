@@ -6,6 +6,9 @@
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker};
 
+use crate::diagnostic::Result;
+use crate::memory;
+
 /// So many rows take a few milliseconds.
 const ROWS_IN_A_SLICE: usize = 16_384;
 
@@ -45,11 +48,13 @@ pub(crate) async fn pause() {
 pub(crate) struct Pace(usize);
 
 impl Pace {
-    pub(crate) async fn after(&mut self, rows: usize) {
+    /// Fails if the work has outgrown the memory that it may take.
+    pub(crate) async fn after(&mut self, rows: usize) -> Result<()> {
         self.0 += rows;
         if self.0 >= ROWS_IN_A_SLICE {
             self.0 = 0;
             pause().await;
         }
+        memory::check()
     }
 }

@@ -109,7 +109,7 @@ fn a_change_sets_fields_switches_variants_and_removes_with_an_empty_table() {
     let text =
         SMALL.replace("change.parallelism = 16", changes) + "[free_play]\nen = \"x\"\nchange.max_parallelism = {}";
     let report = checked(&text).unwrap();
-    let [changed, freed] = [1, 2].map(|beat| &report.beats[beat].view.cue.scenario);
+    let [changed, freed] = [1, 2].map(|beat| &report.beats[beat].view.playback.scenario);
     assert!(changed.contains(r#""keys":{"list":"UA"},"key":[{"name":"k","type":"STRING"}]"#), "{changed}");
     assert_eq!(*freed, changed.replace(",\"max_parallelism\":128", ""));
     assert_eq!(report.notes.iter().map(Diagnostic::code).collect::<Vec<_>>(), ["untranslated"]);

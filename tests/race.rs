@@ -227,7 +227,10 @@ fn explain_runs_a_rail_from_a_joins_left_input_past_its_right() {
         ("  ╞═ +I  exchange 0, hash(id), to 2 subtasks", "  ║   ╞═ +I  exchange 1, hash(id), to 2 subtasks");
     assert_eq!(lines, ["TableSourceScan(a)", left, "  ║ TableSourceScan(b)", right, "  ╠═══╝"]);
     let inputs = &command(&["explain", "--json"], &job).json()["operators"][2]["inputs"];
-    assert_eq!(*inputs, json!([0, 1].map(|it| json!({"operator": it, "exchange": "hash(id)", "exchange_number": it}))));
+    assert_eq!(
+        *inputs,
+        json!([0, 1].map(|it| json!({"operator": it, "port": it, "exchange": "hash(id)", "exchange_number": it})))
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What the advisor finds. `skewlab advise --json` prints these as they are, so a field is only ever added.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
 use crate::analysis::Skew;
 use crate::diagnostic::Diagnostic;
@@ -51,7 +52,7 @@ impl Advice {
 
 /// One cause of skew. Shares are of all records, from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "cause", rename_all = "kebab-case")]
+#[serde(remote = "Self", rename_all = "kebab-case")]
 pub enum Finding {
     /// One key alone is `fair_shares` times what a subtask should get.
     HotKey {
@@ -125,7 +126,7 @@ impl Outcome {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "result", rename_all = "kebab-case")]
+#[serde(remote = "Self", rename_all = "kebab-case")]
 pub enum Verdict {
     /// The result equals the batch answer.
     Correct,
@@ -248,4 +249,37 @@ pub struct KeyGroupRange {
     pub from: u32,
     pub to: u32,
     pub keys: u64,
+}
+
+/// In JSON a variant's name is one of its fields, as with `#[serde(tag)]`. The page gets packed bytes, which cannot say that.
+macro_rules! tagged_in_json {
+    ($name:ident, $tag:literal) => {
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                if !serializer.is_human_readable() {
+                    return Self::serialize(self, serializer);
+                }
+                tagged($tag, Self::serialize(self, serde_json::value::Serializer).unwrap_or_default())
+                    .serialize(serializer)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Self::deserialize(deserializer)
+            }
+        }
+    };
+}
+
+tagged_in_json!(Finding, "cause");
+tagged_in_json!(Verdict, "result");
+
+fn tagged(tag: &str, variant: Value) -> Value {
+    let (name, mut fields) = match variant {
+        Value::Object(only) => only.into_iter().next().map(|(name, fields)| (name.into(), fields)).unwrap_or_default(),
+        name => (name, Value::Null),
+    };
+    fields[tag] = name;
+    fields
 }

@@ -5,14 +5,16 @@ use std::rc::Rc;
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::workload::{DealtRows, ENDLESS_PASSES, deal};
+use super::workload::{ENDLESS_PASSES, deal, source};
 use super::{Language, Role, Study};
 use crate::data::{DataType, Value};
+use crate::datastream::source_node;
 use crate::diagnostic::Result;
-use crate::operator::{Change, Count, Effort, KeyGroupCheck, Operator, Scan, Sink, SmallThenLarge};
+use crate::graph::{Exchange, JobGraph, Node};
+use crate::operator::{Change, Effort, KeyGroupCheck, Operator, Sink, SmallThenLarge};
 use crate::partition::{KeySelector, Partitioning};
+use crate::runtime::{Job, OperatorSet, Timing};
 use crate::scenario::{Cure, Schedule, Work};
-use crate::sim::{Exchange, Job, Timing, Vertex};
 use crate::sql::Plan;
 
 /// Small enough to see fill. A bounded job's finish time hardly depends on it.
@@ -27,8 +29,8 @@ pub(crate) struct CuredJob {
 /// A stage, and the exchange in front of it.
 struct Link {
     role: Role,
-    partitioning: Option<Partitioning>,
-    chain: Vec<Box<dyn Operator>>,
+    exchange: Option<(Partitioning, String)>,
+    chain: Vec<Node>,
 }
 
 impl Study {
@@ -40,27 +42,33 @@ impl Study {
         };
         let passes = if watched && self.job.source.endless { ENDLESS_PASSES } else { 1 };
         let readers = self.source_parallelism(cure);
-        let feed =
-            Rc::new(DealtRows { rows, dealt: deal(&self.job, &self.flow, &self.workload.ranks, readers), passes });
         let (parallelism, costs) = (self.key_groups(cure)?.parallelism(), self.job.costs);
-        let mut job = Job {
-            vertices: Vec::new(),
-            exchanges: Vec::new(),
+        let roles: Vec<_> = links.iter().map(|link| link.role).collect();
+        let mut graph = JobGraph::default();
+        for Link { exchange, chain, .. } in links {
+            let (from, number) = (graph.nodes.len().saturating_sub(1), graph.exchanges.len() as u32);
+            let inputs =
+                Vec::from_iter(exchange.map(|(partitioning, label)| Exchange::new(from, partitioning, label, number)));
+            let subtasks = if inputs.is_empty() { readers } else { parallelism };
+            let mut chain = chain.into_iter();
+            let head = chain.next().map(|head| graph.begin(inputs, subtasks, head));
+            chain.fold(head.unwrap_or(from), |before, node| graph.chain(before, node));
+        }
+        let job = Job {
+            operators: OperatorSet::ALL,
+            graph: graph.into(),
+            input_rows: rows.len() as u64 * passes,
+            sources: vec![source(rows, deal(&self.job, &self.flow, &self.workload.ranks, readers), passes)],
             schedule: Schedule::VirtualTime,
             timing: Timing {
                 row_gap_us: self.job.source.rate.map_or(0.0, |rate| 1e6 / f64::from(rate)),
+                row_us: vec![costs.hop_us.into(); roles.len()],
                 latency_us: costs.hop_us.into(),
                 state_access_us: costs.state_us.into(),
                 channel_capacity: CHANNEL_CAPACITY,
             },
             seed: self.seed,
         };
-        let roles = links.iter().map(|link| link.role).collect();
-        for (to, Link { partitioning, chain, .. }) in links.into_iter().enumerate() {
-            let (feed, parallelism) = if to == 0 { (Some(feed.clone() as _), readers) } else { (None, parallelism) };
-            job.vertices.push(Vertex { feed, chain, parallelism, cost_us: costs.hop_us.into() });
-            job.exchanges.extend(partitioning.map(|partitioning| Exchange { from: to - 1, to, port: 0, partitioning }));
-        }
         Ok(CuredJob { job: Rc::new(job), roles })
     }
 
@@ -77,8 +85,8 @@ impl Study {
         self.workload.rows.iter().map(narrow).collect()
     }
 
-    fn work(&self) -> Box<dyn Operator> {
-        Box::new(Effort::Work { micros: self.job.costs.work_us.into() })
+    fn work(&self) -> Node {
+        Node::new(Operator::Effort(Effort::Work { micros: self.job.costs.work_us.into() }.into()))
     }
 
     /// The plan's stages, changed where the code that is handed out runs in another way.
@@ -90,7 +98,14 @@ impl Study {
             Language::Sql if links[0].role == Role::Local && has_own_parallelism => {
                 let chain = links[0].chain.split_off(1);
                 links[0].role = Role::Source;
-                links.insert(1, Link { role: Role::PreAggregate, partitioning: Some(Partitioning::Rebalance), chain });
+                links.insert(
+                    1,
+                    Link {
+                        role: Role::PreAggregate,
+                        exchange: Some((Partitioning::Rebalance, "rebalance".into())),
+                        chain,
+                    },
+                );
             }
             // The Java's last stage goes to its state for each partial result.
             Language::Java if cure == Cure::LocalGlobal => {
@@ -107,33 +122,37 @@ impl Study {
     /// The plan's stages, with the time for the work put where the records are first aggregated.
     fn planned_links(&self, plan: &Plan, cure: Cure) -> Result<Vec<Link>> {
         let groups = self.key_groups(cure)?;
-        let first_aggregate = plan.operators.iter().position(|planned| planned.kind.ends_with("GroupAggregate"));
-        let first_with_state = plan.operators.iter().position(|planned| planned.operator.state().is_some());
+        let graph = &plan.graph;
+        let first_aggregate = graph.nodes.iter().position(|node| {
+            use Operator::*;
+            matches!(node.operator, GroupAggregate(_) | MiniBatchAggregate(_) | LocalAggregate(_))
+        });
+        let first_with_state = graph.nodes.iter().position(|node| node.operator.has_state());
         let mut links = Vec::new();
-        for (place, stage) in plan.stages.iter().enumerate() {
+        for (place, vertex) in graph.vertices.iter().enumerate() {
             let mut chain = Vec::new();
-            for index in stage.operators.clone() {
-                chain.extend((Some(index) == first_aggregate).then(|| self.work()));
-                if Some(index) == first_with_state && self.job.work == Work::CountDistinct {
-                    chain.push(Box::new(Effort::DistinctLookups));
+            for &node in &vertex.nodes {
+                chain.extend((Some(node) == first_aggregate).then(|| self.work()));
+                if Some(node) == first_with_state && self.job.work == Work::CountDistinct {
+                    chain.push(Node::new(Operator::Effort(Effort::DistinctLookups.into())));
                 }
-                chain.push(plan.operators[index].operator.clone());
+                chain.push(graph.nodes[node].clone());
             }
-            let aggregates = first_aggregate.is_some_and(|index| stage.operators.contains(&index));
-            let role = match (place, place + 1 == plan.stages.len(), aggregates) {
+            let aggregates = first_aggregate.is_some_and(|node| vertex.nodes.contains(&node));
+            let role = match (place, place + 1 == graph.vertices.len(), aggregates) {
                 (0, _, true) => Role::Local,
                 (0, _, false) => Role::Source,
                 (_, true, true) => Role::Work,
                 (_, true, false) => Role::Merge,
                 (_, false, _) => Role::Partial,
             };
-            let partitioning = stage.inputs.first().map(|input| match input.partitioning.clone() {
+            let exchange = graph.inputs(place).next().map(|input| match input.partitioning.clone() {
                 Partitioning::KeyBy(key, _) => {
-                    Partitioning::KeyBy(KeySelector { api: self.job.flow.api, ..key }, groups)
+                    (Partitioning::KeyBy(KeySelector { api: self.job.flow.api, ..key }, groups), input.label.clone())
                 }
-                other => other,
+                other => (other, input.label.clone()),
             });
-            links.push(Link { role, partitioning, chain });
+            links.push(Link { role, exchange, chain });
         }
         Ok(links)
     }
@@ -148,27 +167,24 @@ impl Study {
             columns: key.columns.iter().copied().chain([salt]).collect(),
             types: key.types.iter().copied().chain([DataType::Int]).collect(),
         };
-        let pattern = |key: &KeySelector| Box::new(SmallThenLarge::new(key.clone(), amount));
-        let (role, partitioning, operators): (_, _, Vec<Box<dyn Operator>>) = match (cure, self.job.work) {
+        let pattern = |key: KeySelector| Some(Operator::Pattern(SmallThenLarge { key, amount }.into()));
+        let uncured = &self.flow.job.graph.exchanges[0];
+        let hash = |key: KeySelector| (Partitioning::KeyBy(key, groups), uncured.label.clone());
+        let (role, exchange, operator) = match (cure, self.job.work) {
             (Cure::RandomKeySelector, _) => {
                 let check = KeyGroupCheck { sent_by: salted(width), received_by: salted(width + 1), groups };
-                (
-                    Role::Partial,
-                    Partitioning::KeyBy(salted(width), groups),
-                    vec![Box::new(check), Box::new(Count::new())],
-                )
+                (Role::Partial, hash(salted(width)), Some(Operator::KeyGroupCheck(check.into())))
             }
-            (Cure::SplitPattern, _) => {
-                (Role::Partial, Partitioning::KeyBy(salted(width), groups), vec![pattern(&salted(width))])
-            }
-            (_, Work::Pattern) => (Role::Work, Partitioning::KeyBy(key.clone(), groups), vec![pattern(&key)]),
-            (Cure::Rebalance, _) => (Role::Work, Partitioning::Rebalance, Vec::new()),
+            (Cure::SplitPattern, _) => (Role::Partial, hash(salted(width)), pattern(salted(width))),
+            (_, Work::Pattern) => (Role::Work, hash(key.clone()), pattern(key.clone())),
+            (Cure::Rebalance, _) => (Role::Work, (Partitioning::Rebalance, "rebalance".into()), None),
             // The key is at the front of a record, so the partitioner reads one as it read a bare key.
-            _ => (Role::Work, self.flow.partitioning().clone(), Vec::new()),
+            _ => (Role::Work, (uncured.partitioning.clone(), uncured.label.clone()), None),
         };
-        let chain = std::iter::once(self.work()).chain(operators).chain([Box::new(Sink::default()) as _]).collect();
-        let source = Link { role: Role::Source, partitioning: None, chain: vec![Box::new(Scan)] };
-        Ok((vec![source, Link { role, partitioning: Some(partitioning), chain }], self.rows_with_salts()))
+        let operators = operator.into_iter().chain([Operator::Sink(Sink::default().into())]).map(Node::new);
+        let chain = std::iter::once(self.work()).chain(operators).collect();
+        let source = Link { role: Role::Source, exchange: None, chain: vec![source_node()] };
+        Ok((vec![source, Link { role, exchange: Some(exchange), chain }], self.rows_with_salts()))
     }
 
     /// Each row with two random salts after it: what a key selector would draw at the sender, and then at the receiver.

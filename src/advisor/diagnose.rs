@@ -1,5 +1,6 @@
 //! Telling the causes of skew apart. A job can have several, and each has another cure.
 
+use super::workload::deal;
 use super::{Finding, Floor, Study};
 use crate::analysis::{EVEN, busiest_over_mean};
 use crate::data::join_values;
@@ -103,7 +104,11 @@ impl Study {
     fn uneven_partitions(&self) -> Option<Finding> {
         let counts = self.workload.partitions.iter().map(|partitions| partitions.len() as u32);
         let (most, fewest) = (counts.clone().max()?, counts.min()?);
-        let ratio = busiest_over_mean(&self.workload.dealt.iter().map(|rows| rows.len() as u64).collect::<Vec<_>>());
+        let mut rows = vec![0; self.flow.senders() as usize];
+        for (reader, split) in deal(&self.job, &self.flow, &self.workload.ranks, self.flow.senders()) {
+            rows[reader.index()] += split.len() as u64;
+        }
+        let ratio = busiest_over_mean(&rows);
         (ratio > EVEN).then_some(Finding::UnevenPartitions { most, fewest, busiest_over_mean: ratio })
     }
 }

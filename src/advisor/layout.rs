@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use super::{HeatMap, KeyGroupRange, Rescale, Substitute, Substitutes};
 use crate::analysis::busiest_over_mean;
 use crate::data::{DataType, Value, join_values};
+use crate::graph::MAX_PARALLELISM;
 use crate::input::KeyTable;
 use crate::partition::{KeyGroup, KeyGroups, KeySelector, MAX_KEY_GROUPS, murmur_hash};
 use crate::scenario::Api;
-use crate::sim::MAX_PARALLELISM;
 
 /// How many multiples of the parallelism are tried as the max parallelism.
 const MULTIPLES: u32 = 32;

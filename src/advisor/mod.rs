@@ -22,14 +22,14 @@ use trial::Table;
 pub(crate) use workload::ENDLESS_PASSES;
 use workload::Workload;
 
-use crate::analysis::{Loads, Skew};
+use crate::analysis::{Placement, Skew};
 use crate::data::{DataType, Row};
-use crate::datastream::{Flow, key_selector};
+use crate::datastream::{Flow, Records, key_selector};
 use crate::diagnostic::{Cause, Diagnostic, Place, Result, causes};
+use crate::graph::MAX_PARALLELISM;
 use crate::input::{KeyTable, within};
 use crate::partition::{KeyGroups, MAX_KEY_GROUPS};
 use crate::scenario::{Api, Cure, Partitioner, SkewJob, Work};
-use crate::sim::MAX_PARALLELISM;
 
 /// The code that is handed out lists each hot key.
 const MOST_HOT_KEYS: usize = 16;
@@ -49,7 +49,7 @@ pub(crate) struct Study {
     pub job: SkewJob,
     seed: u32,
     flow: Flow,
-    loads: Loads,
+    loads: Placement,
     hashes: KeyHashes,
     workload: Workload,
     salts: u32,
@@ -66,9 +66,9 @@ impl Study {
             return Err(AdvisorError::NothingToSimulate.at(Place::Setting("keys".into())));
         }
         let table = &flow.records.table;
-        let hashes = KeyHashes::new(&key_selector(job.flow.api, table)?, table);
+        let hashes = KeyHashes::new(&key_selector(job.flow.api, &table.types)?, table);
         Ok(Self {
-            loads: Loads::of(&flow)?,
+            loads: Placement::of(&flow)?,
             workload: Workload::new(job, seed, &flow),
             salts: job.tuning.salts.unwrap_or(4 * flow.receivers()),
             other_parallelism: job.tuning.parallelism.unwrap_or_else(|| hashes.best_parallelism(flow.key_groups)),
@@ -148,6 +148,10 @@ impl Study {
             Cure::MaxParallelism => KeyGroups::new(parallelism, Some(self.other_max_parallelism)),
             _ => Ok(self.flow.key_groups),
         }
+    }
+
+    pub(crate) fn records(&self) -> &Records {
+        &self.flow.records
     }
 
     pub(crate) fn notices(&self) -> &[Diagnostic] {

@@ -6,8 +6,8 @@ use crate::data::{Map, Row, Value};
 use crate::diagnostic::Result;
 use crate::operator::{LARGE_PAYMENT, SMALL_PAYMENT};
 use crate::partition::Partitioning::Forward;
+use crate::runtime::{Simulation, Step};
 use crate::scenario::{Cure, Work};
-use crate::sim::{Simulation, Step, Task};
 use crate::slices::at_once;
 
 /// Rows, with how often each occurs.
@@ -26,7 +26,7 @@ impl Study {
     pub(super) fn batch_answer(&self) -> Result<Table> {
         let records = self.workload.rows.iter().map(|change| &change.row);
         let rows = match self.plan(Cure::None, self.job.tuning.batch_size)? {
-            Some(plan) => at_once(batch::answer(&plan.result, vec![self.rows_for(&plan)]))?,
+            Some(plan) => at_once(batch::answer(&plan, vec![self.rows_for(&plan)]))?,
             None if self.job.work == Work::Pattern => {
                 let mut previous = Map::default();
                 let is_alert = |row: &&Row| {
@@ -62,17 +62,16 @@ impl Study {
 
     fn run(&self, cured: &CuredJob, expected: &Table, outcome: &mut Outcome) -> Result<()> {
         let (mut simulation, mut step, mut result) =
-            (Simulation::new(cured.job.clone()), Step::default(), Table::default());
+            (Simulation::new(cured.job.clone(), &[]), Step::default(), Table::default());
         while simulation.step(&mut step)? {
-            for change in &step.output {
+            for change in step.written() {
                 *result.entry(self.result_row(&change.row)).or_default() +=
                     if change.kind.is_retraction() { -1 } else { 1 };
             }
         }
         result.retain(|_, times| *times != 0);
         outcome.verdict = self.judge(&result, expected);
-        outcome.finish_us =
-            simulation.tasks().iter().map(|task| task.time.free_at_us).fold(simulation.now_us(), u64::max);
+        outcome.finish_us = simulation.finish_us();
         let offered_us = (cured.job.timing.row_gap_us * self.workload.rows.len() as f64) as u64;
         // The last records still have to be worked through, which a tenth more allows for.
         outcome.keeps_up = self.job.source.rate.map(|_| outcome.finish_us <= offered_us + offered_us / 10);
@@ -82,15 +81,14 @@ impl Study {
             StageOutcome {
                 role,
                 parallelism: tasks.len() as u32,
-                forward: cured.job.exchanges.iter().any(|it| it.to == vertex && matches!(it.partitioning, Forward)),
-                busiest_over_mean: busiest_over_mean(&tasks.iter().map(|task| task.rows_handled).collect::<Vec<_>>()),
+                forward: cured.job.graph.inputs(vertex).any(|it| matches!(it.partitioning, Forward)),
+                busiest_over_mean: busiest_over_mean(&tasks.iter().map(|task| task.rows_in).collect::<Vec<_>>()),
                 busiest_busy: busiest_us as f64 / outcome.finish_us as f64,
             }
         };
         outcome.stages = cured.roles.iter().copied().enumerate().map(stage).collect();
-        outcome.records_sent =
-            simulation.tasks().iter().filter(|task| task.vertex > 0).map(|task| task.rows_handled).sum();
-        outcome.state_entries = simulation.tasks().iter().map(Task::state_entries).sum::<usize>() as u64;
+        outcome.records_sent = simulation.tasks().iter().filter(|task| task.vertex > 0).map(|task| task.rows_in).sum();
+        outcome.state_entries = simulation.tasks().iter().map(|task| task.rows_in_state(0)).sum();
         outcome.code = self.code(outcome.cure)?;
         Ok(())
     }

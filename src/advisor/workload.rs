@@ -9,8 +9,8 @@ use crate::data::{RowKind, Value, join_values};
 use crate::datastream::Flow;
 use crate::operator::Change;
 use crate::partition::{Subtask, kafka};
+use crate::runtime::{Source, SourceSplit};
 use crate::scenario::{SkewJob, Work};
-use crate::sim::Feed;
 
 /// The most records that are simulated. They are taken at even steps, which keeps how the keys change over time.
 const SAMPLED_RECORDS: usize = 20_000;
@@ -26,8 +26,6 @@ pub(super) struct Workload {
     pub rows: Vec<Change>,
     /// The rank of each row's key.
     pub ranks: Vec<u32>,
-    /// The rows of each source subtask, without a cure.
-    pub dealt: Rc<[Vec<u32>]>,
     /// For a topic, the partitions of each source subtask.
     pub partitions: Vec<Vec<u32>>,
 }
@@ -52,50 +50,58 @@ impl Workload {
             (0..topic.partitions)
                 .for_each(|number| partitions[kafka::reader_of(&topic.name, number, readers).index()].push(number));
         }
-        Self { rows, dealt: deal(job, flow, &ranks, readers), ranks, partitions }
+        Self { rows, ranks, partitions }
     }
 }
 
-/// The rows that each of `readers` source subtasks reads, given the rank of each row's key.
-pub(super) fn deal(job: &SkewJob, flow: &Flow, ranks: &[u32], readers: u32) -> Rc<[Vec<u32>]> {
-    let keys = &flow.records.table.keys;
+/// The splits of a source with so many subtasks: a topic's partitions, or else one for each subtask. Gives each one's
+/// reader and the numbers of its rows, given the rank of each row's key.
+pub(super) fn deal(job: &SkewJob, flow: &Flow, ranks: &[u32], readers: u32) -> Vec<(Subtask, Vec<u32>)> {
+    let (keys, topic) = (&flow.records.table.keys, job.source.topic.as_ref());
     // A pattern needs each key's records in order, so one subtask has to read them all.
     let by_key = job.work == Work::Pattern;
-    let reader = |number: u32, rank: u32| match &job.source.topic {
+    let split_of = |number: u32, rank: u32| match topic {
         Some(topic) if topic.keyed || by_key => {
-            let partition = kafka::partition_of(join_values(&keys[rank as usize].0).as_bytes(), topic.partitions);
-            kafka::reader_of(&topic.name, partition, readers)
+            kafka::partition_of(join_values(&keys[rank as usize].0).as_bytes(), topic.partitions)
         }
-        Some(topic) => kafka::reader_of(&topic.name, number % topic.partitions, readers),
-        None => Subtask(if by_key { rank } else { number } % readers),
+        Some(topic) => number % topic.partitions,
+        None => (if by_key { rank } else { number }) % readers,
     };
-    let mut dealt = vec![Vec::new(); readers as usize];
-    (0..).zip(ranks).for_each(|(number, &rank)| dealt[reader(number, rank).index()].push(number));
-    dealt.into()
+    let reader_of = |split: u32| topic.map_or(Subtask(split), |topic| kafka::reader_of(&topic.name, split, readers));
+    let count = topic.map_or(readers, |topic| topic.partitions);
+    let mut splits: Vec<_> = (0..count).map(|split| (reader_of(split), Vec::new())).collect();
+    (0..).zip(ranks).for_each(|(number, &rank)| splits[split_of(number, rank) as usize].1.push(number));
+    splits
 }
 
-/// A workload's rows as a source gives them.
+/// A source that gives these rows so many times.
+pub(super) fn source(rows: Vec<Change>, splits: Vec<(Subtask, Vec<u32>)>, passes: u64) -> Source {
+    let rows: Rc<[Change]> = rows.into();
+    let split = |(reader, own)| (reader, Rc::new(Repeating { rows: rows.clone(), own, passes }) as _);
+    Source::new(splits.into_iter().map(split).collect())
+}
+
 #[derive(Debug)]
-pub(super) struct DealtRows {
-    pub rows: Vec<Change>,
-    pub dealt: Rc<[Vec<u32>]>,
-    pub passes: u64,
+struct Repeating {
+    rows: Rc<[Change]>,
+    /// Which of them are this split's.
+    own: Vec<u32>,
+    passes: u64,
 }
 
-impl Feed for DealtRows {
-    fn rows(&self) -> u64 {
-        self.rows.len() as u64 * self.passes
+impl Repeating {
+    fn place(&self, nth: u64) -> u32 {
+        self.own[(nth % self.own.len() as u64) as usize]
+    }
+}
+
+impl SourceSplit for Repeating {
+    fn number(&self, nth: u64) -> Option<u64> {
+        let pass = nth.checked_div(self.own.len() as u64).filter(|&pass| pass < self.passes)?;
+        Some(pass * self.rows.len() as u64 + u64::from(self.place(nth)))
     }
 
-    fn row(&self, index: u64) -> Change {
-        self.rows[(index % self.rows.len() as u64) as usize].clone()
-    }
-
-    fn nth_row_of(&self, subtask: Subtask, _parallelism: u32, nth: u64) -> u64 {
-        let own = &self.dealt[subtask.index()];
-        let Some(pass) = nth.checked_div(own.len() as u64).filter(|&pass| pass < self.passes) else {
-            return self.rows();
-        };
-        pass * self.rows.len() as u64 + u64::from(own[(nth % own.len() as u64) as usize])
+    fn row(&self, nth: u64) -> Change {
+        self.rows[self.place(nth) as usize].clone()
     }
 }

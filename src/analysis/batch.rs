@@ -8,52 +8,58 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 use std::slice::from_ref;
-use std::vec::IntoIter;
 
-use crate::data::{DataType, Decimal, Map, Row, RowKind, Value};
+use crate::data::{DataType, Decimal, Map, Row, RowKind, Value, identify};
 use crate::diagnostic::Result;
 use crate::expr::{Expr, add, average};
-use crate::input::Source;
+use crate::input::TableScan;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 use crate::operator::{Change, Keep, SortKey};
 use crate::slices::Pace;
-use crate::sql::{Caveat, JoinNode, Node, Relation, TopNode};
+use crate::sql::{Caveat, JoinNode, Node, Plan, Relation, TopNode};
 
 type Groups = Map<Vec<Value>, Vec<Row>>;
 
-/// The rows of `query` over the tables that `scans` add up to, given from left to right.
-pub(crate) async fn answer(query: &Relation, scans: Vec<Vec<Change>>) -> Result<Vec<Row>> {
-    rows_of(query, &mut scans.into_iter()).await
+/// The query's rows, over the tables that the changelogs of its scans add up to.
+pub(crate) async fn answer(plan: &Plan, changelogs: Vec<Vec<Change>>) -> Result<Vec<Row>> {
+    rows_of(&plan.result, &plan.scans.iter().zip(changelogs).collect::<Vec<_>>()).await
 }
 
-async fn rows_of(query: &Relation, scans: &mut IntoIter<Vec<Change>>) -> Result<Vec<Row>> {
-    let mut input = async |place: usize| Box::pin(rows_of(&query.inputs[place], scans)).await;
+async fn rows_of(query: &Relation, scans: &[(&TableScan, Vec<Change>)]) -> Result<Vec<Row>> {
+    let input = async |place: usize| Box::pin(rows_of(&query.inputs[place], scans)).await;
+    let scanned = |relation: &Relation| {
+        let Node::Scan { source, fields } = &relation.node else { return None };
+        let (scan, changelog) = scans.iter().find(|(scan, _)| scan.reads(source))?;
+        Some((*scan, changelog, scan.places_of(fields)))
+    };
     Ok(match &query.node {
-        Node::Scan { source, fields } => {
-            let (rows, _) = table_of(scans.next().unwrap_or_default(), &key_among_kept(source, fields)).await;
-            rows.into_iter()
-                .map(|row| if row.len() == fields.len() { row } else { row[..fields.len()].into() })
-                .collect()
+        Node::Scan { .. } => {
+            let Some((scan, changelog, places)) = scanned(query) else { return Ok(Vec::new()) };
+            narrowed(table_of(changelog, &key_among_kept(scan)).await?.0, &places).await?
         }
-        Node::Normalize { key } => upserted(&scans.next().unwrap_or_default(), key).await,
+        Node::Normalize { key } => {
+            let Some((_, changelog, places)) = scanned(query.input()) else { return Ok(Vec::new()) };
+            let key: Vec<_> = key.iter().map(|&column| places[column]).collect();
+            narrowed(upserted(changelog, &key).await?, &places).await?
+        }
         Node::Watermark { .. } | Node::RowNumber { .. } => input(0).await?,
         Node::Calc { filter, projections } => reshape(input(0).await?, filter.as_ref(), from_ref(projections)).await?,
         Node::Expand { shapes } => reshape(input(0).await?, None, shapes).await?,
         Node::Aggregate { key, calls, .. } => {
-            let mut groups = group(input(0).await?, key).await;
+            let mut groups = group(input(0).await?, key).await?;
             if key.is_empty() {
                 groups.entry(Vec::new()).or_default();
             }
             let result = |key: Vec<Value>, rows: Vec<Row>| {
                 vec![key.into_iter().chain(calls.iter().map(|call| aggregate(call, &rows))).collect()]
             };
-            for_each_group(groups, &result).await
+            for_each_group(groups, &result).await?
         }
         Node::TopOne { key, keep } => {
-            for_each_group(group(input(0).await?, key).await, &|_, rows| Vec::from_iter(top_one(keep, rows))).await
+            for_each_group(group(input(0).await?, key).await?, &|_, rows| Vec::from_iter(top_one(keep, rows))).await?
         }
         Node::TopN(top) => {
-            for_each_group(group(input(0).await?, &top.key).await, &|_, rows| top_n(top, rows).collect()).await
+            for_each_group(group(input(0).await?, &top.key).await?, &|_, rows| top_n(top, rows).collect()).await?
         }
         Node::Union => [input(0).await?, input(1).await?].concat(),
         Node::Join(node) => join(query, node, [input(0).await?, input(1).await?]).await?,
@@ -61,20 +67,20 @@ async fn rows_of(query: &Relation, scans: &mut IntoIter<Vec<Change>>) -> Result<
 }
 
 /// Where an updating table's primary key is in the rows that are kept of it. Empty if it has none.
-pub(super) fn key_among_kept(source: &Source, read: &[usize]) -> Vec<usize> {
-    let kept = source.kept_fields(read);
+pub(super) fn key_among_kept(TableScan { source, fields, .. }: &TableScan) -> Vec<usize> {
+    let kept = source.kept_fields(fields);
     (0..kept.len()).filter(|&place| source.updating && source.primary_key.contains(&kept[place])).collect()
 }
 
 /// The rows that a changelog leaves, in order of arrival, and what is amiss with it. With a key, the table has one row
 /// for each. Without, a retraction takes the oldest equal row.
-pub(crate) async fn table_of(changelog: Vec<Change>, key: &[usize]) -> (Vec<Row>, Option<Caveat>) {
+pub(crate) async fn table_of(changelog: &[Change], key: &[usize]) -> Result<(Vec<Row>, Option<Caveat>)> {
     if key.is_empty() && changelog.iter().all(|change| !change.kind.is_retraction()) {
-        return (changelog.into_iter().map(|change| change.row).collect(), None);
+        return Ok((changelog.iter().map(|change| change.row.clone()).collect(), None));
     }
     let (mut rows, mut pace, mut fault) = (Vec::new(), Pace::default(), None);
     let mut places: Map<Vec<Value>, VecDeque<usize>> = Map::default();
-    for Change { kind, row, .. } in changelog {
+    for Change { kind, row, .. } in changelog.iter().cloned() {
         let identity = Some(key_of(&row, key)).filter(|key| !key.is_empty() && !key.contains(&Value::Null));
         let replaces = identity.is_some() || kind.is_retraction();
         let places = places.entry(identity.unwrap_or_else(|| row.to_vec())).or_default();
@@ -86,18 +92,28 @@ pub(crate) async fn table_of(changelog: Vec<Change>, key: &[usize]) -> (Vec<Row>
         } else if old != Some(row) {
             fault = fault.max(Some(Caveat::UnmatchedRetraction));
         }
-        pace.after(1).await;
+        pace.after(1).await?;
     }
-    (rows.into_iter().flatten().collect(), fault)
+    Ok((rows.into_iter().flatten().collect(), fault))
 }
 
-async fn upserted(changelog: &[Change], key: &[usize]) -> Vec<Row> {
+/// The rows with only these of their fields.
+async fn narrowed(mut rows: Vec<Row>, places: &[usize]) -> Result<Vec<Row>> {
+    let mut pace = Pace::default();
+    for row in rows.iter_mut().filter(|row| !places.iter().copied().eq(0..row.len())) {
+        *row = identify(row, Some(places));
+        pace.after(1).await?;
+    }
+    Ok(rows)
+}
+
+async fn upserted(changelog: &[Change], key: &[usize]) -> Result<Vec<Row>> {
     let (mut latest, mut pace) = (Map::default(), Pace::default());
     for change in changelog.iter().filter(|change| change.kind != RowKind::UpdateBefore) {
         latest.insert(key_of(&change.row, key), change);
-        pace.after(1).await;
+        pace.after(1).await?;
     }
-    latest.into_values().filter(|change| !change.kind.is_retraction()).map(|change| change.row.clone()).collect()
+    Ok(latest.into_values().filter(|change| !change.kind.is_retraction()).map(|change| change.row.clone()).collect())
 }
 
 async fn reshape(rows: Vec<Row>, filter: Option<&Expr>, shapes: &[Vec<Expr>]) -> Result<Vec<Row>> {
@@ -108,7 +124,7 @@ async fn reshape(rows: Vec<Row>, filter: Option<&Expr>, shapes: &[Vec<Expr>]) ->
                 output.push(shape.iter().map(|column| column.eval(&row)).collect::<Result<_>>()?);
             }
         }
-        pace.after(shapes.len()).await;
+        pace.after(shapes.len()).await?;
     }
     Ok(output)
 }
@@ -117,22 +133,22 @@ fn key_of(row: &[Value], key: &[usize]) -> Vec<Value> {
     key.iter().map(|&column| row[column].clone()).collect()
 }
 
-async fn group(rows: Vec<Row>, key: &[usize]) -> Groups {
+async fn group(rows: Vec<Row>, key: &[usize]) -> Result<Groups> {
     let (mut groups, mut pace) = (Groups::default(), Pace::default());
     for row in rows {
         groups.entry(key_of(&row, key)).or_default().push(row);
-        pace.after(1).await;
+        pace.after(1).await?;
     }
-    groups
+    Ok(groups)
 }
 
-async fn for_each_group(groups: Groups, result: &dyn Fn(Vec<Value>, Vec<Row>) -> Vec<Row>) -> Vec<Row> {
+async fn for_each_group(groups: Groups, result: &dyn Fn(Vec<Value>, Vec<Row>) -> Vec<Row>) -> Result<Vec<Row>> {
     let (mut output, mut pace) = (Vec::new(), Pace::default());
     for (key, rows) in groups {
-        pace.after(rows.len()).await;
+        pace.after(rows.len()).await?;
         output.extend(result(key, rows));
     }
-    output
+    Ok(output)
 }
 
 /// `min_by` gives the first of equal rows, and `max_by` the last.
@@ -163,27 +179,25 @@ async fn join(query: &Relation, join: &JoinNode, sides: [Vec<Row>; 2]) -> Result
     let mut right_by_key: Map<_, Vec<usize>> = Map::default();
     for (place, row) in sides[1].iter().enumerate() {
         right_by_key.entry(key_of(row, &keys[1])).or_default().push(place);
-        pace.after(1).await;
+        pace.after(1).await?;
     }
     let (mut rows, mut matched) = (Vec::new(), [0, 1].map(|side| vec![false; sides[side].len()]));
     for (left, row) in sides[0].iter().enumerate() {
         let can_match = join.keys.iter().all(|key| key.nulls_match || !row[key.columns[0]].is_null());
         for &right in right_by_key.get(&key_of(row, &keys[0])).filter(|_| can_match).into_iter().flatten() {
-            let pair: Row = [&row[..], &sides[1][right]].concat().into();
+            let pair = Row::joined(row, &sides[1][right]);
             if meets(join.rest.as_ref(), &pair)? {
                 (matched[0][left], matched[1][right]) = (true, true);
                 rows.push(pair);
             }
-            pace.after(1).await;
+            pace.after(1).await?;
         }
-        pace.after(1).await;
+        pace.after(1).await?;
     }
     for side in (0..2).filter(|&side| join.outer[side]) {
         let nulls = vec![Value::Null; query.inputs[1 - side].columns.len()];
         let alone = sides[side].iter().zip(&matched[side]).filter(|(_, matched)| !**matched);
-        rows.extend(
-            alone.map(|(row, _)| if side == 0 { [&row[..], &nulls] } else { [&nulls[..], row] }.concat().into()),
-        );
+        rows.extend(alone.map(|(row, _)| if side == 0 { Row::joined(row, &nulls) } else { Row::joined(&nulls, row) }));
     }
     Ok(rows)
 }

@@ -1,102 +1,144 @@
-//! Where all of a partition job's records end up.
-//!
-//! This asks the very selectors that the simulator uses, without moving anything, so it is ready at once. Where the key
-//! decides the subtask, each distinct key is asked about once and counts of any size are exact.
+//! What each subtask of a job has received and holds, and which keys that is owed to.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use crate::data::Row;
-use crate::datastream::Flow;
-use crate::diagnostic::Result;
-use crate::partition::{Partitioning, Subtask};
+use serde::Serialize;
 
-/// How many of a receiver's keys are named.
-const LARGEST_KEYS: usize = 6;
+use super::busiest_over_mean;
+use crate::data::{Map, Value};
+use crate::graph::{JobGraph, NodeId};
+use crate::partition::{KeyGroup, Partitioning};
+use crate::runtime::{Simulation, Task};
 
-/// What one receiver gets.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Load {
+const HEAVIEST_KEYS: usize = 10;
+
+/// The metrics of a run so far.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Loads {
+    /// How many rows the sinks have received.
+    pub sink_rows: u64,
+    /// Each comes after those that it reads.
+    pub tasks: Vec<TaskLoad>,
+}
+
+/// A chain of operators, which is one box in Flink's web UI. Each list of numbers has one for each subtask.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TaskLoad {
+    /// Its operators, such as `GroupAggregate -> Sink`.
+    pub name: String,
+    /// What the first of them does, such as `COUNT(*)` or a table's name.
+    pub detail: String,
+    /// The exchanges that lead to it, such as `hash(seller)`. A source has none.
+    pub exchanges: Vec<String>,
+    /// Rows from other tasks, or those that a source has read, as Flink's `read-records`.
+    pub records_in: Vec<u64>,
+    /// Rows to other tasks, as Flink's `write-records`. A sink has none.
+    pub records_out: Vec<u64>,
+    /// Keys, stored rows and distinct values.
+    pub rows_in_state: Vec<u64>,
+    /// Times are a model.
+    pub busy_us: Vec<u64>,
+    pub backpressured_us: Vec<u64>,
+    pub idle_us: Vec<u64>,
+    /// Of `records_in`.
+    pub busiest_over_mean: f64,
+    /// After a hash exchange, the ten keys with the most rows.
+    pub heaviest_keys: Vec<KeyLoad>,
+    /// After a hash exchange, the key groups that have had any row.
+    pub key_groups: Vec<KeyGroupLoad>,
+}
+
+/// One key's share of a task's rows.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct KeyLoad {
+    /// Its fields as the cells of a file; `None` is NULL.
+    pub key: Vec<Option<String>>,
     pub records: u64,
-    pub distinct_keys: u64,
-    /// The keys of which it gets the most, the largest first, each as its rank and its records here.
-    pub keys: Vec<(u32, u64)>,
+    pub key_group: u32,
+    pub subtask: u32,
 }
 
-#[derive(Debug)]
-pub(crate) struct Loads {
-    pub receivers: Vec<Load>,
-    /// Records by sender and then receiver. They are scaled up when not every record is animated.
-    pub channels: Vec<Vec<u64>>,
-    /// The subtask of each key, where the key decides it.
-    pub targets: Option<Vec<Subtask>>,
-    pub exact: bool,
+/// One key group's share of a task's rows.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct KeyGroupLoad {
+    pub key_group: u32,
+    pub subtask: u32,
+    pub records: u64,
+    pub rows_in_state: u64,
 }
 
-impl Loads {
-    pub(crate) fn of(flow: &Flow) -> Result<Self> {
-        let (table, ranks) = (&flow.records.table, &flow.records.ranks);
-        let target = |(key, _): &(Row, u64)| flow.partitioning().fixed_target(key, flow.receivers());
-        let targets: Option<Vec<_>> = table.keys.iter().map(target).collect::<Result<Vec<_>>>()?.into_iter().collect();
-
-        let senders = if flow.is_simulated() { flow.senders() } else { 0 };
-        let mut channels = vec![vec![0; flow.receivers() as usize]; senders as usize];
-        let is_broadcast = matches!(flow.partitioning(), Partitioning::Broadcast);
-        // Where neither the key nor a broadcast decides, the key of each record that each receiver is dealt.
-        let mut dealt = vec![Vec::new(); flow.receivers() as usize];
-        let mut selectors: Vec<_> = (0..senders).map(|sender| flow.job.selector(0, Subtask(sender))).collect();
-        for (&rank, sender) in ranks.iter().zip((0..selectors.len()).cycle()) {
-            let reached = match &targets {
-                Some(targets) => targets[rank as usize].0..targets[rank as usize].0 + 1,
-                None => selectors[sender].select(flow.partitioning(), &table.keys[rank as usize].0)?,
-            };
-            for receiver in reached.map(|receiver| receiver as usize) {
-                channels[sender][receiver] += 1;
-                if targets.is_none() && !is_broadcast {
-                    dealt[receiver].push(rank);
-                }
-            }
+impl TaskLoad {
+    pub(crate) fn of(simulation: &Simulation, vertex: usize) -> Self {
+        let (graph, tasks) = (&simulation.job().graph, simulation.tasks_of(vertex));
+        let (finish_us, now_ms) = (simulation.finish_us(), simulation.now_us() / 1000);
+        let each = |figure: &dyn Fn(&Task) -> u64| tasks.iter().map(figure).collect::<Vec<_>>();
+        let busy = |task: &Task| task.time.busy_until(finish_us);
+        let backpressured = |task: &Task| task.time.backpressured_until(finish_us);
+        let records_in = each(&|task| task.rows_in);
+        let (heaviest_keys, key_groups) = by_key(simulation, vertex).unwrap_or_default();
+        Self {
+            name: chain_from(graph, graph.vertices[vertex].nodes[0]),
+            detail: graph.head(vertex).detail.clone(),
+            exchanges: graph.inputs(vertex).map(|exchange| exchange.label.clone()).collect(),
+            busiest_over_mean: busiest_over_mean(&records_in),
+            records_in,
+            records_out: each(&|task| task.rows_out),
+            rows_in_state: each(&|task| task.rows_in_state(now_ms)),
+            busy_us: each(&busy),
+            backpressured_us: each(&backpressured),
+            idle_us: each(&|task| finish_us.saturating_sub(busy(task) + backpressured(task))),
+            heaviest_keys,
+            key_groups,
         }
-
-        let (total, animated) = (table.records(), ranks.len() as u64);
-        let scale = |count: u64| match total == animated {
-            true => count,
-            false => (u128::from(count) * u128::from(total) / u128::from(animated.max(1))) as u64,
-        };
-        let mut receivers = vec![Load::default(); dealt.len()];
-        let counts = (0..).zip(&table.keys).map(|(rank, (_, records))| (rank, *records));
-        if let Some(targets) = &targets {
-            counts.zip(targets).for_each(|((rank, records), target)| receivers[target.index()].add(rank, records));
-        } else if is_broadcast {
-            let mut everything = Load::default();
-            counts.for_each(|(rank, records)| everything.add(rank, records));
-            receivers.fill(everything);
-        } else {
-            let mut tally = vec![0; table.keys.len()];
-            for (load, ranks) in receivers.iter_mut().zip(dealt) {
-                ranks.iter().for_each(|&rank| tally[rank as usize] += 1);
-                ranks.iter().for_each(|&rank| load.add(rank, scale(std::mem::take(&mut tally[rank as usize]))));
-                // Scaling the sum, and not each key, rounds only once.
-                load.records = scale(ranks.len() as u64);
-            }
-        }
-        channels.iter_mut().flatten().for_each(|count| *count = scale(*count));
-        let exact = targets.is_some() || total == animated || is_broadcast;
-        Ok(Self { receivers, channels, targets, exact })
     }
 }
 
-impl Load {
-    /// Counts all the records that it gets of one key.
-    fn add(&mut self, rank: u32, records: u64) {
-        if records == 0 {
-            return;
-        }
-        self.records += records;
-        self.distinct_keys += 1;
-        let place = self.keys.partition_point(|&(other, theirs)| (Reverse(theirs), other) < (Reverse(records), rank));
-        if place < LARGEST_KEYS {
-            self.keys.insert(place, (rank, records));
-            self.keys.truncate(LARGEST_KEYS);
+/// An operator and those chained after it. Where the chain forks, the branches stand in brackets, as in Flink.
+fn chain_from(graph: &JobGraph, node: NodeId) -> String {
+    let later = graph.vertex_of(node).nodes.iter().filter(|&&it| graph.nodes[it].place.chained_to == Some(node));
+    let (own, branches) = (graph.nodes[node].kind(), later.map(|&it| chain_from(graph, it)).collect::<Vec<_>>());
+    match &branches[..] {
+        [] => own.to_string(),
+        [only] => format!("{own} -> {only}"),
+        _ => format!("{own} -> ({})", branches.join(", ")),
+    }
+}
+
+/// A key counts for all the exchanges that bring it, such as both sides of a join.
+fn by_key(simulation: &Simulation, vertex: usize) -> Option<(Vec<KeyLoad>, Vec<KeyGroupLoad>)> {
+    let graph = &simulation.job().graph;
+    let groups = graph.key_groups(vertex)?;
+    let mut keys: Map<&[Value], (KeyGroup, u64)> = Map::default();
+    for &exchange in &graph.vertices[vertex].inputs {
+        let Partitioning::KeyBy(selector, _) = &graph.exchanges[exchange].partitioning else { continue };
+        for (key, records) in simulation.keys_on(exchange) {
+            keys.entry(key).or_insert_with(|| (selector.group_of(key, groups), 0)).1 += records;
         }
     }
+    let mut by_group: BTreeMap<KeyGroup, (u64, u64)> = BTreeMap::new();
+    keys.values().for_each(|(group, records)| by_group.entry(*group).or_default().0 += records);
+    for instance in simulation.tasks_of(vertex).iter().flat_map(|task| &task.chain) {
+        for (key, rows) in instance.keys(simulation.now_us() / 1000) {
+            by_group.entry(instance.key_group(key, groups)?).or_default().1 += rows as u64;
+        }
+    }
+    keys.sort_by_key(|_, (_, records)| Reverse(*records));
+    let key_load = |(key, (group, records)): (&[Value], (KeyGroup, u64))| KeyLoad {
+        key: key.iter().map(Value::to_cell).collect(),
+        records,
+        key_group: group.0,
+        subtask: groups.owner_of(group).0,
+    };
+    let group_load = |(group, (records, rows_in_state)): (KeyGroup, (u64, u64))| KeyGroupLoad {
+        key_group: group.0,
+        subtask: groups.owner_of(group).0,
+        records,
+        rows_in_state,
+    };
+    Some((keys.into_iter().take(HEAVIEST_KEYS).map(key_load).collect(), by_group.into_iter().map(group_load).collect()))
 }

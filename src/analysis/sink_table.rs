@@ -5,7 +5,9 @@
 
 use std::rc::Rc;
 
-use crate::data::{ENTRY_BYTES, Footprint, Map, Row, RowKind, SharedMap, Value, identify, label, wide_row_bytes};
+use smallvec::SmallVec;
+
+use crate::data::{Map, Row, RowKind, SharedMap, Value, identify, label};
 use crate::operator::Change;
 use crate::scenario::SinkMode;
 use crate::sql::Plan;
@@ -17,7 +19,7 @@ pub(crate) struct SinkTable {
     overwrites: bool,
     ignores_before: bool,
     /// Each row with the number of the change that wrote it, counted from 0.
-    files: SharedMap<Vec<(u64, Row)>>,
+    files: SharedMap<SmallVec<[(u64, Row); 1]>>,
     rows: usize,
     changes: u64,
 }
@@ -55,19 +57,20 @@ impl SinkTable {
     }
 
     fn add(&mut self, label: &[Value], row: &Row) {
-        let (file, _) = self.files.get_or_insert(label, || Vec::with_capacity(1));
-        self.rows += usize::from(file.pop_if(|_| self.overwrites).is_none());
+        let file = self.files.get_or_insert(&mut self.files.find(label), label, SmallVec::new);
+        self.rows += usize::from(!self.overwrites || file.pop().is_none());
         file.push((self.changes, row.clone()));
     }
 
     fn delete(&mut self, label: &[Value], change: &Change) {
-        let Some(file) = self.files.get_mut(label) else { return };
+        let mut at = self.files.find(label);
+        let Some(file) = self.files.get_mut(at) else { return };
         let Some(place) = file.iter().rposition(|(_, row)| self.overwrites || *row == change.row) else { return };
         file.remove(place);
         self.rows -= 1;
         let is_refilled = change.kind == RowKind::UpdateBefore && self.filing.is_some();
         if file.is_empty() && !is_refilled {
-            self.files.remove(label);
+            self.files.remove(&mut at);
         }
     }
 
@@ -82,11 +85,6 @@ impl SinkTable {
     /// Each row with the number of the change that wrote it.
     pub(crate) fn numbered_rows(&self) -> impl Iterator<Item = &(u64, Row)> {
         self.files.iter().flat_map(|(_, file)| file)
-    }
-
-    pub(crate) fn footprint(&self) -> Footprint {
-        let row_bytes = ENTRY_BYTES * 2 / 3 + wide_row_bytes(self.rows().next().map_or(0, |row| row.len()));
-        self.files.footprint(|file| ENTRY_BYTES * 2 / 3 + row_bytes * file.len() as u64)
     }
 
     /// What a batch job that writes these rows leaves: with a key, the last for each.

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Loads;
-use super::loads::Load;
+use super::Placement;
+use super::placement::Load;
 use crate::data::join_values;
 use crate::datastream::Flow;
 use crate::partition::{Partitioning, Subtask};
@@ -85,7 +85,7 @@ impl Skew {
         subtask == self.busiest && self.busiest_over_mean > EVEN
     }
 
-    pub(crate) fn of(flow: &Flow, loads: &Loads) -> Self {
+    pub(crate) fn of(flow: &Flow, loads: &Placement) -> Self {
         let records: Vec<_> = loads.receivers.iter().map(|load| load.records).collect();
         let busiest = (0..flow.receivers()).rev().max_by_key(|&subtask| records[subtask as usize]).unwrap_or(0);
         let ratio = busiest_over_mean(&records);

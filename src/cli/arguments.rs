@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use skewlab::command::{KeyQuery, counting_command, counting_script};
 use skewlab::scenario::{Api, KeyColumn, Partitioner};
 
@@ -11,29 +11,44 @@ use crate::reading::ReadingArguments;
 /// Simulates how Apache Flink partitions and aggregates data, and gives Flink's answers.
 #[derive(Debug, Parser)]
 #[command(name = "skewlab", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Refuse a job that needs more memory than this
+    #[arg(long, global = true, value_name = "MB", default_value_t = skewlab::memory::DEFAULT_MEGABYTES)]
+    pub max_memory: u64,
+}
+
+#[derive(Debug, Subcommand)]
 pub enum Command {
     /// Run a Flink SQL script or a scenario file, and print the sink's rows as Flink does
     Run {
-        /// A script, or a scenario in JSON; paths inside it are relative to it
-        file: PathBuf,
+        #[command(flatten)]
+        job: JobArguments,
         /// Print what the page would be sent, to compare this build with the Wasm one
         #[arg(long, hide = true)]
         trace: bool,
-        #[command(flatten)]
-        reading: ReadingArguments,
     },
     /// List the operators and exchanges, with the row kinds on each edge
     Explain {
-        /// A script, or a scenario in JSON
-        file: PathBuf,
+        #[command(flatten)]
+        job: JobArguments,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Run a job, and show what each subtask received and holds, and the heaviest keys
+    Loads {
+        #[command(flatten)]
+        job: JobArguments,
         /// Print JSON
         #[arg(long)]
         json: bool,
     },
     /// Print a script that holds the input rows and runs unchanged on Flink
     Export {
-        /// A script, or a scenario in JSON
-        file: PathBuf,
+        #[command(flatten)]
+        job: JobArguments,
     },
     /// Look for an order of rows that leaves the sink's table wrong; exit with 3 if there is one
     Race(Box<crate::race::RaceArguments>),
@@ -56,6 +71,22 @@ pub enum Command {
     Advise(Box<crate::advise::AdviseArguments>),
     /// Run every beat of a lesson file, and print its text with the facts filled in
     Lesson(crate::lesson::LessonArguments),
+}
+
+#[derive(Debug, Args)]
+pub struct JobArguments {
+    /// A script, or a scenario in JSON; paths inside it are relative to it
+    pub file: PathBuf,
+    /// Take a declared table's rows from this file, whatever its connector; repeat it for each table
+    #[arg(long, value_name = "NAME=FILE", value_parser = name_and_file)]
+    pub table: Vec<(String, String)>,
+    #[command(flatten)]
+    pub reading: ReadingArguments,
+}
+
+fn name_and_file(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(name, file)| !name.is_empty() && !file.is_empty());
+    parts.map(|(name, file)| (name.into(), file.into())).ok_or("write the table's name, then =, then the file")
 }
 
 #[derive(Debug, Args)]

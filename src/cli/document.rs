@@ -6,10 +6,11 @@ use std::collections::hash_map::Entry;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use skewlab::scenario::{Job, MAX_FILE_BYTES, Partitioner, Reading};
-use skewlab::{Diagnostic, File, Files, Place, Scenario};
+use skewlab::scenario::{FileRef, Job, MAX_FILE_BYTES, Partitioner, Reading, Rows, Table};
+use skewlab::{Diagnostic, File, Files, OperatorKind, Place, Plan, Scenario};
 
 use crate::Failure;
+use crate::arguments::JobArguments;
 use crate::pipe::Pipe;
 
 pub struct Document {
@@ -17,6 +18,8 @@ pub struct Document {
     pub scenario: Scenario,
     /// The flags for its files, which go before the scenario's own settings.
     reading: Reading,
+    /// The files of `--table`, whose paths are relative to the working folder.
+    given: Vec<FileRef>,
     /// The pipes and devices that have been opened, each at its start.
     pipes: RefCell<HashMap<PathBuf, Pipe>>,
 }
@@ -31,11 +34,48 @@ impl Document {
             true => Scenario::from_json(text).map_err(|error| in_file(&error.message()))?,
             false => Scenario::from_sql(text),
         };
-        Ok(Self { path: path.into(), scenario, reading: Reading::default(), pipes: RefCell::default() })
+        Ok(Self {
+            path: path.into(),
+            scenario,
+            reading: Reading::default(),
+            given: Vec::new(),
+            pipes: RefCell::default(),
+        })
     }
 
     pub fn with_reading(self, reading: Reading) -> Self {
         Self { reading, ..self }
+    }
+
+    /// The job with the tables and the settings that the flags give it.
+    pub fn open(arguments: &JobArguments) -> Result<Self, Failure> {
+        let mut document = Self::read(&arguments.file)?.with_reading(arguments.reading.settings());
+        for (nth, (name, path)) in arguments.table.iter().enumerate() {
+            if arguments.table[..nth].iter().any(|(earlier, _)| earlier == name) {
+                return Err(Failure::Usage(format!("--table names {name} twice")));
+            }
+            document.give(name, path)?;
+        }
+        Ok(document)
+    }
+
+    fn give(&mut self, name: &str, path: &str) -> Result<(), Failure> {
+        let plan = Plan::new(&self.scenario).map_err(|error| self.blame(&error))?;
+        let scans = plan.operators.iter().filter(|operator| operator.kind == OperatorKind::TableSourceScan);
+        let read: Vec<_> = scans.map(|scan| scan.detail.as_str()).collect();
+        let file = self.reader(path.into()).and_then(|(mut bytes, _)| FileRef::read(path, &mut bytes));
+        let (Job::Sql(job), true) = (&mut self.scenario.job, read.contains(&name)) else {
+            let others = if read.is_empty() { "none".into() } else { read.join(", ") };
+            return Err(Failure::Input(format!("--table {name}: the job reads no such table; it reads {others}")));
+        };
+        let file = file.map_err(|error| Failure::Input(format!("{path}: {error}")))?;
+        let rows = Rows::File { file: file.clone(), null_literal: None, reading: Reading::default() };
+        match job.tables.iter_mut().find(|table| table.name == name) {
+            Some(table) => table.rows = rows,
+            None => job.tables.push(Table { name: name.into(), columns: Vec::new(), rows }),
+        }
+        self.given.push(file);
+        Ok(())
     }
 
     /// A diagnostic as it is printed. One that points into the script comes with that line, marked.
@@ -58,16 +98,19 @@ impl Document {
     }
 
     fn open_path(&self, path: PathBuf) -> io::Result<File> {
-        let file = if path.is_file() || path.is_dir() {
-            open_file(&path)?
-        } else {
-            let pipe = match self.pipes.borrow_mut().entry(path.canonicalize().unwrap_or_else(|_| path.clone())) {
-                Entry::Occupied(known) => known.get().clone(),
-                Entry::Vacant(new) => new.insert(Pipe::new(std::fs::File::open(path)?)).clone(),
-            };
-            File::new(pipe, 0)
+        self.reader(path).map(|(bytes, size)| File::new(bytes, size).with_reading(&self.reading))
+    }
+
+    /// A file from its start, and its size. A pipe has none.
+    fn reader(&self, path: PathBuf) -> io::Result<(Box<dyn Read>, u64)> {
+        if path.is_file() || path.is_dir() {
+            return Ok((Box::new(std::fs::File::open(&path)?), path.metadata()?.len()));
+        }
+        let pipe = match self.pipes.borrow_mut().entry(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(Pipe::new(std::fs::File::open(path)?)).clone(),
         };
-        Ok(file.with_reading(&self.reading))
+        Ok((Box::new(pipe), 0))
     }
 
     fn text(&self) -> Option<&str> {
@@ -81,11 +124,14 @@ impl Document {
 
 impl Files for Document {
     fn open(&self, name: &str, hash: Option<&str>) -> io::Result<Option<File>> {
+        if self.given.iter().any(|file| file.name == name && Some(file.hash.as_str()) == hash) {
+            return self.open_path(name.into()).map(Some);
+        }
         let path = self.path.with_file_name("").join(name.strip_prefix("file://").unwrap_or(name));
         let Some(hash) = hash else { return self.open_path(path).map(Some) };
         // A pipe or a device has no size, and may never end.
-        let mut bytes = io::BufReader::new(std::fs::File::open(&path)?.take(path.metadata()?.len()));
-        if skewlab::scenario::FileRef::read(name, &mut bytes)?.hash != hash {
+        let mut bytes = std::fs::File::open(&path)?.take(path.metadata()?.len());
+        if FileRef::read(name, &mut bytes)?.hash != hash {
             return Err(io::Error::new(ErrorKind::InvalidData, "it is not the file that the scenario was made with"));
         }
         self.open_path(path).map(Some)

@@ -9,15 +9,17 @@ mod pipe;
 mod race;
 mod reading;
 
+use std::alloc::System;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
-use arguments::{Command, KeysArguments};
+use arguments::{Arguments, Command, KeysArguments};
+use cap::Cap;
 use clap::Parser;
 use document::{Document, open_file};
 use serde::Serialize;
-use skewlab::{Diagnostic, Run, command};
+use skewlab::{Diagnostic, Plan, Run, SinkRow, command, memory};
 
 /// Why a command stopped.
 pub enum Failure {
@@ -40,6 +42,10 @@ impl From<Diagnostic> for Failure {
     }
 }
 
+/// Counts what is allocated, for `--max-memory`.
+#[global_allocator]
+static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
+
 /// The deepest SQL needs more stack than some systems give a main thread.
 const STACK_BYTES: usize = 64 << 20;
 
@@ -52,7 +58,9 @@ fn main() -> ExitCode {
 
 fn work() -> ExitCode {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let outcome = execute(Command::parse(), &mut out);
+    let Arguments { command, max_memory } = Arguments::parse();
+    memory::limit(max_memory, || ALLOCATOR.allocated());
+    let outcome = execute(command, &mut out);
     let outcome = match (outcome, out.flush()) {
         (Ok(()) | Err(Failure::WrongTable), Err(error)) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         (outcome, _) => outcome,
@@ -75,20 +83,24 @@ fn work() -> ExitCode {
 
 fn execute(command: Command, out: &mut impl Write) -> Result<(), Failure> {
     match command {
-        Command::Run { file, trace: false, reading } => {
-            run(&Document::read(&file)?.with_reading(reading.settings()), out)
+        Command::Run { job, trace: false } => {
+            run(&Document::open(&job)?, |run| run, |row| writeln!(out, "{row}")).map(drop)
         }
-        Command::Run { file, trace: true, .. } => {
-            Ok(write!(out, "{}", skewlab::player::trace(&Document::read(&file)?.scenario)?)?)
+        Command::Run { job, trace: true } => {
+            Ok(write!(out, "{}", skewlab::player::trace(&Document::open(&job)?.scenario)?)?)
         }
-        Command::Explain { file, json } => {
-            let document = Document::read(&file)?;
-            let plan = command::explain(&document.scenario).map_err(|error| document.blame(&error))?;
+        Command::Loads { job, json } => {
+            let finished = run(&Document::open(&job)?, Run::counting_keys, |_| Ok(()))?;
+            print(&finished.loads(), json, out)
+        }
+        Command::Explain { job, json } => {
+            let document = Document::open(&job)?;
+            let plan = Plan::new(&document.scenario).map_err(|error| document.blame(&error))?;
             plan.notices.iter().for_each(|notice| tell("note", &document.word(notice)));
             print(&plan, json, out)
         }
-        Command::Export { file } => {
-            let document = Document::read(&file)?;
+        Command::Export { job } => {
+            let document = Document::open(&job)?;
             let script = command::export(&document.scenario, &document).map_err(|error| document.blame(&error))?;
             Ok(out.write_all(script.as_bytes())?)
         }
@@ -106,15 +118,20 @@ fn execute(command: Command, out: &mut impl Write) -> Result<(), Failure> {
     }
 }
 
-fn run(document: &Document, out: &mut impl Write) -> Result<(), Failure> {
-    let mut run = Run::new(&document.scenario, document).map_err(|error| document.blame(&error))?;
+/// Runs a job to its end, and hands over the rows that it prints.
+fn run(
+    document: &Document,
+    prepare: fn(Run) -> Run,
+    mut take: impl FnMut(SinkRow) -> io::Result<()>,
+) -> Result<Run, Failure> {
+    let mut run = Run::new(&document.scenario, document).map(prepare).map_err(|error| document.blame(&error))?;
     run.notices().iter().for_each(|notice| tell("note", &document.word(notice)));
     let told = run.notices().len();
     for row in &mut run {
-        writeln!(out, "{}", row.map_err(|error| document.blame(&error))?)?;
+        take(row.map_err(|error| document.blame(&error))?)?;
     }
     run.notices()[told..].iter().for_each(|notice| tell("note", notice));
-    Ok(())
+    Ok(run)
 }
 
 fn channels(reached: &[Vec<u32>], json: bool, out: &mut impl Write) -> Result<(), Failure> {

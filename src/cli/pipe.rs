@@ -25,6 +25,7 @@ impl Read for Pipe {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let (file, given) = &mut *self.shared.borrow_mut();
         if self.position == given.len() {
+            skewlab::memory::check().map_err(|refusal| io::Error::other(refusal.message()))?;
             file.take(buffer.len() as u64).read_to_end(given)?;
         }
         let read = (&given[self.position..]).read(buffer)?;

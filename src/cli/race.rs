@@ -7,14 +7,14 @@ use clap::Args;
 use skewlab::command;
 use skewlab::race::{DEFAULT_BUDGET, Verdict};
 
+use crate::arguments::JobArguments;
 use crate::document::Document;
-use crate::reading::ReadingArguments;
 use crate::{Failure, print, tell};
 
 #[derive(Debug, Args)]
 pub struct RaceArguments {
-    /// A script, or a scenario in JSON
-    file: PathBuf,
+    #[command(flatten)]
+    job: JobArguments,
     /// Fixes the sample, and where rebalance and shuffle send each row [default: the scenario's, or 0]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
@@ -27,17 +27,17 @@ pub struct RaceArguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    reading: ReadingArguments,
 }
 
 impl RaceArguments {
     pub fn search(&self, out: &mut impl Write) -> Result<(), Failure> {
-        let is_input = |path: &&PathBuf| path.canonicalize().is_ok_and(|it| self.file.canonicalize().ok() == Some(it));
+        let inputs = self.job.table.iter().map(|(_, file)| PathBuf::from(file)).chain([self.job.file.clone()]);
+        let inputs: Vec<_> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
+        let is_input = |path: &&PathBuf| path.canonicalize().is_ok_and(|it| inputs.contains(&it));
         if let Some(path) = self.save.as_ref().filter(is_input) {
             return Err(Failure::Usage(format!("--save would overwrite {}, the job itself", path.display())));
         }
-        let mut document = Document::read(&self.file)?.with_reading(self.reading.settings());
+        let mut document = Document::open(&self.job)?;
         document.scenario.seed = self.seed.unwrap_or(document.scenario.seed);
         let report =
             command::race(&document.scenario, &document, self.budget).map_err(|error| document.blame(&error))?;

@@ -5,133 +5,116 @@ use std::fmt;
 use serde::Serialize;
 
 use super::counted;
+use super::lowering::graph_of;
 use crate::data::RowKind;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::scenario::{Job, PartitionJob, Partitioner, Scenario};
-use crate::sql::Plan;
+use crate::graph::{Exchange, Node};
+use crate::operator::OperatorKind;
+use crate::scenario::Scenario;
 
-/// The operators from the sources to the sink. Each comes after those that it reads.
-#[derive(Debug, Serialize)]
-pub struct Explanation {
-    operators: Vec<Explained>,
+/// A job as it is planned. It displays as a drawing, from the sources down to the sink.
+///
+/// ```
+/// use skewlab::{OperatorKind, Plan, Scenario};
+///
+/// let plan = Plan::new(&Scenario::from_sql("SELECT w, COUNT(*) FROM (VALUES ('a'), ('a')) AS t (w) GROUP BY w"))?;
+/// let aggregate = plan.operators.iter().find(|it| it.kind == OperatorKind::GroupAggregate).unwrap();
+/// assert_eq!(aggregate.exchange.as_deref(), Some("hash(w)"));
+/// # Ok::<(), skewlab::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Each comes after those that it reads. One that is read twice is there once.
+    pub operators: Vec<PlannedOperator>,
     /// What the planner has to say about the script.
     #[serde(skip)]
     pub notices: Vec<Diagnostic>,
 }
 
-#[derive(Debug, Serialize)]
-struct Explained {
-    kind: &'static str,
-    detail: String,
-    parallelism: u32,
+/// One step of a [`Plan`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PlannedOperator {
+    pub kind: OperatorKind,
+    /// What it does, in SQL's terms: `COUNT(*)`, a condition, or a table's name.
+    pub detail: String,
+    pub parallelism: u32,
     /// The exchange in front of its first input; absent for a source, or when it is chained to the one before.
-    exchange: Option<String>,
-    inputs: Vec<Edge>,
+    pub exchange: Option<String>,
+    pub inputs: Vec<PlannedInput>,
     /// What its output can carry.
-    row_kinds: Vec<RowKind>,
+    pub row_kinds: Vec<RowKind>,
 }
 
-#[derive(Debug, Serialize)]
-struct Edge {
+/// Where an operator's rows come from.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PlannedInput {
     /// The sender's place among the operators.
-    operator: usize,
-    /// Both are absent between chained operators. The number is the one by which a scenario names a channel.
-    exchange: Option<String>,
-    exchange_number: Option<usize>,
+    pub operator: usize,
+    /// 0, or 1 for the right side of a join. Several inputs on one port are a union.
+    pub port: usize,
+    /// Absent between chained operators.
+    pub exchange: Option<String>,
+    /// The number by which a scenario names the exchange's channels.
+    pub exchange_number: Option<u32>,
 }
 
-pub fn explain(scenario: &Scenario) -> Result<Explanation> {
-    let mut notices = Vec::new();
-    let operators = match &scenario.job {
-        Job::Partition(flow) => explain_partition(flow, "Count"),
-        Job::Skew(job) => explain_partition(&job.flow, "Work"),
-        Job::Lab(_) => return Err(crate::lab::not_a_flink_job()),
-        Job::Sql(job) => {
-            let plan = Plan::new(job)?;
-            notices.clone_from(&plan.notices);
-            explain_plan(&plan)
-        }
-    };
-    Ok(Explanation { operators, notices })
-}
-
-fn explain_plan(plan: &Plan) -> Vec<Explained> {
-    let (mut operators, mut numbers) = (Vec::new(), 0..);
-    for stage in &plan.stages {
-        let mut inputs = Vec::from_iter(stage.inputs.iter().map(|input| Edge {
-            operator: plan.stages[input.from].operators.end - 1,
-            exchange: Some(input.label.clone()),
-            exchange_number: numbers.next(),
-        }));
-        for index in stage.operators.clone() {
-            let chained = vec![Edge { operator: index, exchange: None, exchange_number: None }];
-            let (operator, inputs) = (&plan.operators[index], std::mem::replace(&mut inputs, chained));
-            let carried = operator.changelog.kinds().into_iter().filter(|view| view.carried);
-            operators.push(Explained {
-                kind: operator.kind,
-                detail: operator.detail.clone(),
-                parallelism: stage.parallelism,
+impl Plan {
+    /// Reads no input.
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        let (graph, notices) = graph_of(scenario)?;
+        let across = |exchange: &Exchange| PlannedInput {
+            operator: exchange.from,
+            port: exchange.port,
+            exchange: Some(exchange.label.clone()),
+            exchange_number: Some(exchange.numbers[0]),
+        };
+        let operator = |node: &Node| {
+            let inputs: Vec<_> = match node.place.chained_to {
+                Some(operator) => vec![PlannedInput { operator, port: 0, exchange: None, exchange_number: None }],
+                None => graph.inputs(node.place.vertex).map(across).collect(),
+            };
+            PlannedOperator {
+                kind: node.kind(),
+                detail: node.detail.clone(),
+                parallelism: graph.vertices[node.place.vertex].parallelism,
                 exchange: inputs.first().and_then(|input| input.exchange.clone()),
                 inputs,
-                row_kinds: carried.map(|view| view.kind).collect(),
-            });
-        }
+                row_kinds: node.changelog.kinds().into_iter().filter(|it| it.carried).map(|it| it.kind).collect(),
+            }
+        };
+        Ok(Self { operators: graph.nodes.iter().map(operator).collect(), notices })
     }
-    operators
+
+    /// An operator's first input stays at its margin, as a rail that runs past its other inputs.
+    fn draw(&self, index: usize, depth: usize, is_drawn: &mut [bool], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (operator, rails) = (&self.operators[index], "  ║ ".repeat(depth));
+        if std::mem::replace(&mut is_drawn[index], true) {
+            return writeln!(f, "{rails}{}({}), the same as above", operator.kind, operator.detail);
+        }
+        for (nth, input) in operator.inputs.iter().enumerate() {
+            self.draw(input.operator, depth + nth, is_drawn, f)?;
+            let kinds = self.operators[input.operator].row_kinds.iter().map(|kind| kind.symbol());
+            let (kinds, rails) = (kinds.collect::<Vec<_>>().join(" "), "  ║ ".repeat(depth + nth));
+            let subtasks = counted(operator.parallelism.into(), "subtask");
+            match input.exchange.as_ref().zip(input.exchange_number) {
+                Some((label, number)) => writeln!(f, "{rails}  ╞═ {kinds}  exchange {number}, {label}, to {subtasks}")?,
+                None => writeln!(f, "{rails}  │  {kinds}")?,
+            }
+        }
+        if operator.inputs.len() > 1 {
+            writeln!(f, "{rails}  ╠{}═══╝", "═══╩".repeat(operator.inputs.len() - 2))?;
+        }
+        writeln!(f, "{rails}{}({})", operator.kind, operator.detail)
+    }
 }
 
-fn explain_partition(job: &PartitionJob, receiver: &'static str) -> Vec<Explained> {
-    let key = job.key.iter().map(|column| column.name.as_str()).collect::<Vec<_>>().join(", ");
-    let exchange = match &job.partitioner {
-        Partitioner::KeyBy => format!("hash({key})"),
-        Partitioner::Custom(expression) => format!("custom({expression})"),
-        other => other.method().into(),
-    };
-    let operator = |kind, parallelism, exchange: Option<String>| Explained {
-        kind,
-        detail: key.clone(),
-        parallelism,
-        inputs: Vec::from_iter(exchange.clone().map(|label| Edge {
-            operator: 0,
-            exchange: Some(label),
-            exchange_number: Some(0),
-        })),
-        exchange,
-        row_kinds: vec![RowKind::Insert],
-    };
-    vec![operator("Source", job.source_parallelism, None), operator(receiver, job.parallelism, Some(exchange))]
-}
-
-/// An operator's first input stays at the left margin, as a rail that runs past its other inputs.
-impl fmt::Display for Explanation {
+impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // The outputs that nothing has read yet.
-        let mut unread = 0;
-        for (index, operator) in self.operators.iter().enumerate() {
-            unread -= operator.inputs.len();
-            let rails = "  ║ ".repeat(unread);
-            unread += 1;
-            if operator.inputs.len() > 1 {
-                writeln!(f, "{rails}  ╠{}═══╝", "═══╩".repeat(operator.inputs.len() - 2))?;
-            }
-            writeln!(f, "{rails}{}({})", operator.kind, operator.detail)?;
-            let kinds = operator.row_kinds.iter().map(|kind| kind.symbol()).collect::<Vec<_>>().join(" ");
-            match self.reader_of(index) {
-                Some((reader, Edge { exchange: Some(label), exchange_number: Some(number), .. })) => {
-                    let subtasks = counted(reader.parallelism.into(), "subtask");
-                    writeln!(f, "{rails}  ╞═ {kinds}  exchange {number}, {label}, to {subtasks}")?;
-                }
-                Some(_) => writeln!(f, "{rails}  │  {kinds}")?,
-                None => {}
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Explanation {
-    fn reader_of(&self, sender: usize) -> Option<(&Explained, &Edge)> {
-        let mut edges = self.operators.iter().flat_map(|reader| reader.inputs.iter().map(move |edge| (reader, edge)));
-        edges.find(|(_, edge)| edge.operator == sender)
+        let mut is_drawn = vec![false; self.operators.len()];
+        let is_read = |index: &usize| self.operators.iter().flat_map(|it| &it.inputs).any(|it| it.operator == *index);
+        (0..self.operators.len()).filter(|it| !is_read(it)).try_for_each(|sink| self.draw(sink, 0, &mut is_drawn, f))
     }
 }

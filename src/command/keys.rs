@@ -86,7 +86,7 @@ struct PlacedKey {
 pub fn keys(name: &str, file: File, query: &KeyQuery) -> Result<KeyReport> {
     let groups = KeyGroups::new(query.parallelism, query.max_parallelism)?;
     let (table, notices) = query.open(name, file, false)?.finish()?;
-    let (selector, all_records) = (key_selector(query.api, &table)?, table.records());
+    let (selector, all_records) = (key_selector(query.api, &table.types)?, table.records());
     let (table, null_notices) = routable(query.api, table.into());
 
     let mut subtasks = vec![0; query.parallelism as usize];

@@ -1,23 +1,27 @@
-//! What the command line's commands compute. Printing is left to the program.
+//! What the command line's commands compute, and the library's users call. Printing is left to the program.
 
 mod advise;
 mod explain;
 mod export;
 mod keys;
+mod loads;
+mod lowering;
 mod race;
+mod route;
 mod run;
 
 pub use advise::{AdviceReport, advise, advise_on_keys};
-pub use explain::{Explanation, explain};
+pub use explain::{Plan, PlannedInput, PlannedOperator};
 pub use export::export;
 pub use keys::{KeyQuery, KeyReport, counting_command, counting_script, keys};
 pub use race::race;
-pub use run::{Run, SinkRow};
+pub use route::{KeyBy, Route};
+pub use run::{Run, SinkRow, Step};
 
 use crate::diagnostic::Result;
+use crate::graph::MAX_PARALLELISM;
 use crate::partition::{Partitioning, Subtask, check_parallelism};
 use crate::scenario::Partitioner;
-use crate::sim::MAX_PARALLELISM;
 
 /// For each sender, the subtasks that it can reach.
 pub fn channels(partitioner: &Partitioner, senders: u32, receivers: u32) -> Result<Vec<Vec<u32>>> {

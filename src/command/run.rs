@@ -1,31 +1,60 @@
 //! Running a scenario from start to end, with nobody watching.
 
 use std::fmt;
-use std::rc::Rc;
 
-use crate::advisor::Study;
-use crate::data::{Row, RowKind};
-use crate::datastream::{Flow, OpenKeys};
+use super::lowering::simulation_of;
+use crate::analysis::{Loads, TaskLoad};
+use crate::data::{Row, RowKind, Value};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{Files, Input};
-use crate::scenario::{Cure, Job, Scenario};
-use crate::sim::{Simulation, Sprint, Step};
-use crate::sql::Plan;
+use crate::graph::{JobGraph, NodeId, Print};
+use crate::input::Files;
+use crate::operator::Change;
+use crate::runtime::{self, Simulation};
+use crate::scenario::Scenario;
 
 /// A row that reached the sink. It displays as Flink's `print` connector writes it.
+///
+/// ```
+/// use skewlab::{NoFiles, RowKind, Run, Scenario, Value};
+///
+/// let row = Run::new(&Scenario::from_sql("SELECT 'a', 1 + 1"), &NoFiles)?.next().unwrap()?;
+/// assert_eq!((row.kind(), row.fields()), (RowKind::Insert, &[Value::text("a"), Value::Int(2)][..]));
+/// assert_eq!(row.to_string(), "+I[a, 2]");
+/// # Ok::<(), skewlab::Diagnostic>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct SinkRow {
-    pub(crate) kind: RowKind,
-    pub(crate) row: Row,
-    /// The sink's subtask, if it has more than one.
-    pub(crate) subtask: Option<u32>,
+    kind: RowKind,
+    row: Row,
+    subtask: u32,
+    is_numbered: bool,
+}
+
+impl SinkRow {
+    pub(crate) fn new(graph: &JobGraph, sink: NodeId, subtask: u32, change: &Change) -> Self {
+        let is_numbered = graph.nodes[sink].print == Print::NumberedRows || graph.vertex_of(sink).parallelism > 1;
+        Self { kind: change.kind, row: change.row.clone(), subtask, is_numbered }
+    }
+
+    pub fn kind(&self) -> RowKind {
+        self.kind
+    }
+
+    pub fn fields(&self) -> &[Value] {
+        &self.row
+    }
+
+    /// The sink's subtask that received it, counted from 0.
+    pub fn subtask(&self) -> u32 {
+        self.subtask
+    }
 }
 
 impl fmt::Display for SinkRow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // This prefix is the one place where Flink counts subtasks from 1.
-        if let Some(subtask) = self.subtask {
-            write!(f, "{}> ", subtask + 1)?;
+        if self.is_numbered {
+            write!(f, "{}> ", self.subtask + 1)?;
         }
         write!(f, "{}[", self.kind)?;
         for (place, value) in self.row.iter().enumerate() {
@@ -36,17 +65,23 @@ impl fmt::Display for SinkRow {
     }
 }
 
+/// One visible thing: a source has read a row, or a subtask has handled one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// A place in [`Loads::tasks`].
+    pub task: usize,
+    pub subtask: u32,
+    /// The input row that set it off, counted from 0 across all tables; absent when the end of the input did.
+    pub input_row: Option<u64>,
+    /// What it wrote to a sink, even to one that prints nothing.
+    pub rows: Vec<SinkRow>,
+}
+
 /// The rows that a scenario's sink receives, computed as they are asked for. An error is the last item.
 ///
 /// ```
-/// use skewlab::{File, Files, Run, Scenario};
-///
-/// struct NoFiles;
-/// impl Files for NoFiles {
-///     fn open(&self, _name: &str, _hash: Option<&str>) -> std::io::Result<Option<File>> {
-///         Ok(None)
-///     }
-/// }
+/// use skewlab::{NoFiles, Run, Scenario};
 ///
 /// let scenario = Scenario::from_sql("SELECT w, COUNT(*) FROM (VALUES ('a'), ('a')) AS t (w) GROUP BY w");
 /// let rows: Vec<String> = Run::new(&scenario, &NoFiles)?.map(|row| Ok(row?.to_string())).collect::<Result<_, _>>()?;
@@ -54,54 +89,21 @@ impl fmt::Display for SinkRow {
 /// # Ok::<(), skewlab::Diagnostic>(())
 /// ```
 pub struct Run {
-    /// Absent once it has drained or failed.
-    simulation: Option<Simulation>,
-    /// Runs in place of the simulation, if the job allows it.
-    sprint: Option<Sprint>,
-    /// How many rows the sprint has given that the simulation has not come to.
-    lead: usize,
-    step: Step,
+    simulation: Simulation,
+    step: runtime::Step,
     /// How many of the step's rows have been handed out.
     taken: usize,
-    is_parallel: bool,
-    discards: bool,
+    sink_rows: u64,
+    /// Whether it has drained or failed.
+    is_over: bool,
     notices: Vec<Diagnostic>,
 }
 
 impl Run {
     /// Plans the job and reads all of its input.
     pub fn new(scenario: &Scenario, files: &dyn Files) -> Result<Self> {
-        let (job, notices, is_parallel, discards) = match &scenario.job {
-            Job::Partition(job) => {
-                let mut keys = OpenKeys::new(job, scenario.seed, files)?;
-                let notices = keys.notices()?;
-                let flow = Flow::new(job, scenario.seed, keys.finish()?.into())?;
-                (flow.job, [notices, flow.notices].concat(), job.parallelism > 1, false)
-            }
-            Job::Skew(job) => {
-                let study =
-                    Study::new(job, scenario.seed, OpenKeys::new(&job.flow, scenario.seed, files)?.finish()?.into())?;
-                (study.build(Cure::None, false)?.job, study.notices().to_vec(), job.flow.parallelism > 1, false)
-            }
-            Job::Lab(_) => return Err(crate::lab::not_a_flink_job()),
-            Job::Sql(job) => {
-                let plan = Plan::new(job)?;
-                let (input, notices) = Input::read(&plan.scans, &job.interleave, files)?;
-                let job = Rc::new(plan.job(&Rc::new(input), scenario.seed));
-                (job, [plan.notices.clone(), notices].concat(), plan.sink_is_parallel(), plan.sink.discards)
-            }
-        };
-        let order = if let Job::Sql(job) = &scenario.job { &job.order[..] } else { &[] };
-        Ok(Self {
-            sprint: Sprint::new(&job).filter(|_| order.is_empty()),
-            lead: 0,
-            simulation: Some(Simulation::steered(job, order)),
-            step: Step::default(),
-            taken: 0,
-            is_parallel,
-            discards,
-            notices,
-        })
+        let (simulation, notices) = simulation_of(scenario, files)?;
+        Ok(Self { simulation, step: runtime::Step::default(), taken: 0, sink_rows: 0, is_over: false, notices })
     }
 
     /// What the user should know about how the script and its input were read. After the last row, it also has
@@ -110,25 +112,70 @@ impl Run {
         &self.notices
     }
 
-    /// Puts the next rows in the step's output. Gives false at the end.
-    fn advance(&mut self) -> Result<bool> {
-        self.taken = 0;
-        self.step.output.clear();
-        if let Some(sprint) = &mut self.sprint {
-            match sprint.advance(&mut self.step.output) {
-                Ok(moved) => {
-                    self.lead += self.step.output.len();
-                    return Ok(moved);
-                }
-                // Only steps tell which rows reach the sink before a failure, so the job starts again.
-                Err(_) => self.sprint = None,
-            }
+    /// Takes one step, and gives `None` once the job has drained. The iterator goes on with the next step's rows.
+    ///
+    /// ```
+    /// use skewlab::{NoFiles, Run, Scenario};
+    ///
+    /// let scenario = Scenario::from_sql("SELECT w, COUNT(*) FROM (VALUES ('a'), ('a')) AS t (w) GROUP BY w");
+    /// let (mut run, mut steps) = (Run::new(&scenario, &NoFiles)?, Vec::new());
+    /// while let Some(step) = run.step()? {
+    ///     steps.push((step.task, step.rows.len()));
+    /// }
+    /// // The source reads, the aggregate inserts, the source reads, the aggregate updates.
+    /// assert_eq!(steps, [(0, 0), (1, 1), (0, 0), (1, 2)]);
+    /// # Ok::<(), skewlab::Diagnostic>(())
+    /// ```
+    pub fn step(&mut self) -> Result<Option<Step>> {
+        if !self.advance()? {
+            return Ok(None);
         }
-        let Some(simulation) = &mut self.simulation else { return Ok(false) };
-        let moved = simulation.step(&mut self.step)?;
-        self.taken = self.lead.min(self.step.output.len());
-        self.lead -= self.taken;
-        Ok(moved)
+        self.taken = self.step.output.len();
+        let (task, rows) = (self.simulation.task(self.step.task), (0..self.taken).map(|nth| self.row(nth)).collect());
+        Ok(Some(Step { task: task.vertex, subtask: task.subtask.0, input_row: self.step.origin, rows }))
+    }
+
+    /// Counts the rows of every key from here on, for [`Run::loads`]. That takes some time and memory.
+    pub fn counting_keys(mut self) -> Self {
+        self.simulation.count_keys();
+        self
+    }
+
+    /// What each subtask has received so far, and holds.
+    ///
+    /// ```
+    /// use skewlab::{NoFiles, Run, Scenario};
+    ///
+    /// let script = "SET 'parallelism.default' = '2';
+    ///     SELECT w, COUNT(*) FROM (VALUES ('hot'), ('hot'), ('hot'), ('cold')) AS t (w) GROUP BY w";
+    /// let mut run = Run::new(&Scenario::from_sql(script), &NoFiles)?.counting_keys();
+    /// while run.step()?.is_some() {}
+    /// let aggregate = &run.loads().tasks[1];
+    /// assert_eq!(aggregate.records_in.iter().sum::<u64>(), 4);
+    /// assert_eq!(aggregate.heaviest_keys[0].records, 3);
+    /// # Ok::<(), skewlab::Diagnostic>(())
+    /// ```
+    pub fn loads(&self) -> Loads {
+        let vertices = 0..self.simulation.job().graph.vertices.len();
+        Loads { sink_rows: self.sink_rows, tasks: vertices.map(|it| TaskLoad::of(&self.simulation, it)).collect() }
+    }
+
+    #[inline]
+    fn advance(&mut self) -> Result<bool> {
+        let moved = if self.is_over { return Ok(false) } else { self.simulation.step(&mut self.step) };
+        self.taken = 0;
+        if !matches!(moved, Ok(true)) {
+            self.is_over = true;
+            self.step.output.clear();
+            self.notices.extend(self.simulation.order_notices().into_iter().filter(|_| moved.is_ok()));
+        }
+        self.sink_rows += self.step.output.len() as u64;
+        moved
+    }
+
+    fn row(&self, nth: usize) -> SinkRow {
+        let (sink, change) = &self.step.output[nth];
+        SinkRow::new(&self.simulation.job().graph, *sink, self.simulation.task(self.step.task).subtask.0, change)
     }
 }
 
@@ -136,18 +183,17 @@ impl Iterator for Run {
     type Item = Result<SinkRow>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.simulation.as_ref()?;
-        while self.discards || self.taken == self.step.output.len() {
-            let moved = self.advance();
-            if moved != Ok(true) {
-                let simulation = self.simulation.take()?;
-                self.notices.extend(simulation.order_notices().into_iter().filter(|_| moved.is_ok()));
-                return moved.err().map(Err);
+        loop {
+            while let Some((sink, _)) = self.step.output.get(self.taken) {
+                self.taken += 1;
+                if self.simulation.job().graph.nodes[*sink].print != Print::Nothing {
+                    return Some(Ok(self.row(self.taken - 1)));
+                }
+            }
+            match self.advance() {
+                Ok(true) => {}
+                over => return over.err().map(Err),
             }
         }
-        let change = &self.step.output[self.taken];
-        self.taken += 1;
-        let subtask = self.simulation.as_ref()?.task(self.step.task).subtask.0;
-        Some(Ok(SinkRow { kind: change.kind, row: change.row.clone(), subtask: self.is_parallel.then_some(subtask) }))
     }
 }

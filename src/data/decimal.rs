@@ -10,14 +10,14 @@ use num_bigint::{BigInt, Sign};
 
 /// The number `unscaled / 10^scale`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Decimal {
+pub struct Decimal {
     /// An `i128`, as bytes: its alignment would make every `Value` a third larger.
     unscaled: [u8; 16],
     scale: u8,
 }
 
 impl Decimal {
-    pub const MAX_PRECISION: u8 = 38;
+    pub(crate) const MAX_PRECISION: u8 = 38;
 
     pub fn new(unscaled: i128, scale: u8) -> Self {
         Self { unscaled: unscaled.to_le_bytes(), scale }
@@ -32,7 +32,7 @@ impl Decimal {
     }
 
     /// Reads `-12.5` or `1.25e1`. The outer `None` means that the text is no number, the inner that it overflows.
-    pub fn parse(text: &str, precision: u8, scale: u8) -> Option<Option<Self>> {
+    pub(crate) fn parse(text: &str, precision: u8, scale: u8) -> Option<Option<Self>> {
         let (mantissa, exponent) = match text.split_once(['e', 'E']) {
             Some((mantissa, exponent)) => (mantissa, exponent.parse::<i32>().ok()?),
             None => (text, 0),
@@ -60,7 +60,7 @@ impl Decimal {
     }
 
     /// The same number in another decimal type.
-    pub fn rescale(self, precision: u8, scale: u8) -> Option<Self> {
+    pub(crate) fn rescale(self, precision: u8, scale: u8) -> Option<Self> {
         match scale.checked_sub(self.scale) {
             Some(more) => Self::fit(self.unscaled().checked_mul(10_i128.pow(more.into()))?, precision, scale),
             None => Wide::from(self).narrow(precision, scale),
@@ -68,25 +68,25 @@ impl Decimal {
     }
 
     /// Rounds to so many places after the point, or before it if `places` is negative.
-    pub fn round(self, places: i64, precision: u8, scale: u8) -> Option<Self> {
+    pub(crate) fn round(self, places: i64, precision: u8, scale: u8) -> Option<Self> {
         Wide::from(self).at_scale(places.clamp(-40, 40) as i32).narrow(precision, scale)
     }
 
     /// The digits before the point.
-    pub fn whole_part(self) -> i128 {
+    pub(crate) fn whole_part(self) -> i128 {
         self.unscaled() / 10_i128.pow(self.scale.into())
     }
 
     /// The greatest integer that is not above this number.
-    pub fn floor(self) -> i128 {
+    pub(crate) fn floor(self) -> i128 {
         self.unscaled().div_euclid(10_i128.pow(self.scale.into()))
     }
 
-    pub fn negated(self) -> Self {
+    pub(crate) fn negated(self) -> Self {
         Self::new(-self.unscaled(), self.scale)
     }
 
-    pub fn plus(self, other: Self, precision: u8, scale: u8) -> Option<Self> {
+    pub(crate) fn plus(self, other: Self, precision: u8, scale: u8) -> Option<Self> {
         // A running SUM takes this way for every row.
         if self.scale == scale && other.scale == scale {
             return Self::fit(self.unscaled().checked_add(other.unscaled())?, precision, scale);
@@ -95,13 +95,13 @@ impl Decimal {
         Wide { unscaled: a.unscaled + b.unscaled, scale: a.scale }.narrow(precision, scale)
     }
 
-    pub fn times(self, other: Self, precision: u8, scale: u8) -> Option<Self> {
+    pub(crate) fn times(self, other: Self, precision: u8, scale: u8) -> Option<Self> {
         let (a, b) = (Wide::from(self), Wide::from(other));
         Wide { unscaled: a.unscaled * b.unscaled, scale: a.scale + b.scale }.narrow(precision, scale)
     }
 
     /// Flink rounds a quotient twice: to 38 significant digits, and then to the result's scale.
-    pub fn divided_by(self, divisor: Self, precision: u8, scale: u8) -> Option<Self> {
+    pub(crate) fn divided_by(self, divisor: Self, precision: u8, scale: u8) -> Option<Self> {
         // Enough to leave more than 38 digits after dividing by the largest number there is.
         const EXTRA_DIGITS: i32 = 80;
         let (a, b) = (Wide::from(self), Wide::from(divisor));
@@ -112,7 +112,7 @@ impl Decimal {
     }
 
     /// The remainder, which has the sign of `self`.
-    pub fn remainder(self, divisor: Self, precision: u8, scale: u8) -> Option<Self> {
+    pub(crate) fn remainder(self, divisor: Self, precision: u8, scale: u8) -> Option<Self> {
         if divisor.unscaled() == 0 {
             return None;
         }
@@ -121,7 +121,7 @@ impl Decimal {
     }
 
     /// Compares as numbers, so that 1.0 equals 1.00.
-    pub fn compare(self, other: Self) -> Ordering {
+    pub(crate) fn compare(self, other: Self) -> Ordering {
         if self.scale == other.scale {
             return self.unscaled().cmp(&other.unscaled());
         }
@@ -130,12 +130,12 @@ impl Decimal {
     }
 
     /// The nearest double.
-    pub fn to_f64(self) -> f64 {
+    pub(crate) fn to_f64(self) -> f64 {
         self.to_plain_string().parse().unwrap_or(f64::NAN)
     }
 
     /// Every digit, with no exponent.
-    pub fn to_plain_string(self) -> String {
+    pub(crate) fn to_plain_string(self) -> String {
         let scale = usize::from(self.scale);
         let digits = format!("{:0width$}", self.unscaled().unsigned_abs(), width = scale + 1);
         let (whole, fraction) = digits.split_at(digits.len() - scale);

@@ -18,19 +18,19 @@ pub(crate) struct CivilDate {
 
 impl CivilDate {
     /// The day, if the calendar has it.
-    pub fn new(year: i64, month: i64, day: i64) -> Option<Self> {
+    pub(crate) fn new(year: i64, month: i64, day: i64) -> Option<Self> {
         let exists = (1..=12).contains(&month) && (1..=days_in_month(year, month)).contains(&day);
         exists.then_some(Self { year, month, day })
     }
 
     /// Reads `2024-03-01` or `2024-3-1`.
-    pub fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         let (year, rest) = text.split_once('-')?;
         let (month, day) = rest.split_once('-')?;
         Self::new(number(year, 4..=4)?, number(month, 1..=2)?, number(day, 1..=2)?)
     }
 
-    pub fn from_epoch_days(days: i64) -> Self {
+    pub(crate) fn from_epoch_days(days: i64) -> Self {
         // 400 years have 146,097 days, so this guess is at most one year late.
         let guess = 1970 + ((days + 2) * 400).div_euclid(146_097);
         let year = if new_year(guess) > days { guess - 1 } else { guess };
@@ -42,22 +42,22 @@ impl CivilDate {
         date
     }
 
-    pub fn epoch_days(self) -> i64 {
+    pub(crate) fn epoch_days(self) -> i64 {
         new_year(self.year) + self.day_of_year() - 1
     }
 
     /// Counted from 1.
-    pub fn day_of_year(self) -> i64 {
+    pub(crate) fn day_of_year(self) -> i64 {
         (1..self.month).map(|month| days_in_month(self.year, month)).sum::<i64>() + self.day
     }
 
     /// From 0 for Sunday to 6 for Saturday.
-    pub fn weekday(self) -> i64 {
+    pub(crate) fn weekday(self) -> i64 {
         (self.epoch_days() + 4).rem_euclid(7)
     }
 
     /// The same day of another month, or that month's last day if it is too short.
-    pub fn plus_months(self, months: i64) -> Self {
+    pub(crate) fn plus_months(self, months: i64) -> Self {
         let total = self.year * 12 + self.month - 1 + months;
         let (year, month) = (total.div_euclid(12), total.rem_euclid(12) + 1);
         Self { year, month, day: self.day.min(days_in_month(year, month)) }
@@ -98,22 +98,22 @@ fn number(text: &str, digits: RangeInclusive<usize>) -> Option<i64> {
 
 /// A date and a time of day, to the nanosecond.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Timestamp {
+pub struct Timestamp {
     millis: i64,
     nano_of_milli: u32,
 }
 
 impl Timestamp {
-    pub fn from_millis(millis: i64) -> Self {
+    pub(crate) fn from_millis(millis: i64) -> Self {
         Self::from_parts(millis, 0)
     }
 
-    pub fn from_parts(millis: i64, nano_of_milli: u32) -> Self {
+    pub(crate) fn from_parts(millis: i64, nano_of_milli: u32) -> Self {
         Self { millis, nano_of_milli }
     }
 
     /// A time on the given day, if the clock has it.
-    pub fn on(date: CivilDate, [hour, minute, second]: [i64; 3], nanos: i64) -> Option<Self> {
+    pub(crate) fn on(date: CivilDate, [hour, minute, second]: [i64; 3], nanos: i64) -> Option<Self> {
         let exists = (0..24).contains(&hour) && (0..60).contains(&minute) && (0..60).contains(&second);
         exists.then(|| Self {
             millis: date.epoch_days() * MILLIS_PER_DAY
@@ -124,7 +124,7 @@ impl Timestamp {
     }
 
     /// Reads `2024-03-01 09:00:02`, with up to nine digits of a fraction.
-    pub fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         let (date, time) = text.split_once(' ')?;
         let (clock, fraction) = time.split_once('.').unwrap_or((time, ""));
         let (hour, rest) = clock.split_once(':')?;
@@ -142,30 +142,30 @@ impl Timestamp {
         self.nano_of_milli
     }
 
-    pub fn plus_millis(self, millis: i64) -> Self {
+    pub(crate) fn plus_millis(self, millis: i64) -> Self {
         Self { millis: self.millis.wrapping_add(millis), ..self }
     }
 
-    pub fn epoch_days(self) -> i64 {
+    pub(crate) fn epoch_days(self) -> i64 {
         self.millis.div_euclid(MILLIS_PER_DAY)
     }
 
-    pub fn date(self) -> CivilDate {
+    pub(crate) fn date(self) -> CivilDate {
         CivilDate::from_epoch_days(self.epoch_days())
     }
 
     /// The hour, the minute and the second.
-    pub fn clock(self) -> [i64; 3] {
+    pub(crate) fn clock(self) -> [i64; 3] {
         let seconds = self.millis.rem_euclid(MILLIS_PER_DAY) / 1000;
         [seconds / 3600, seconds / 60 % 60, seconds % 60]
     }
 
-    pub fn nano_of_second(self) -> i64 {
+    pub(crate) fn nano_of_second(self) -> i64 {
         self.millis.rem_euclid(1000) * 1_000_000 + i64::from(self.nano_of_milli)
     }
 
     /// Keeps so many digits of the second's fraction.
-    pub fn truncate(self, precision: u8) -> Self {
+    pub(crate) fn truncate(self, precision: u8) -> Self {
         match u32::from(precision) {
             digits @ 0..=3 => {
                 Self::from_millis(self.millis.wrapping_sub(self.millis.rem_euclid(10_i64.pow(3 - digits))))
@@ -175,7 +175,7 @@ impl Timestamp {
     }
 
     /// As SQL writes it, with at least `precision` digits of the fraction and more if they are not zero.
-    pub fn to_sql(self, precision: u8) -> String {
+    pub(crate) fn to_sql(self, precision: u8) -> String {
         let [hour, minute, second] = self.clock();
         let nanos = format!("{:09}", self.nano_of_second());
         let fraction = &nanos[..nanos.trim_end_matches('0').len().max(precision.into())];

@@ -13,9 +13,10 @@ use super::float::{parse_float, write_float};
 use super::{CivilDate, DataType, Decimal, Timestamp};
 
 /// A SQL value. Equality and order here are those of keys and state, where NULL equals NULL and sorts first; SQL's
-/// own `=` and `<` are in `expr`.
-#[derive(Clone, Debug)]
-pub(crate) enum Value {
+/// own `=` and `<` are not these. It displays as Flink prints it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Value {
     Null,
     Boolean(bool),
     /// Any of the four integer types.
@@ -42,14 +43,17 @@ impl Value {
     }
 
     /// Whether this is TRUE, and so neither FALSE nor NULL.
-    pub fn is_true(&self) -> bool {
+    pub(crate) fn is_true(&self) -> bool {
         matches!(self, Self::Boolean(true))
     }
 
     /// Compares as the code that Flink generates does, with Java's `<` and `==` on floating-point numbers. There 0.0
     /// equals -0.0, and NaN is in no order with anything.
-    pub fn compare_primitives(&self, other: &Self) -> Option<Ordering> {
+    #[inline]
+    pub(crate) fn compare_primitives(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
+            (Self::Int(this), Self::Int(that)) => Some(this.cmp(that)),
+            (Self::Text(this), Self::Text(that)) => Some(this.cmp(that)),
             (Self::Float(this), Self::Float(that)) => this.partial_cmp(that),
             (Self::Double(this), Self::Double(that)) => this.partial_cmp(that),
             _ => Some(self.cmp(other)),
@@ -65,7 +69,7 @@ impl Value {
     }
 
     /// Reads a cell, or gives `None` if it is not of that type. A decimal with too many digits is NULL, as in Flink.
-    pub fn read(text: &str, data_type: DataType) -> Option<Self> {
+    pub(crate) fn read(text: &str, data_type: DataType) -> Option<Self> {
         let trimmed = || text.trim_matches(|character| character <= ' ');
         match data_type {
             DataType::Null => None,
@@ -86,7 +90,7 @@ impl Value {
         }
     }
 
-    /// The cell that [`Value::read`] turns back into this value. NULL has none.
+    /// The cell of a file that is read as this value. NULL has none.
     pub fn to_cell(&self) -> Option<String> {
         match self {
             Self::Null => None,
@@ -143,8 +147,34 @@ fn ordered_bits(double: f64) -> i64 {
     }
 }
 
+/// Rows are made by copying values, so the two usual types are copied in line.
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        fn copy(value: &Value) -> Value {
+            match *value {
+                Value::Null => Value::Null,
+                Value::Boolean(it) => Value::Boolean(it),
+                Value::Int(it) => Value::Int(it),
+                Value::Float(it) => Value::Float(it),
+                Value::Double(it) => Value::Double(it),
+                Value::Decimal(it) => Value::Decimal(it),
+                Value::Text(ref it) => Value::Text(it.clone()),
+                Value::Date(it) => Value::Date(it),
+                Value::Timestamp(it) => Value::Timestamp(it),
+                Value::Uuid(high, low) => Value::Uuid(high, low),
+            }
+        }
+        match self {
+            Self::Text(text) => Self::Text(text.clone()),
+            Self::Int(integer) => Self::Int(*integer),
+            other => copy(other),
+        }
+    }
+}
+
 impl PartialEq for Value {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             // The usual keys need no detour.
@@ -158,8 +188,12 @@ impl PartialEq for Value {
 impl Eq for Value {}
 
 impl Ord for Value {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.key().cmp(&other.key())
+        match (self, other) {
+            (Self::Int(this), Self::Int(that)) => this.cmp(that),
+            _ => self.key().cmp(&other.key()),
+        }
     }
 }
 
@@ -170,9 +204,11 @@ impl PartialOrd for Value {
 }
 
 impl Hash for Value {
+    #[inline(always)]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::Text(text) => text.hash(state),
+            Self::Text(text) => state.write(text.as_bytes()),
+            Self::Int(integer) => state.write_i64(*integer),
             _ => self.key().hash(state),
         }
     }
@@ -185,6 +221,7 @@ impl From<Option<Decimal>> for Value {
     }
 }
 
+#[doc(hidden)]
 impl From<CivilDate> for Value {
     fn from(date: CivilDate) -> Self {
         Self::Date(date.epoch_days() as i32)

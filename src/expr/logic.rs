@@ -4,6 +4,7 @@
 //! the answer. WHERE, CASE and IF take NULL as they take FALSE.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::mem::discriminant;
 
 use super::Expr;
 use super::function::{Function, Outcome, Signature, common_type, takes, takes_many, types};
@@ -108,6 +109,33 @@ fn is_in(values: &[Value], _: DataType) -> Outcome {
     let (sought, list) = (&values[0], &values[1..]);
     let found = !sought.is_null() && list.iter().any(|candidate| compare(sought, candidate) == Some(Equal));
     if !found && values.iter().any(Value::is_null) { Ok(Value::Null) } else { truth(found) }
+}
+
+/// The list of an IN, sorted, so that a row costs no more for its being long.
+#[derive(Debug)]
+pub(super) struct Constants {
+    sorted: Vec<Value>,
+    has_null: bool,
+}
+
+impl Constants {
+    /// `None` unless all are constants, and in one order whatever they are compared with.
+    pub(super) fn of(list: &[Expr]) -> Option<Self> {
+        let all: Vec<_> = list.iter().map(Expr::as_constant).collect::<Option<_>>()?;
+        let mut sorted: Vec<_> = all.iter().filter(|it| !it.is_null()).map(|&it| it.clone()).collect();
+        let is_exact = |value: &Value| matches!(value, Value::Int(_) | Value::Decimal(_));
+        let are_alike = |a: &Value, b: &Value| discriminant(a) == discriminant(b) || (is_exact(a) && is_exact(b));
+        if !sorted.iter().all(|value| are_alike(value, &sorted[0]) && compare(value, value).is_some()) {
+            return None;
+        }
+        sorted.sort_unstable_by(|a, b| compare(a, b).unwrap_or(Equal));
+        Some(Self { has_null: sorted.len() < all.len(), sorted })
+    }
+
+    pub(super) fn contains(&self, sought: &Value) -> Value {
+        let found = self.sorted.binary_search_by(|candidate| compare(candidate, sought).unwrap_or(Less)).is_ok();
+        if sought.is_null() || (self.has_null && !found) { Value::Null } else { Value::Boolean(found) }
+    }
 }
 
 fn check_any(args: &[Expr]) -> Option<Signature> {

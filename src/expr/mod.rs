@@ -18,6 +18,7 @@ mod reason;
 mod temporal;
 mod text;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use crate::data::{DataType, Value};
@@ -77,6 +78,8 @@ struct Call {
     args: Vec<Expr>,
     span: Span,
     nodes: u32,
+    /// For an IN, its list if that can be searched. The planner builds many calls that never see a row.
+    list: OnceCell<Option<Box<logic::Constants>>>,
 }
 
 impl PartialEq for Call {
@@ -133,7 +136,8 @@ impl Expr {
         let constant = args.iter().all(|arg| arg.as_constant().is_some());
         let nullable = args.iter().any(|arg| matches!(arg.node, Node::Nullable(_)));
         let nodes = args.iter().map(Self::nodes).fold(1, u32::saturating_add);
-        let call = Self { node: Node::Call(Rc::new(Call { function, args, span, nodes })), data_type };
+        let call =
+            Self { node: Node::Call(Rc::new(Call { function, args, span, nodes, list: OnceCell::new() })), data_type };
         // A constant that fails is kept as a call: a CASE around it may never reach it.
         match constant.then(|| call.eval(&[])) {
             Some(Ok(value)) => Self::constant(value, data_type, nullable),
@@ -232,6 +236,12 @@ impl Call {
             (Body::Lazy(_), _) => run(&[]),
             (_, [only]) => run(&[only.eval(row)?]),
             (_, [left, right]) => run(&[left.eval(row)?, right.eval(row)?]),
+            (_, [sought, list @ ..])
+                if self.function.name == "IN"
+                    && let Some(list) = self.list.get_or_init(|| logic::Constants::of(list).map(Box::new)) =>
+            {
+                Ok(list.contains(&sought.eval(row)?))
+            }
             (_, args) => run(&args.iter().map(|arg| arg.eval(row)).collect::<Result<Vec<_>>>()?),
         }
     }

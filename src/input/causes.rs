@@ -73,6 +73,8 @@ causes! {
         TurnOfNoTable { table: String },
         #[error("{records} records have a NULL key and are counted apart, because a DataStream keyBy fails on one")]
         NullKeys { records: u64 },
+        #[error("{simulated} of the {records} records are simulated; skewlab keys places all of them")]
+        Sampled { simulated: u64, records: u64 },
         #[error("no key column was chosen, so the first is used: {column}")]
         FirstColumnUsed { column: String },
         #[error("the file lists each key once, so {column} is read as its count; naming the key (--column) turns that off")]

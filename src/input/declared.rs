@@ -36,7 +36,7 @@ impl Declared<'_> {
     fn csv(&self, head: &Head<'_>) -> Shape {
         let names: Vec<_> = self.fields.iter().map(|field| field.name.as_str()).collect();
         let (dialect, found) = (Dialect::Separated(self.separated()), head.shape(&names, Some(self.separated())));
-        let rows = head.trial(dialect);
+        let rows = head.candidate(dialect);
         let first = rows.full_rows().next().map(|(_, row)| row);
         let skip_lines = if self.format.skip_errors { 0 } else { head.skipped() };
         let as_declared = Shape { dialect, skip_lines, header: Header::Absent, names: self.names() };

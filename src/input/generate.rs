@@ -5,10 +5,10 @@ use rand::distr::weighted::WeightedIndex;
 use rand_pcg::Pcg32;
 
 use super::keys::{KeyCounter, KeyTable};
-use super::{File, InputError, KeyFile, KeyReader, read_cell};
-use crate::data::DataType;
+use super::{InputError, read_cell};
+use crate::data::{DataType, Row};
 use crate::diagnostic::{Cause, Place, Result};
-use crate::scenario::{Distribution, KeyColumn, Sample};
+use crate::scenario::{Distribution, Sample};
 
 const MAX_KEYS: u32 = 1_000_000;
 const MAX_RECORDS: u32 = 1_000_000;
@@ -32,7 +32,7 @@ impl KeyTable {
                 Some(key) => key,
                 None => {
                     let value = read_cell(&spell(number, data_type), data_type);
-                    counter.intern([value.map_err(|cause| cause.at(Place::Setting("key".into())))?].into())
+                    counter.intern(Row::One([value.map_err(|cause| cause.at(Place::Setting("key".into())))?]))
                 }
             };
             known[number as usize] = Some(key);
@@ -43,18 +43,18 @@ impl KeyTable {
 
     /// Counts derived from the US Bureau of Transportation Statistics' flight records, by way of the nycflights13 data
     /// set (CC0): the 336,776 flights that left New York in 2013.
-    pub(crate) fn sample(sample: Sample, data_type: &str) -> Result<Self> {
-        let (name, column, text) = match sample {
-            Sample::FlightsPerCarrier => {
-                ("flights-per-carrier.csv", "carrier", include_str!("samples/flights-per-carrier.csv"))
-            }
-            Sample::FlightsPerAirport => {
-                ("flights-per-airport.csv", "dest", include_str!("samples/flights-per-airport.csv"))
-            }
+    pub(crate) fn sample(sample: Sample, data_type: DataType) -> Result<Self> {
+        let text = match sample {
+            Sample::FlightsPerCarrier => include_str!("samples/flights-per-carrier.csv"),
+            Sample::FlightsPerAirport => include_str!("samples/flights-per-airport.csv"),
         };
-        let key = [KeyColumn { name: column.into(), data_type: data_type.into() }];
-        let spec = KeyFile { name, key: &key, count_column: Some("flights"), null_literal: None, keep_order: false };
-        Ok(KeyReader::new(&spec, File::new(text.as_bytes(), text.len() as u64))?.finish()?.0)
+        let mut counter = KeyCounter::new(vec![data_type], false);
+        for (key, flights) in text.lines().skip(1).filter_map(|line| line.split_once(',')) {
+            let value = read_cell(key, data_type).map_err(|cause| cause.at(Place::Setting("key".into())))?;
+            let key = counter.intern(Row::One([value]));
+            counter.count(key, flights.parse().unwrap_or_default());
+        }
+        Ok(counter.finish())
     }
 }
 

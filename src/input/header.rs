@@ -26,7 +26,7 @@ pub(super) enum Header {
 }
 
 /// The first rows of a file, cut in one way.
-pub(super) struct Trial {
+pub(super) struct Candidate {
     pub rows: Vec<Record>,
     /// The commonest number of cells.
     pub width: usize,
@@ -36,7 +36,7 @@ pub(super) struct Trial {
     filled: usize,
 }
 
-impl Trial {
+impl Candidate {
     pub(super) fn new(rows: Vec<Record>) -> Self {
         let widths = || rows.iter().filter(|row| !row.is_blank()).map(Record::width).filter(|width| *width > 1);
         let width = widths().rev().max_by_key(|width| widths().filter(|it| it == width).count()).unwrap_or(1);

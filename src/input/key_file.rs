@@ -134,6 +134,7 @@ impl KeyReader {
 
     /// Reads a slice. Gives how much has been read, or `None` once all has.
     pub(crate) fn read_some(&mut self) -> Result<Option<f32>> {
+        crate::memory::check()?;
         for _ in 0..SLICE {
             if !self.sheet.advance(|_| false)? {
                 return Ok(None);
@@ -153,10 +154,6 @@ impl KeyReader {
     /// What a reader should know about the rows so far.
     pub(crate) fn notices(&self) -> Vec<Diagnostic> {
         self.sheet.all_notices().into_iter().chain(self.padded.clone()).collect()
-    }
-
-    pub(crate) fn bytes(&self) -> u64 {
-        self.counter.bytes()
     }
 
     /// Reads all that is left.

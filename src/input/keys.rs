@@ -1,7 +1,7 @@
 //! A set of keys with how often each occurs, which is all that decides skew under keyBy.
 
 use super::{InputError, read_cell};
-use crate::data::{DataType, ENTRY_BYTES, Map, Row, Value};
+use crate::data::{DataType, Map, Row, Value};
 use crate::diagnostic::{Cause, Place, Result};
 
 /// Counts stay exact in JSON and in a browser up to here.
@@ -22,7 +22,7 @@ impl KeyTable {
         let mut counter = KeyCounter::new(vec![data_type], true);
         for (line, key) in (1..).zip(text.lines()).filter(|(_, key)| !key.is_empty()) {
             let blame = |cause: InputError| cause.at(Place::Line { file: "keys".into(), line, column: None });
-            let key = counter.intern([read_cell(key, data_type).map_err(blame)?].into());
+            let key = counter.intern(Row::One([read_cell(key, data_type).map_err(blame)?]));
             counter.count(key, 1);
         }
         Ok(counter.finish())
@@ -67,12 +67,6 @@ impl KeyCounter {
         let number = entry.index() as u32;
         entry.or_default();
         number
-    }
-
-    /// About how much memory it takes.
-    pub(super) fn bytes(&self) -> u64 {
-        let order = self.order.as_ref().map_or(0, |order| size_of_val(&order[..]));
-        self.counts.len() as u64 * ENTRY_BYTES / 2 + order as u64
     }
 
     pub(super) fn has_room_for(&self, records: u64) -> bool {

@@ -100,10 +100,12 @@ impl Lines {
     }
 
     /// Checks a part of a line. Only the cells that a job uses have to be sound.
+    #[inline]
     pub(super) fn check<'a>(&self, bytes: &'a [u8]) -> std::result::Result<&'a str, InputError> {
-        let encoding = self.encoding.as_deref().unwrap_or(UTF_8);
-        let text = std::str::from_utf8(bytes).ok().filter(|text| encoding == UTF_8 || !text.contains('\u{fffd}'));
-        text.ok_or_else(|| InputError::NotInEncoding { text: excerpt(bytes), encoding: encoding.into() })
+        let encoding = self.encoding.as_deref();
+        let is_sound = |text: &&str| encoding.is_none_or(|it| it == UTF_8 || !text.contains('\u{fffd}'));
+        let unsound = || InputError::NotInEncoding { text: excerpt(bytes), encoding: encoding.unwrap_or(UTF_8).into() };
+        std::str::from_utf8(bytes).ok().filter(is_sound).ok_or_else(unsound)
     }
 
     pub(super) fn fraction_read(&self) -> f32 {

@@ -8,15 +8,28 @@ use super::{Files, InputNotice, PackedRows, Source, TableReader};
 use crate::data::Map;
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 use crate::operator::Change;
-use crate::partition::Subtask;
-use crate::sim::Feed;
+use crate::runtime::SourceSplit;
 
-/// One mention of a table in a query. A table that is joined with itself is scanned twice.
+/// A table that a query reads. It is read once, however often the query names it.
 #[derive(Clone, Debug)]
 pub(crate) struct TableScan {
     pub source: Rc<Source>,
-    /// The source's fields that the query reads.
+    /// The source's fields that the query reads anywhere.
     pub fields: Vec<usize>,
+    pub mentions: u64,
+}
+
+impl TableScan {
+    /// `VALUES` have no name, and are the same only where one view brings them twice.
+    pub(crate) fn reads(&self, source: &Rc<Source>) -> bool {
+        Rc::ptr_eq(&self.source, source) || (!source.name.is_empty() && self.source.name == source.name)
+    }
+
+    /// Where some of the source's fields are in the rows that are read.
+    pub(crate) fn places_of(&self, fields: &[usize]) -> Vec<usize> {
+        let places: Map<_, _> = self.fields.iter().zip(0..).collect();
+        fields.iter().map(|field| places[field]).collect()
+    }
 }
 
 /// Every input row of a job.
@@ -26,7 +39,7 @@ pub(crate) struct Input {
     /// For each scan, the numbers of its rows. A lone scan needs none: its rows are numbered as they come.
     numbers: Option<Vec<Vec<u64>>>,
     /// Tables whose turns are listed are live, as topics are: all stay open until the last row of any.
-    is_live: bool,
+    pub is_live: bool,
 }
 
 impl Input {
@@ -61,18 +74,13 @@ impl Input {
         self.scans.iter().map(|rows| rows.len() as u64).sum()
     }
 
-    /// The memory that the rows take.
-    pub(crate) fn bytes(&self) -> u64 {
-        self.scans.iter().map(PackedRows::bytes).sum()
-    }
-
     /// For each scan, as many of its first rows as `counts` says.
-    pub(crate) async fn first(&self, counts: Vec<usize>) -> Vec<Vec<Change>> {
+    pub(crate) async fn first(&self, counts: Vec<usize>) -> Result<Vec<Vec<Change>>> {
         let mut scans = Vec::new();
         for (rows, count) in self.scans.iter().zip(counts) {
-            scans.push(rows.first(count).await);
+            scans.push(rows.first(count).await?);
         }
-        scans
+        Ok(scans)
     }
 
     /// The number of a scan's nth row.
@@ -94,40 +102,25 @@ impl Input {
         places.find(|&(scan, nth)| nth < self.rows_before(scan, number + 1)).unwrap_or_default()
     }
 
-    /// What the source of one scan reads.
-    pub(crate) fn feed(self: &Rc<Self>, scan: usize, idle_after: Option<u64>) -> Rc<dyn Feed> {
-        Rc::new(ScanFeed { input: self.clone(), scan, idle_after })
+    /// A table is one split, so that one subtask reads it and its rows keep their order.
+    pub(crate) fn split(self: &Rc<Self>, scan: usize) -> Rc<dyn SourceSplit> {
+        Rc::new(WholeTable { input: self.clone(), scan })
     }
 }
 
 #[derive(Debug)]
-struct ScanFeed {
+struct WholeTable {
     input: Rc<Input>,
     scan: usize,
-    idle_after: Option<u64>,
 }
 
-impl Feed for ScanFeed {
-    fn rows(&self) -> u64 {
-        self.input.rows()
+impl SourceSplit for WholeTable {
+    fn number(&self, nth: u64) -> Option<u64> {
+        (nth < self.input.scans[self.scan].len() as u64).then(|| self.input.number_of(self.scan, nth as usize))
     }
 
-    fn row(&self, index: u64) -> Change {
-        self.input.scans[self.scan].get(self.input.rows_before(self.scan, index))
-    }
-
-    /// One subtask reads a table.
-    fn nth_row_of(&self, subtask: Subtask, _: u32, nth: u64) -> u64 {
-        let is_there = subtask.0 == 0 && nth < self.input.scans[self.scan].len() as u64;
-        if is_there { self.input.number_of(self.scan, nth as usize) } else { self.rows() }
-    }
-
-    fn ends_early(&self) -> bool {
-        !self.input.is_live
-    }
-
-    fn idle_after(&self) -> Option<u64> {
-        self.idle_after
+    fn row(&self, nth: u64) -> Change {
+        self.input.scans[self.scan].get(nth as usize)
     }
 }
 
@@ -156,6 +149,7 @@ impl InputReader {
 
     /// Reads a slice. Gives how much has been read, or `None` once all has.
     pub(crate) fn read_some(&mut self) -> Result<Option<f32>> {
+        crate::memory::check()?;
         while let Some(reader) = self.readers.get_mut(self.finished) {
             match reader.read_some()? {
                 Some(part) => return Ok(Some((self.finished as f32 + part) / self.readers.len() as f32)),
@@ -168,11 +162,6 @@ impl InputReader {
     /// How many rows it has read so far.
     pub(crate) fn rows(&self) -> u64 {
         self.readers.iter().map(|reader| reader.rows().len() as u64).sum()
-    }
-
-    /// The memory that those take.
-    pub(crate) fn bytes(&self) -> u64 {
-        self.readers.iter().map(|reader| reader.rows().bytes()).sum()
     }
 
     /// The rows, and what a reader should know about them, each thing once.

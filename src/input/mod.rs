@@ -84,6 +84,16 @@ pub trait Files {
     fn open(&self, name: &str, hash: Option<&str>) -> std::io::Result<Option<File>>;
 }
 
+/// For a job whose rows are all in its script or its scenario.
+#[derive(Clone, Copy, Debug)]
+pub struct NoFiles;
+
+impl Files for NoFiles {
+    fn open(&self, _name: &str, _hash: Option<&str>) -> std::io::Result<Option<File>> {
+        Err(std::io::ErrorKind::NotFound.into())
+    }
+}
+
 /// Opens a file. One that a scenario names by its hash has to be there.
 pub(crate) fn open(files: &dyn Files, name: &str, hash: Option<&str>) -> Result<Option<File>> {
     match files.open(name, hash).map_err(|error| unreadable(name, &error))? {
@@ -106,7 +116,7 @@ pub(crate) fn file_name(path: &str) -> &str {
 }
 
 /// Reads a cell that is not NULL.
-fn read_cell(text: &str, data_type: DataType) -> std::result::Result<Value, InputError> {
+pub(crate) fn read_cell(text: &str, data_type: DataType) -> std::result::Result<Value, InputError> {
     let bad = || InputError::BadCell { text: excerpt(text.as_bytes()), data_type: data_type.to_string() };
     Value::read(text, data_type).ok_or_else(bad)
 }

@@ -5,7 +5,8 @@
 //!
 //! A row is its kind and then its fields, each a tag and its content. Numbers are written seven bits to a byte.
 
-use crate::data::{Decimal, RowKind, Timestamp, Value, build_row};
+use crate::data::{Decimal, Row, RowKind, Timestamp, Value};
+use crate::diagnostic::Result;
 use crate::operator::Change;
 use crate::slices::Pace;
 
@@ -27,8 +28,6 @@ const UUID: u8 = 9;
 #[derive(Debug, Default)]
 pub(crate) struct PackedRows {
     blocks: Vec<Block>,
-    /// The memory of all blocks but the last.
-    full_bytes: u64,
     width: usize,
     /// How many of the last fields only tell rows apart, and are not the query's.
     hidden: usize,
@@ -36,18 +35,12 @@ pub(crate) struct PackedRows {
 }
 
 #[derive(Debug, Default)]
-struct Block {
+pub(super) struct Block {
     bytes: Vec<u8>,
     /// Text is kept apart, so that it need not be checked for being UTF-8 again.
     text: String,
     /// Where each row begins in the two.
-    starts: Vec<(usize, usize)>,
-}
-
-impl Block {
-    fn bytes(&self) -> u64 {
-        (self.bytes.len() + self.text.len() + 8 * self.starts.len()) as u64
-    }
+    starts: Vec<[usize; 2]>,
 }
 
 impl PackedRows {
@@ -59,25 +52,26 @@ impl PackedRows {
         self.rows
     }
 
-    /// The memory that they take.
-    pub(crate) fn bytes(&self) -> u64 {
-        self.full_bytes + self.blocks.last().map_or(0, Block::bytes)
+    pub(super) fn push(&mut self, kind: RowKind, row: &[Value]) {
+        let block = self.begin_row(kind, row.len());
+        row.iter().for_each(|value| block.push(value));
     }
 
-    pub(super) fn push(&mut self, kind: RowKind, row: &[Value]) {
+    /// Gives the block to which so many fields then have to be added.
+    #[inline]
+    pub(super) fn begin_row(&mut self, kind: RowKind, width: usize) -> &mut Block {
         if self.rows.is_multiple_of(BLOCK_ROWS) {
             if let Some(full) = self.blocks.last_mut() {
                 full.bytes.shrink_to_fit();
                 full.text.shrink_to_fit();
-                self.full_bytes += full.bytes();
             }
             self.blocks.push(Block::default());
         }
-        let Block { bytes, text, starts } = &mut self.blocks[self.rows / BLOCK_ROWS];
-        starts.push((bytes.len(), text.len()));
-        bytes.push(kind as u8);
-        row.iter().for_each(|value| pack(value, bytes, text));
-        (self.rows, self.width) = (self.rows + 1, row.len());
+        let block = &mut self.blocks[self.rows / BLOCK_ROWS];
+        block.starts.push([block.bytes.len(), block.text.len()]);
+        block.bytes.push(kind as u8);
+        (self.rows, self.width) = (self.rows + 1, width);
+        block
     }
 
     pub(crate) fn get(&self, index: usize) -> Change {
@@ -92,45 +86,55 @@ impl PackedRows {
     fn unpack(&self, index: usize, width: usize) -> Change {
         let Block { bytes, text, starts } = &self.blocks[index / BLOCK_ROWS];
         let start = starts[index % BLOCK_ROWS];
-        let mut rest = Unpacker { bytes: &bytes[start.0..], text: &text[start.1..] };
-        Change::new(RowKind::ALL[usize::from(rest.byte())], build_row(width, |_| rest.value()))
+        let mut rest = Unpacker { bytes: &bytes[start[0]..], text: &text[start[1]..] };
+        Change::new(RowKind::ALL[usize::from(rest.byte())], Row::build(width, |_| rest.value()))
     }
 
     /// The first rows, whole.
-    pub(crate) async fn first(&self, rows: usize) -> Vec<Change> {
-        let (mut changes, mut pace) = (Vec::with_capacity(rows.min(self.rows)), Pace::default());
+    pub(crate) async fn first(&self, rows: usize) -> Result<Vec<Change>> {
+        let (mut changes, mut pace) = (Vec::new(), Pace::default());
         for index in 0..rows.min(self.rows) {
             changes.push(self.whole(index));
-            pace.after(1).await;
+            pace.after(1).await?;
         }
-        changes
+        Ok(changes)
     }
 }
 
-fn pack(value: &Value, bytes: &mut Vec<u8>, texts: &mut String) {
-    let mut write = |tag: u8, numbers: &[i64]| {
-        bytes.push(tag);
-        numbers.iter().for_each(|number| pack_number(*number, bytes));
-    };
-    match value {
-        Value::Null => write(NULL, &[]),
-        Value::Boolean(boolean) => write(BOOLEAN, &[(*boolean).into()]),
-        Value::Int(integer) => write(INT, &[*integer]),
-        Value::Float(float) => write(FLOAT, &[float.to_bits().into()]),
-        // A round number's zeros are at its low end, where they would not be left out.
-        Value::Double(double) => write(DOUBLE, &[double.to_bits().swap_bytes().cast_signed()]),
-        Value::Decimal(it) => write(DECIMAL, &[(it.unscaled() >> 64) as i64, it.unscaled() as i64, it.scale().into()]),
-        Value::Date(days) => write(DATE, &[(*days).into()]),
-        Value::Timestamp(time) => write(TIMESTAMP, &[time.millis(), time.nano_of_milli().into()]),
-        Value::Uuid(high, low) => write(UUID, &[high.cast_signed(), low.cast_signed()]),
-        Value::Text(text) => {
-            write(TEXT, &[text.len() as i64]);
-            texts.push_str(text);
+impl Block {
+    pub(super) fn push(&mut self, value: &Value) {
+        match value {
+            Value::Null => self.write(NULL, &[]),
+            Value::Boolean(boolean) => self.write(BOOLEAN, &[(*boolean).into()]),
+            Value::Int(integer) => self.write(INT, &[*integer]),
+            Value::Float(float) => self.write(FLOAT, &[float.to_bits().into()]),
+            // A round number's zeros are at its low end, where they would not be left out.
+            Value::Double(double) => self.write(DOUBLE, &[double.to_bits().swap_bytes().cast_signed()]),
+            Value::Decimal(it) => {
+                self.write(DECIMAL, &[(it.unscaled() >> 64) as i64, it.unscaled() as i64, it.scale().into()])
+            }
+            Value::Date(days) => self.write(DATE, &[(*days).into()]),
+            Value::Timestamp(time) => self.write(TIMESTAMP, &[time.millis(), time.nano_of_milli().into()]),
+            Value::Uuid(high, low) => self.write(UUID, &[high.cast_signed(), low.cast_signed()]),
+            Value::Text(text) => self.push_text(text),
         }
+    }
+
+    #[inline]
+    pub(super) fn push_text(&mut self, text: &str) {
+        self.write(TEXT, &[text.len() as i64]);
+        self.text.push_str(text);
+    }
+
+    #[inline]
+    fn write(&mut self, tag: u8, numbers: &[i64]) {
+        self.bytes.push(tag);
+        numbers.iter().for_each(|number| pack_number(*number, &mut self.bytes));
     }
 }
 
 /// The sign moves to the lowest bit, so that small negative numbers are short too.
+#[inline]
 fn pack_number(number: i64, bytes: &mut Vec<u8>) {
     let mut rest = ((number << 1) ^ (number >> 63)).cast_unsigned();
     while rest >= 0x80 {
@@ -215,7 +219,7 @@ mod tests {
         let row = |index: usize| [values[index % values.len()].clone(), Value::Null, Value::Int(index as i64)];
         let mut packed = PackedRows::default();
         (0..2 * BLOCK_ROWS + 1).for_each(|index| packed.push(RowKind::ALL[index % 4], &row(index)));
-        for (index, change) in crate::slices::at_once(packed.first(usize::MAX)).iter().enumerate() {
+        for (index, change) in crate::slices::at_once(packed.first(usize::MAX)).unwrap().iter().enumerate() {
             assert_eq!((change.kind, &change.row[..]), (RowKind::ALL[index % 4], &row(index)[..]));
         }
         assert_eq!(packed.len(), 2 * BLOCK_ROWS + 1);

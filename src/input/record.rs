@@ -205,12 +205,21 @@ impl Separated {
         Ok(())
     }
 
+    /// Looks at eight bytes at a time. Cells are too short for `memchr` to pay.
     fn cut_plain(self, line: &[u8], record: &mut Record) {
+        const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
         record.text.extend_from_slice(line);
+        record.text.extend_from_slice(&[!self.separator; 7]);
         let mut start = 0;
-        for (end, _) in line.iter().enumerate().filter(|(_, byte)| **byte == self.separator) {
-            record.cells.push(Some(start..end));
-            start = end + 1;
+        for (nth, word) in record.text.as_chunks::<8>().0.iter().enumerate() {
+            let differences = u64::from_le_bytes(*word) ^ u64::from_le_bytes([self.separator; 8]);
+            // The high bit of each byte that does not differ.
+            let mut separators = !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+            while separators != 0 {
+                let end = nth * 8 + separators.trailing_zeros() as usize / 8;
+                record.cells.push(Some(start..end));
+                (start, separators) = (end + 1, separators & (separators - 1));
+            }
         }
         record.cells.push(Some(start..line.len()));
     }

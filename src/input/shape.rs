@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::rc::Rc;
 
-use super::header::{Header, Start, Trial, column_names};
+use super::header::{Candidate, Header, Start, column_names};
 use super::json::names_in;
 use super::lines::Lines;
 use super::record::{Cutter, Dialect, Envelope, Record, Separated};
@@ -38,22 +38,22 @@ impl Head<'_> {
     pub(super) fn shape(&self, names: &[&str], usual: Option<Separated>) -> Shape {
         let quote = usual.map_or(Some(b'"'), |usual| usual.quote);
         let quote = self.chosen.quotes.map_or(quote, |quotes| quotes.then_some(quote.unwrap_or(b'"')));
-        let (dialect, trial) = match self.chosen.layout.map(|layout| Dialect::of(layout, quote)) {
+        let (dialect, candidate) = match self.chosen.layout.map(|layout| Dialect::of(layout, quote)) {
             Some(Dialect::Json(envelope)) => return self.json(envelope),
             Some(dialect) => self.attempt(dialect),
             None if self.is_json() => return self.json(Envelope::Row),
             None => self.best(names, usual.map(|usual| usual.separator), quote),
         };
-        self.table(dialect, &trial, self.start(&trial, names))
+        self.table(dialect, &candidate, self.start(&candidate, names))
     }
 
-    pub(super) fn table(&self, dialect: Dialect, trial: &Trial, start: Start) -> Shape {
-        let Some(first) = trial.rows.get(start.row) else {
+    pub(super) fn table(&self, dialect: Dialect, candidate: &Candidate, start: Start) -> Shape {
+        let Some(first) = candidate.rows.get(start.row) else {
             return Shape { dialect, skip_lines: self.skipped(), header: Header::Absent, names: Vec::new() };
         };
         let header = (start.header != Header::Absent).then_some(first);
-        let mut width = if header.is_some() { first.width() } else { trial.width };
-        while width > 1 && !trial.rows[start.row..].iter().any(|row| row.has(width - 1)) && header.is_some() {
+        let mut width = if header.is_some() { first.width() } else { candidate.width };
+        while width > 1 && !candidate.rows[start.row..].iter().any(|row| row.has(width - 1)) && header.is_some() {
             width -= 1;
         }
         let names = match (dialect, header) {
@@ -87,8 +87,8 @@ impl Head<'_> {
         std::iter::from_fn(next).take(most.min(most_of_json)).collect()
     }
 
-    pub(super) fn trial(&self, dialect: Dialect) -> Trial {
-        Trial::new(self.rows(dialect, &[], self.skipped(), TRIED_ROWS))
+    pub(super) fn candidate(&self, dialect: Dialect) -> Candidate {
+        Candidate::new(self.rows(dialect, &[], self.skipped(), TRIED_ROWS))
     }
 
     /// The lines that the user skips, or else the `sep=;` that tells Excel the separator.
@@ -115,27 +115,31 @@ impl Head<'_> {
         let is_comment = |row: &Record| {
             self.chosen.skip_lines.is_none() && ["//", "#", "```"].iter().any(|mark| row.text(0).starts_with(mark))
         };
-        self.trial(Dialect::Lines).rows.into_iter().find(|row| !row.is_blank() && !is_comment(row))
+        self.candidate(Dialect::Lines).rows.into_iter().find(|row| !row.is_blank() && !is_comment(row))
     }
 
     /// Spaces belong to the separator only if every separator in the table has one.
-    fn attempt(&self, dialect: Dialect) -> (Dialect, Trial) {
-        let Dialect::Separated(tight) = dialect else { return (dialect, self.trial(dialect)) };
+    fn attempt(&self, dialect: Dialect) -> (Dialect, Candidate) {
+        let Dialect::Separated(tight) = dialect else { return (dialect, self.candidate(dialect)) };
         let spaced = Dialect::Separated(Separated { skip_spaces: true, ..tight });
-        let trial = self.trial(spaced);
-        let table = || trial.rows.iter().filter(|row| row.width() == trial.width && row.filled() > 1);
+        let candidate = self.candidate(spaced);
+        let table = || candidate.rows.iter().filter(|row| row.width() == candidate.width && row.filled() > 1);
         let is_spaced = table().count() > 1 && table().all(|row| !row.is_tight);
-        if self.chosen.skip_spaces.unwrap_or(is_spaced) { (spaced, trial) } else { (dialect, self.trial(dialect)) }
+        if self.chosen.skip_spaces.unwrap_or(is_spaced) {
+            (spaced, candidate)
+        } else {
+            (dialect, self.candidate(dialect))
+        }
     }
 
-    fn best(&self, names: &[&str], usual: Option<u8>, quote: Option<u8>) -> (Dialect, Trial) {
+    fn best(&self, names: &[&str], usual: Option<u8>, quote: Option<u8>) -> (Dialect, Candidate) {
         let separated = |separator| Dialect::Separated(Separated { separator, quote, skip_spaces: false });
         let mut attempts: Vec<_> =
             usual.into_iter().chain(Dialect::separators()).map(|it| self.attempt(separated(it))).collect();
-        let merit = |(dialect, trial): &(Dialect, Trial)| {
-            let widest_header = trial.rows_naming(names).map(|row| trial.rows[row].width()).max();
-            let is_table = widest_header.map_or_else(|| self.is_table(*dialect, trial), |width| width > 1);
-            (widest_header.is_some(), is_table, trial.agreement().0)
+        let merit = |(dialect, candidate): &(Dialect, Candidate)| {
+            let widest_header = candidate.rows_naming(names).map(|row| candidate.rows[row].width()).max();
+            let is_table = widest_header.map_or_else(|| self.is_table(*dialect, candidate), |width| width > 1);
+            (widest_header.is_some(), is_table, candidate.agreement().0)
         };
         // Of equals, this takes the last.
         let best = (0..attempts.len()).rev().max_by_key(|place| merit(&attempts[*place])).unwrap_or(0);
@@ -143,65 +147,65 @@ impl Head<'_> {
         if is_table && !self.is_counted() { attempts.swap_remove(best) } else { self.one_column(separated(b',')) }
     }
 
-    fn is_table(&self, dialect: Dialect, trial: &Trial) -> bool {
-        let (fitting, all) = trial.agreement();
-        let begins_wide = trial.full_rows().next().is_some_and(|(_, row)| row.width() > 1);
-        let has_header = fitting > 1 && trial.start(false).header == Header::Present;
+    fn is_table(&self, dialect: Dialect, candidate: &Candidate) -> bool {
+        let (fitting, all) = candidate.agreement();
+        let begins_wide = candidate.full_rows().next().is_some_and(|(_, row)| row.width() > 1);
+        let has_header = fitting > 1 && candidate.start(false).header == Header::Present;
         // `Smith, Ann` and `eu|shop-7` are single keys, unless something else speaks for a table.
         let is_prose = dialect.skips_spaces() || dialect.layout() == Some(Layout::Pipe);
         let is_regular = match self.is_named_as_table() {
             true => fitting * 2 > all || begins_wide,
-            false => fitting * 2 > all && !(is_prose && trial.is_all_text()),
+            false => fitting * 2 > all && !(is_prose && candidate.is_all_text()),
         };
-        let is_titled_list = || trial.start_below_title(&[], self.is_named_as_table()).is_some();
-        trial.width > 1 && (has_header || is_regular) && !is_titled_list() && (begins_wide || !self.is_numbers())
+        let is_titled_list = || candidate.start_below_title(&[], self.is_named_as_table()).is_some();
+        candidate.width > 1 && (has_header || is_regular) && !is_titled_list() && (begins_wide || !self.is_numbers())
     }
 
     /// A lone column of numbers with decimal commas would pass for two.
     fn is_numbers(&self) -> bool {
-        self.trial(Dialect::Lines).full_rows().skip(1).all(|(_, row)| Look::of(row.text(0)) == Look::Number)
+        self.candidate(Dialect::Lines).full_rows().skip(1).all(|(_, row)| Look::of(row.text(0)) == Look::Number)
     }
 
     /// `uniq -c` pads its counts with spaces on the left.
     fn is_counted(&self) -> bool {
-        let trial = self.trial(Dialect::CountKey);
+        let candidate = self.candidate(Dialect::CountKey);
         self.text.starts_with(b" ")
-            && trial.full_rows().all(|(_, row)| row.width() == 2 && row.text(1).parse::<u64>().is_ok())
+            && candidate.full_rows().all(|(_, row)| row.width() == 2 && row.text(1).parse::<u64>().is_ok())
     }
 
     /// A CSV file of one column may have quotes around its keys. In a list, a quote is part of its key.
-    fn one_column(&self, csv: Dialect) -> (Dialect, Trial) {
-        let trial = Trial::of_width(self.trial(csv).rows, 1);
-        let first = trial.start_below_title(&[], self.is_named_as_table()).map_or(0, |start| start.row);
+    fn one_column(&self, csv: Dialect) -> (Dialect, Candidate) {
+        let candidate = Candidate::of_width(self.candidate(csv).rows, 1);
+        let first = candidate.start_below_title(&[], self.is_named_as_table()).map_or(0, |start| start.row);
         let is_cell = |row: &Record| row.fits(1) && (row.is_quoted || self.is_named_as_table());
-        let is_csv = trial.full_rows().all(|(place, row)| place < first || is_cell(row));
+        let is_csv = candidate.full_rows().all(|(place, row)| place < first || is_cell(row));
         match () {
             _ if self.is_counted() => self.attempt(Dialect::CountKey),
-            _ if is_csv => (csv, trial),
+            _ if is_csv => (csv, candidate),
             _ => self.attempt(Dialect::Lines),
         }
     }
 
-    fn start(&self, trial: &Trial, names: &[&str]) -> Start {
+    fn start(&self, candidate: &Candidate, names: &[&str]) -> Start {
         let expects_header = self.is_named_as_table();
-        let first = trial.full_rows().next().map_or(0, |(row, _)| row);
+        let first = candidate.full_rows().next().map_or(0, |(row, _)| row);
         // A title may hold a column's name too, but is less full than the header.
-        let named = trial.rows_naming(names).min_by_key(|row| std::cmp::Reverse(trial.rows[*row].filled()));
+        let named = candidate.rows_naming(names).min_by_key(|row| std::cmp::Reverse(candidate.rows[*row].filled()));
         let found = match named.filter(|row| *row == first || self.chosen.skip_lines.is_none()) {
             Some(row) => Start { row, header: Header::Present },
             None if self.chosen.skip_lines.is_some() => {
-                Start { row: first, header: trial.header_at(first, expects_header) }
+                Start { row: first, header: candidate.header_at(first, expects_header) }
             }
-            None if trial.width == 1
-                && let Some(start) = trial.start_below_title(names, expects_header) =>
+            None if candidate.width == 1
+                && let Some(start) = candidate.start_below_title(names, expects_header) =>
             {
                 start
             }
-            None => trial.start(expects_header),
+            None => candidate.start(expects_header),
         };
         match self.chosen.header {
             Some(true) => Start { header: Header::Present, ..found },
-            Some(false) if trial.width == 1 => Start { row: first, header: Header::Absent },
+            Some(false) if candidate.width == 1 => Start { row: first, header: Header::Absent },
             Some(false) => Start { header: Header::Absent, ..found },
             None => found,
         }

@@ -297,6 +297,7 @@ impl Sheet {
     }
 
     /// A cell of the current row. `None` is JSON's null.
+    #[inline]
     pub(super) fn cell(&self, place: usize) -> std::result::Result<Option<&str>, InputError> {
         self.row.get(place).map(|bytes| self.lines.check(bytes)).transpose()
     }

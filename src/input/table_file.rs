@@ -58,16 +58,11 @@ impl TableFile {
     /// Reads a slice. Gives how much has been read, or `None` once all has.
     pub(super) fn read_some(&mut self, rows: &mut PackedRows) -> Result<Option<f32>> {
         let Self { sheet, cells, ignored } = self;
-        let mut row = Vec::new();
         for _ in 0..SLICE {
             if !sheet.advance(|sheet| cells.keeps_blank_row(sheet))? {
                 return Ok(None);
             }
-            let error = sheet.check_row().err().or_else(|| {
-                let error = cells.read(sheet, &mut row);
-                rows.push(sheet.row.kind, &row);
-                error
-            });
+            let error = sheet.check_row().err().or_else(|| cells.read(sheet, rows));
             match error {
                 Some(error) if !cells.format.skip_errors => return Err(error),
                 Some(error) => ignored.get_or_insert_with(|| (error.place().clone(), 0)).1 += 1,
@@ -96,23 +91,30 @@ impl TableFile {
 impl Cells {
     /// To Flink, a row of bare separators is a row like any other.
     fn keeps_blank_row(&self, sheet: &Sheet) -> bool {
-        let reads = || sheet.check_row().is_ok() && self.read(sheet, &mut Vec::new()).is_none();
+        let reads = || sheet.check_row().is_ok() && self.read(sheet, &mut PackedRows::default()).is_none();
         self.format.is_declared && (self.format.skip_errors || reads())
     }
 
-    /// Reads the current row, with NULL for each cell that cannot be read. Gives the first such cell's error.
-    fn read(&self, sheet: &Sheet, row: &mut Vec<Value>) -> Option<Diagnostic> {
-        let mut first_error = None;
-        let cell = |&(place, data_type): &(usize, DataType)| {
-            self.value(sheet, place, data_type).unwrap_or_else(|cause| {
+    /// Adds the current row, with NULL for each cell that cannot be read. Gives the first such cell's error.
+    #[inline]
+    fn read(&self, sheet: &Sheet, rows: &mut PackedRows) -> Option<Diagnostic> {
+        let (row, mut first_error) = (rows.begin_row(sheet.row.kind, self.wanted.len() + self.hidden.len()), None);
+        for &(place, data_type) in &self.wanted {
+            // Text is packed as it stands.
+            if data_type.is_text()
+                && let Ok(Some(text)) = sheet.cell(place)
+                && Some(text) != self.format.null_literal.as_deref()
+            {
+                row.push_text(text);
+                continue;
+            }
+            row.push(&self.value(sheet, place, data_type).unwrap_or_else(|cause| {
                 first_error.get_or_insert_with(|| sheet.blame(cause, Some(place)));
                 Value::Null
-            })
-        };
-        row.clear();
-        row.extend(self.wanted.iter().map(cell));
+            }));
+        }
         let hidden = |(place, data_type)| self.value(sheet, place, data_type).unwrap_or(Value::Null);
-        row.extend(self.hidden.iter().map(|field| field.map_or(Value::Null, hidden)));
+        self.hidden.iter().for_each(|field| row.push(&field.map_or(Value::Null, hidden)));
         first_error
     }
 

@@ -4,7 +4,7 @@
 //! - [`totals`]: why an operation that waits for the end never answers on an endless stream.
 //! - [`reduce`]: what must be true of a function before its work can be split.
 //!
-//! None has channels or a choice of who moves next, so none needs `sim`. Each gives the view of any step on demand.
+//! None has channels or a choice of who moves next, so none needs `runtime`. Each gives the view of any step on demand.
 
 pub(crate) mod reduce;
 pub(crate) mod subscribers;

@@ -40,8 +40,9 @@ pub fn check(source: &Source, asked: Option<&str>) -> Result<Report> {
     let mut beats = Vec::new();
     for (place, beat) in lesson.beats.iter().enumerate() {
         let view = tutor.beat_view(&lesson, place)?;
-        let (_, here) = tutor.cue(&beat.scene, 0)?;
-        let standings = beat.goal.as_ref().map_or(Ok(Vec::new()), |goal| solve(&mut tutor, goal, &view.cue, &here))?;
+        let (_, here) = tutor.playback(&beat.scene, 0)?;
+        let standings =
+            beat.goal.as_ref().map_or(Ok(Vec::new()), |goal| solve(&mut tutor, goal, &view.playback, &here))?;
         let value = asked.as_ref().map(|formula| evaluate(formula, &here, &mut tutor, 0));
         let asked = value.map(|value| value.map_or_else(|error| error.message().into(), |fact| fact.to_string()));
         beats.push(BeatReport {
@@ -54,13 +55,13 @@ pub fn check(source: &Source, asked: Option<&str>) -> Result<Report> {
     Ok(Report { outline: outline(&lesson)?, beats, notes: lesson.notes.clone() })
 }
 
-fn solve(tutor: &mut Tutor, goal: &Goal, cue: &Cue, here: &Situation) -> Result<Vec<Text>> {
-    let opening = tutor.standing(goal, &Situation { step: cue.from, ..here.clone() })?;
+fn solve(tutor: &mut Tutor, goal: &Goal, playback: &Playback, here: &Situation) -> Result<Vec<Text>> {
+    let opening = tutor.standing(goal, &Situation { step: playback.from, ..here.clone() })?;
     let at_rest = tutor.standing(goal, here)?;
     if opening.met || at_rest.met {
         return Err(LessonError::GoalMetAtStart.at(&goal.line));
     }
-    let (_, solved) = tutor.cue(&goal.solution, 0)?;
+    let (_, solved) = tutor.playback(&goal.solution, 0)?;
     let solved = tutor.standing(goal, &solved)?;
     if solved.met { Ok(vec![at_rest.text, solved.text]) } else { Err(LessonError::GoalUnsolved.at(&goal.line)) }
 }
@@ -70,7 +71,7 @@ impl fmt::Display for Report {
         write_text(f, "title", &self.outline.title)?;
         write_text(f, "about", &self.outline.summary)?;
         for ((id, _), BeatReport { view, standings, asked, .. }) in self.outline.beats.iter().zip(&self.beats) {
-            let Cue { from, to, .. } = view.cue;
+            let Playback { from, to, .. } = view.playback;
             writeln!(
                 f,
                 "\n{id}: {}",

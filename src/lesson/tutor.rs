@@ -36,7 +36,7 @@ impl Tutor {
             Question::Outline => Answer::Outline(outline(&lesson)?),
             Question::Beat(beat) if beat >= lesson.beats.len() => return Err(no_such(beat)),
             Question::Beat(beat) => Answer::Beat(Box::new(self.beat_view(&lesson, beat)?)),
-            Question::Solution(beat) => Answer::Solution(self.cue(&goal(beat)?.solution, 0)?.0),
+            Question::Solution(beat) => Answer::Solution(self.playback(&goal(beat)?.solution, 0)?.0),
             Question::Standing(beat, situation) => {
                 let (goal, place) = (goal(beat)?, self.runs.len());
                 self.runs.push(Run::of(&situation.scenario, std::mem::take(shown)));
@@ -62,7 +62,7 @@ impl Tutor {
 
     pub(super) fn beat_view(&mut self, lesson: &Lesson, place: usize) -> Result<BeatView> {
         let beat = &lesson.beats[place];
-        let (cue, here) = self.cue(&beat.scene, 0)?;
+        let (playback, here) = self.playback(&beat.scene, 0)?;
         let before = place.checked_sub(1).map(|place| &lesson.beats[place]);
         let mut goal =
             |goal: &Goal| Ok(GoalView { text: self.fill(&goal.text, &here)?, hint: self.fill(&goal.hint, &here)? });
@@ -74,13 +74,13 @@ impl Tutor {
             choices: self.choices(beat)?,
             revealed: before.map_or(Ok(None), |before| self.reveal(before, &here))?,
             goal,
-            cue,
+            playback,
         })
     }
 
     fn choices(&mut self, beat: &Beat) -> Result<Vec<Text>> {
         let Some(prediction) = &beat.prediction else { return Ok(Vec::new()) };
-        let (_, asked_at) = self.cue(&beat.scene, 0)?;
+        let (_, asked_at) = self.playback(&beat.scene, 0)?;
         prediction.choices.iter().map(|(_, label)| self.fill(label, &asked_at)).collect()
     }
 
@@ -99,7 +99,7 @@ impl Tutor {
     }
 
     /// What a scene shows, and the situation in which it comes to rest.
-    pub(super) fn cue(&mut self, scene: &Scene, depth: u32) -> Result<(Cue, Situation)> {
+    pub(super) fn playback(&mut self, scene: &Scene, depth: u32) -> Result<(Playback, Situation)> {
         let json = |setup: &Option<Setup>| setup.as_ref().map(|it| it.json.clone());
         let (scenario, beside, attempt) = (scene.setup.json.clone(), json(&scene.beside), json(&scene.attempt));
         scene.beside.iter().try_for_each(|it| self.run(&it.json, &it.line).map(drop))?;
@@ -118,7 +118,17 @@ impl Tutor {
         }
         let Scene { speed, accumulators, sink_form, .. } = *scene;
         Ok((
-            Cue { scenario, beside, attempt, from, to: here.step, speed, pick: here.pick, accumulators, sink_form },
+            Playback {
+                scenario,
+                beside,
+                attempt,
+                from,
+                to: here.step,
+                speed,
+                pick: here.pick,
+                accumulators,
+                sink_form,
+            },
             here,
         ))
     }
@@ -194,7 +204,7 @@ impl World for Tutor {
         let mut beats = self.open.iter().flat_map(|(_, lesson)| &lesson.beats);
         let beat =
             beats.find(|beat| beat.id == id).ok_or_else(|| LessonError::NoSuchBeat { id: id.into() }.at(line))?;
-        Ok(self.cue(&beat.scene.clone(), depth)?.1)
+        Ok(self.playback(&beat.scene.clone(), depth)?.1)
     }
 }
 

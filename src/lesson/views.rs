@@ -26,7 +26,7 @@ pub enum Question {
 pub enum Answer {
     Outline(Outline),
     Beat(Box<BeatView>),
-    Solution(Cue),
+    Solution(Playback),
     Standing(Standing),
 }
 
@@ -51,7 +51,7 @@ pub enum BeatKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BeatView {
     pub text: Text,
-    pub cue: Cue,
+    pub playback: Playback,
     /// Absent when every part shows.
     pub show: Option<Vec<String>>,
     pub highlight: Vec<String>,
@@ -70,7 +70,7 @@ pub struct GoalView {
 
 /// What the simulator is to show. Scenarios cross as the text of their files, which the page can read already.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cue {
+pub struct Playback {
     pub scenario: String,
     pub beside: Option<String>,
     /// A scenario that is refused. It is tried once the run is on screen, so that the refusal shows.

@@ -1,28 +1,55 @@
-//! An operator's view of the world: the clocks, its output, and someone to explain itself to.
+//! What travels in a stream, and an operator's view of the world: the clock, its output, and someone to explain itself to.
 
-use super::{Change, Event, Reason, StateField};
+use std::fmt;
+use std::rc::Rc;
+
+use super::aggregate::Accumulators;
+use super::{Event, Reason, StateField};
 use crate::data::{Row, RowKind, Value};
 
-/// What travels in a stream.
+/// What travels from operator to operator. Mirrors `StreamElement`.
 #[derive(Clone, Debug)]
 pub(crate) enum Element {
     Row(Change),
-    Watermark(i64),
-    /// The stream has become idle, or active again.
-    Idle(bool),
+    Signal(Signal),
+    /// Every sender has finished.
+    End,
 }
 
-impl Element {
-    pub(crate) fn into_row(self) -> Option<Change> {
-        if let Self::Row(change) = self { Some(change) } else { None }
+/// What an input says about time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Signal {
+    Watermark(i64),
+    Idle,
+    Active,
+}
+
+/// One entry of a changelog.
+#[derive(Clone, Debug)]
+pub(crate) struct Change {
+    pub kind: RowKind,
+    pub row: Row,
+    /// Between the phases of one aggregate, the accumulators that the row stands for.
+    pub partial: Option<Rc<Accumulators>>,
+    pub serial: Serial,
+}
+
+/// Counts the rows that operators have emitted. Equal rows need not have the same history, and this tells them apart.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Serial(u32);
+
+/// It changes no result, and the search for a bad order would take it for a difference.
+impl fmt::Debug for Serial {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Ok(())
     }
 }
 
-/// One key's state on both sides of an event. Both are absent when nobody watches.
-pub(crate) struct StateChange<'a> {
-    pub key: &'a [Value],
-    pub before: Option<Vec<StateField>>,
-    pub after: Option<Vec<StateField>>,
+impl Change {
+    #[inline]
+    pub(crate) fn new(kind: RowKind, row: Row) -> Self {
+        Self { kind, row, partial: None, serial: Serial::default() }
+    }
 }
 
 /// Serves the operators of one chain, one after another, during a step.
@@ -30,12 +57,14 @@ pub(crate) struct StateChange<'a> {
 pub(crate) struct Context {
     /// Processing time.
     pub now_ms: u64,
-    /// The place in the chain of the operator that is running.
-    pub link: usize,
+    /// The place in the job's graph of the operator that is running.
+    pub node: usize,
     /// The input by which the row reached the head of the chain.
     pub port: usize,
     /// What that operator has emitted.
     pub output: Vec<Element>,
+    /// That of the latest row.
+    pub serial: Serial,
     /// Events are built only for a watched step.
     pub watched: bool,
     pub events: Vec<Event>,
@@ -44,17 +73,34 @@ pub(crate) struct Context {
     /// What the step has cost so far, for the model of time.
     pub work_us: u64,
     pub state_accesses: u64,
-    /// The rows emitted since the last event, in a watched step.
+    /// In a watched step, what the next event will tell of: the row in hand, its key's state, and the rows emitted since.
+    input: Option<Change>,
+    pub(super) before: Option<Vec<StateField>>,
     unreported: Vec<Change>,
 }
 
 impl Context {
+    /// Names the row that the next report is about, or says that there is none.
     #[inline]
-    pub(crate) fn emit(&mut self, change: Change) {
+    pub(crate) fn handle(&mut self, input: Option<&Change>) {
         if self.watched {
-            self.unreported.push(change.clone());
+            self.input = input.cloned();
         }
+    }
+
+    #[inline]
+    pub(crate) fn emit(&mut self, kind: RowKind, row: Row) {
+        self.emit_change(Change::new(kind, row));
+    }
+
+    #[inline]
+    pub(crate) fn emit_change(&mut self, mut change: Change) {
+        self.serial.0 = self.serial.0.wrapping_add(1);
+        change.serial = self.serial;
         self.pass(change);
+        if self.watched {
+            self.note_last_row();
+        }
     }
 
     /// Hands a row on without it counting towards an event.
@@ -64,36 +110,49 @@ impl Context {
     }
 
     /// Replaces one row by another: -U, if anyone needs it, and then +U.
+    #[inline(always)]
     pub(crate) fn emit_update(&mut self, old: Option<Row>, new: Row) {
         if let Some(old) = old {
-            self.emit(Change::new(RowKind::UpdateBefore, old));
+            self.emit(RowKind::UpdateBefore, old);
         }
-        self.emit(Change::new(RowKind::UpdateAfter, new));
+        self.emit(RowKind::UpdateAfter, new);
     }
 
     pub(crate) fn emit_watermark(&mut self, watermark: i64) {
-        self.output.push(Element::Watermark(watermark));
-    }
-
-    /// Describes state, but only if someone is watching.
-    pub(crate) fn look(&self, describe: impl FnOnce() -> Option<Vec<StateField>>) -> Option<Vec<StateField>> {
-        self.watched.then(describe).flatten()
+        self.output.push(Element::Signal(Signal::Watermark(watermark)));
     }
 
     /// Says why the rows emitted since the last report were emitted, or why there were none.
     #[inline]
-    pub(crate) fn report(&mut self, reason: Reason, input: Option<&Change>, state: Option<StateChange<'_>>) {
+    pub(crate) fn report(&mut self, reason: Reason) {
         self.eventful = true;
         if self.watched {
-            self.add_event(reason, input, state);
+            self.add_event(reason, None, None);
+        }
+    }
+
+    /// Reports on a key whose state is now gone, or was never kept. `before` is called only if someone is watching.
+    pub(super) fn report_gone(&mut self, reason: Reason, key: &[Value], before: impl FnOnce() -> Vec<StateField>) {
+        self.eventful = true;
+        if self.watched {
+            let input = self.input.take();
+            self.before = Some(before());
+            self.add_event(reason, Some(key), None);
+            self.input = input;
         }
     }
 
     #[cold]
-    fn add_event(&mut self, reason: Reason, input: Option<&Change>, state: Option<StateChange<'_>>) {
-        let (key, before, after) = state.map_or((None, None, None), |s| (Some(s.key.into()), s.before, s.after));
-        let emitted = std::mem::take(&mut self.unreported);
-        let (link, port) = (self.link, self.port);
-        self.events.push(Event { link, port, reason, input: input.cloned(), key, before, after, emitted });
+    pub(super) fn add_event(&mut self, reason: Reason, key: Option<&[Value]>, after: Option<Vec<StateField>>) {
+        let (input, before, emitted) = (self.input.take(), self.before.take(), std::mem::take(&mut self.unreported));
+        let (node, port, key) = (self.node, self.port, key.map(Row::from));
+        self.events.push(Event { node, port, reason, input, key, before, after, emitted });
+    }
+
+    #[cold]
+    fn note_last_row(&mut self) {
+        if let Some(Element::Row(change)) = self.output.last() {
+            self.unreported.push(change.clone());
+        }
     }
 }

@@ -5,11 +5,9 @@
 //! sort of column: the `*DeduplicateFunction`s for time attributes, and `FastTop1Function` for anything else.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
 use super::mini_batch::{Bundle, BundleFunction};
-use super::state::{Describe, KeptColumns, KeyedState};
-use super::{Change, Context, Element, Operator, Reason, StateBackend, StateField, StateView};
+use super::{Change, Context, Function, KeepsState, KeptColumns, KeyedState, Reason, State, StateBackend, StateField};
 use crate::data::{Row, RowKind, Value};
 use crate::diagnostic::Result;
 use crate::expr::Expr;
@@ -86,142 +84,112 @@ impl Keep {
 }
 
 /// Keeps one row for each key. Keeping the last arrival of an upsert stream is also Flink's `ChangelogNormalize`.
-#[derive(Clone, Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Deduplicate {
-    key: KeySelector,
-    keep: Keep,
-    send_update_before: bool,
+    pub key: KeySelector,
+    pub keep: Keep,
+    pub send_update_before: bool,
     /// In batch mode nothing is sent until the input ends.
-    at_end: bool,
+    pub at_end: bool,
     /// Whether the input is an upsert stream rather than an append-only one.
-    normalizes: bool,
+    pub normalizes: bool,
     /// In an upsert stream, a row that fails this deletes its key's.
-    condition: Option<Rc<Expr>>,
-    backend: StateBackend,
-    /// Each key's row as it was last sent.
-    state: KeyedState<Change, KeptColumns>,
+    pub condition: Option<Expr>,
+    pub backend: StateBackend,
+    pub columns: KeptColumns,
 }
 
-impl Describe<Change> for KeptColumns {
-    fn width(&self) -> usize {
-        self.len()
-    }
-
-    fn describe(&self, kept: &Change) -> Vec<StateField> {
-        self.describe(&kept.row)
-    }
-}
+/// A key's row as it was last sent.
+type Kept = (RowKind, Row);
 
 impl Deduplicate {
-    pub(crate) fn new(
-        key: KeySelector,
-        keep: Keep,
-        names: &[String],
-        send_update_before: bool,
-        ttl_ms: Option<u64>,
-        backend: StateBackend,
-    ) -> Self {
-        let state = KeyedState::new(KeptColumns::new(names, &key.columns), ttl_ms);
-        Self { key, keep, send_update_before, at_end: false, normalizes: false, condition: None, backend, state }
-    }
-
-    pub(crate) fn in_batch_mode(self) -> Self {
-        Self { at_end: true, ..self }
-    }
-
-    pub(crate) fn normalizing(self, condition: Option<Expr>) -> Self {
-        Self { normalizes: true, condition: condition.map(Rc::new), ..self }
-    }
-
-    fn offer(&mut self, key: &[Value], change: &Change, context: &mut Context) -> Result<()> {
+    fn offer(&self, change: &Change, state: &mut KeyedState<Kept>, context: &mut Context) -> Result<()> {
         let is_filtered = match &self.condition {
             Some(condition) if !change.kind.is_retraction() => !condition.eval(&change.row)?.is_true(),
             _ => false,
         };
-        let before = self.state.open(key, context);
-        let kept = self.state.get(key).cloned();
-        let reason = match kept {
+        let key = self.key.key_of(&change.row);
+        let mut entry = state.entry(self, &key, context);
+        let reason = match entry.get() {
             None if is_filtered => Reason::Filtered,
             None if change.kind.is_retraction() => Reason::NothingToRetract,
-            None => self.replace(key, None, change, Reason::FirstForKey, context),
-            Some(kept) if is_filtered || change.kind.is_retraction() => {
-                self.state.remove(key);
-                context.emit(Change::new(RowKind::Delete, kept.row));
-                Reason::Emptied
-            }
-            Some(kept) => match self.judge(&change.row, &kept) {
-                reason @ (Reason::Replaced | Reason::TieReplaced | Reason::Repeated) => {
-                    self.replace(key, Some(kept.row), change, reason, context)
-                }
-                reason => reason,
-            },
+            None => Reason::FirstForKey,
+            Some(_) if is_filtered || change.kind.is_retraction() => Reason::Emptied,
+            Some(kept) => self.judge(&change.row, kept, entry.can_expire()),
         };
-        context.report(reason, Some(change), self.state.close(key, before, context));
+        let old = entry.get().map(|(_, row)| row);
+        match reason {
+            Reason::Emptied => {
+                old.into_iter().for_each(|old| context.emit(RowKind::Delete, old.clone()));
+                entry.clear();
+            }
+            Reason::FirstForKey | Reason::Replaced | Reason::TieReplaced | Reason::Repeated if self.at_end => {
+                entry.put((RowKind::Insert, change.row.clone()));
+                entry.report(Reason::Accumulated, context);
+                return Ok(());
+            }
+            Reason::FirstForKey => {
+                context.emit(RowKind::Insert, change.row.clone());
+                entry.put((RowKind::Insert, change.row.clone()));
+            }
+            Reason::Replaced | Reason::TieReplaced | Reason::Repeated => {
+                context.emit_update(old.filter(|_| self.send_update_before).cloned(), change.row.clone());
+                entry.put((RowKind::UpdateAfter, change.row.clone()));
+            }
+            _ => {}
+        }
+        entry.report(reason, context);
         Ok(())
     }
 
     /// Only the arrival-order function checks whether the new row differs from the old. Its check includes the row
     /// kind, and the heap backend holds the very object that was sent. So once a key has had a +U, no
     /// arriving +I equals it.
-    fn judge(&self, new: &Row, kept: &Change) -> Reason {
-        let is_same = *new == kept.row
-            && (self.normalizes || self.backend == StateBackend::RocksDb || kept.kind == RowKind::Insert);
+    fn judge(&self, new: &Row, (kind, kept): &Kept, can_expire: bool) -> Reason {
+        let kinds_match = self.normalizes || self.backend == StateBackend::RocksDb || *kind == RowKind::Insert;
         match self.keep {
-            Keep::LastArrival if is_same && self.state.can_expire() => Reason::Repeated,
-            Keep::LastArrival if is_same => Reason::Unchanged,
-            _ => self.keep.judge(new, &kept.row),
+            Keep::LastArrival if kinds_match && new == kept && can_expire => Reason::Repeated,
+            Keep::LastArrival if kinds_match && new == kept => Reason::Unchanged,
+            _ => self.keep.judge(new, kept),
         }
-    }
-
-    fn replace(
-        &mut self,
-        key: &[Value],
-        old: Option<Row>,
-        new: &Change,
-        reason: Reason,
-        context: &mut Context,
-    ) -> Reason {
-        let kind = if old.is_some() { RowKind::UpdateAfter } else { RowKind::Insert };
-        self.state.put(key, Change::new(kind, new.row.clone()), context.now_ms);
-        match old {
-            _ if self.at_end => return Reason::Accumulated,
-            None => context.emit(Change::new(RowKind::Insert, new.row.clone())),
-            old => context.emit_update(old.filter(|_| self.send_update_before), new.row.clone()),
-        }
-        reason
     }
 }
 
-impl Operator for Deduplicate {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        self.offer(&self.key.key_of(&change.row), change, context)
+impl KeepsState for Deduplicate {
+    type Value = Kept;
+
+    fn key(&self) -> Option<&KeySelector> {
+        Some(&self.key)
     }
 
-    fn on_end(&mut self, context: &mut Context) -> Result<()> {
-        for (key, kept) in self.state.iter().filter(|_| self.at_end) {
-            context.emit(Change::new(RowKind::Insert, kept.row.clone()));
-            let before = context.look(|| self.state.describe(key));
-            context.report(Reason::Finished, None, self.state.close(key, before, context));
+    fn describe(&self, (_, row): &Kept) -> Vec<StateField> {
+        self.columns.fields(row)
+    }
+}
+
+impl Function for Deduplicate {
+    type Local = ();
+
+    fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        self.offer(&change, &mut state.keyed, context)
+    }
+
+    fn on_end(&self, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        for (key, (_, row)) in state.keyed.alive(context.now_ms).take_while(|_| self.at_end) {
+            context.emit(RowKind::Insert, row.clone());
+            state.keyed.report(self, key, Reason::Finished, context);
         }
         Ok(())
-    }
-
-    fn foresee(&self, elements: &[Element]) {
-        self.state.foresee(&self.key, elements);
-    }
-
-    fn state(&self) -> Option<&dyn StateView> {
-        Some(&self.state)
     }
 }
 
 impl BundleFunction for Deduplicate {
-    fn key(&self) -> &KeySelector {
+    fn bundle_key(&self) -> &KeySelector {
         &self.key
     }
 
-    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) -> Result<()> {
-        for (key, changes) in bundle {
+    fn finish_bundle(&self, bundle: Bundle, state: &mut KeyedState<Kept>, context: &mut Context) -> Result<()> {
+        for (_, changes) in bundle {
             // By event time, Flink still sends every change of a batch.
             let contenders = match self.keep {
                 Keep::FirstArrival => &changes[..1],
@@ -229,13 +197,10 @@ impl BundleFunction for Deduplicate {
                 _ => &changes[..],
             };
             for change in contenders {
-                self.offer(&key, change, context)?;
+                context.handle(Some(change));
+                self.offer(change, state, context)?;
             }
         }
         Ok(())
-    }
-
-    fn keyed_state(&self) -> Option<&dyn StateView> {
-        Some(&self.state)
     }
 }

@@ -1,9 +1,9 @@
 //! Operators that only take time. They stand for the work that a real job does on each record.
 
-use super::{Change, Context, Operator};
+use super::{Change, Context, Function, KeepsState, State};
 use crate::diagnostic::Result;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum Effort {
     /// A fixed time for each row.
     Work { micros: u64 },
@@ -11,15 +11,21 @@ pub(crate) enum Effort {
     DistinctLookups,
 }
 
-impl Operator for Effort {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
+impl KeepsState for Effort {
+    type Value = ();
+}
+
+impl Function for Effort {
+    type Local = ();
+
+    fn on_row(&self, change: Change, _: &mut State<Self>, context: &mut Context) -> Result<()> {
         match self {
             Self::Work { micros } => context.work_us += *micros,
             Self::DistinctLookups => {
                 context.state_accesses += change.partial.as_ref().map_or(1, |partial| partial.distinct_values()) as u64;
             }
         }
-        context.pass(change.clone());
+        context.pass(change);
         Ok(())
     }
 }

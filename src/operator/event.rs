@@ -8,8 +8,8 @@ use crate::data::Row;
 /// One operator's answer to one row, watermark or end of input.
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
-    /// The operator's place in its chain.
-    pub link: usize,
+    /// The operator's place in the job's graph.
+    pub node: usize,
     /// The input that the row came from, for an operator with several.
     pub port: usize,
     pub reason: Reason,
@@ -127,6 +127,12 @@ pub struct StateField {
     pub value: String,
     /// What is kept in order to give that value, where that is more than the value.
     pub parts: Vec<(StatePart, String)>,
+}
+
+impl StateField {
+    pub(super) fn new(name: &str, value: &dyn ToString) -> Self {
+        Self { name: name.into(), value: value.to_string(), parts: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,9 +1,11 @@
-//! Operators: small state machines that turn one changelog into another.
+//! Operators: what turns one changelog into another.
 //!
-//! An operator sees rows, watermarks and the end of its input, one at a time, and answers through a [`Context`]. Each
-//! subtask has its own copy, so state is local by construction: no operator can see another subtask's keys.
+//! An [`Operator`] is plain data in a job's graph, such as "count by this key". It holds nothing that changes. Its logic
+//! is a [`Function`], to which the runtime hands each row together with the subtask's [`State`] and a [`Context`] for the
+//! answer. So state is local by construction, and expiry, snapshots and the inspector are written once, for all.
 
 pub(crate) mod aggregate;
+mod catalogue;
 mod context;
 mod count;
 mod deduplicate;
@@ -24,31 +26,32 @@ mod timers;
 mod top_n;
 mod watermark;
 
-use std::any::Any;
 use std::fmt::Debug;
-use std::rc::Rc;
 
-pub(crate) use context::{Context, Element};
+pub use catalogue::OperatorKind;
+pub(crate) use catalogue::{Operator, with_function};
+pub(crate) use context::{Change, Context, Element, Serial, Signal};
 pub(crate) use count::Count;
 pub(crate) use deduplicate::{Deduplicate, Keep, SortKey};
 pub(crate) use effort::Effort;
 pub(crate) use event::Event;
 pub use event::{Reason, StateField, StatePart};
-pub(crate) use join::{Join, JoinSpec, MiniBatchJoin};
+pub(crate) use join::{Join, MiniBatchJoin};
 pub(crate) use keep_first::KeepFirstByEventTime;
 pub(crate) use key_check::KeyGroupCheck;
-pub(crate) use materialize::{CompactingMaterializer, Materializer, MaterializerSpec};
+pub(crate) use materialize::{CompactingMaterializer, Materializer};
 pub(crate) use mini_batch::MiniBatch;
 pub(crate) use pattern::{LARGE_PAYMENT, SMALL_PAYMENT, SmallThenLarge};
 pub(crate) use sink::Sink;
-pub(crate) use state::{StateBackend, StateView};
-pub(crate) use stateless::{Calc, DropRows, Scan};
-pub(crate) use top_n::{RankStrategy, TopN, TopNSpec};
-pub(crate) use watermark::{BatchClock, EndingScan, FINAL_WATERMARK, MiniBatchAssigner, WatermarkAssigner};
+pub(crate) use state::{KeptColumns, KeyedState, State, StateBackend};
+pub(crate) use stateless::{Calc, DropRows, Scan, SourceKind};
+pub(crate) use timers::TimerService;
+pub(crate) use top_n::{RankStrategy, TopN};
+pub(crate) use watermark::{BatchClock, FINAL_WATERMARK, MiniBatchAssigner, WatermarkAssigner};
 
-use crate::data::{Row, RowKind};
+use crate::data::Value;
 use crate::diagnostic::{Result, causes};
-use crate::partition::{KeyGroups, Subtask};
+use crate::partition::KeySelector;
 
 causes! {
     /// Why an operator fails the job.
@@ -64,70 +67,58 @@ causes! {
     }
 }
 
-/// One entry of a changelog.
-#[derive(Clone, Debug)]
-pub(crate) struct Change {
-    pub kind: RowKind,
-    pub row: Row,
-    /// Between the phases of one aggregate, the accumulators that the row stands for.
-    pub partial: Option<Rc<aggregate::Accumulators>>,
-}
+/// What an operator keeps for each key. Mirrors the `StateDescriptor` by which a Flink function asks for state.
+pub(crate) trait KeepsState {
+    /// `()` for an operator without keyed state.
+    type Value: Clone + Debug;
 
-impl Change {
-    pub(crate) fn new(kind: RowKind, row: Row) -> Self {
-        Self { kind, row, partial: None }
+    /// Present if it has keyed state. For a join, this is the key of its left input.
+    fn key(&self) -> Option<&KeySelector> {
+        None
+    }
+
+    /// Words a value for a reader.
+    fn describe(&self, _value: &Self::Value) -> Vec<StateField> {
+        Vec::new()
+    }
+
+    /// How many rows or distinct values it stands for. Each is an entry of its own in a state backend.
+    fn rows_in(&self, _value: &Self::Value) -> usize {
+        1
     }
 }
 
-/// Mirrors `OneInputStreamOperator`. An operator with two inputs asks [`Context::port`] where a row came from.
-pub(crate) trait Operator: Any + Debug + CloneOperator {
-    /// Learns which key groups its subtask owns, before the first row.
-    fn open(&mut self, _groups: KeyGroups, _subtask: Subtask) {}
+/// An operator's logic. Mirrors `KeyedProcessFunction`; one with two inputs asks [`Context::port`] where a row came from.
+pub(crate) trait Function: KeepsState + Sized + 'static {
+    /// What a subtask remembers apart from keys, such as the rows of a mini-batch.
+    type Local: Clone + Debug + Default;
 
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()>;
+    const SETS_TIMERS: bool = false;
 
-    /// The watermark of one input has risen, whether or not the other input's lets the operator's own follow.
-    fn on_input_watermark(&mut self, _context: &mut Context) -> Result<()> {
+    fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()>;
+
+    /// The watermark has reached a timer that was set for this key.
+    fn on_timer(&self, _time: i64, _key: &[Value], _state: &mut State<Self>, _context: &mut Context) -> Result<()> {
         Ok(())
     }
 
-    /// No row with an event time up to `watermark` is expected any more.
-    fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
+    /// The watermark of one input has risen, whether or not the other input's lets the operator's own follow.
+    fn on_input_watermark(&self, _state: &mut State<Self>, _context: &mut Context) -> Result<()> {
+        Ok(())
+    }
+
+    /// No row with an event time up to `watermark` is expected any more. The timers up to there have fired.
+    fn on_watermark(&self, watermark: i64, _state: &mut State<Self>, context: &mut Context) -> Result<()> {
         context.emit_watermark(watermark);
         Ok(())
     }
 
-    fn on_end(&mut self, _context: &mut Context) -> Result<()> {
+    fn on_end(&self, _state: &mut State<Self>, _context: &mut Context) -> Result<()> {
         Ok(())
     }
 
-    /// Hears which elements come next. That can make it quicker, and changes nothing else.
-    fn foresee(&self, _elements: &[Element]) {}
-
-    /// Its keyed state, if it has any.
-    fn state(&self) -> Option<&dyn StateView> {
-        None
-    }
-
     /// How many rows wait in a mini-batch.
-    fn buffered(&self) -> usize {
+    fn buffered(_local: &Self::Local) -> usize {
         0
-    }
-}
-
-/// Lets a snapshot copy an operator without knowing its type.
-pub(crate) trait CloneOperator {
-    fn clone_operator(&self) -> Box<dyn Operator>;
-}
-
-impl<T: Operator + Clone> CloneOperator for T {
-    fn clone_operator(&self) -> Box<dyn Operator> {
-        Box::new(self.clone())
-    }
-}
-
-impl Clone for Box<dyn Operator> {
-    fn clone(&self) -> Self {
-        (**self).clone_operator()
     }
 }

@@ -1,11 +1,11 @@
 //! The end of a job. It checks NOT NULL columns, as Flink's constraint enforcer does, and hands each row to whoever
 //! runs the simulation.
 
-use super::{Change, Context, Operator, OperatorError, Reason};
+use super::{Change, Context, Function, KeepsState, OperatorError, Reason, State};
 use crate::data::{Value, join_values};
 use crate::diagnostic::{Cause, Result, Span};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Sink {
     /// The place, name and declaration of each column that refuses NULL.
     pub not_null: Vec<(usize, String, Span)>,
@@ -22,11 +22,20 @@ impl Sink {
     }
 }
 
-impl Operator for Sink {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        self.check(&change.row)?;
-        context.emit(change.clone());
-        context.report(Reason::Written, Some(change), None);
+impl KeepsState for Sink {
+    type Value = ();
+}
+
+impl Function for Sink {
+    type Local = ();
+
+    #[inline]
+    fn on_row(&self, change: Change, _: &mut State<Self>, context: &mut Context) -> Result<()> {
+        if !self.not_null.is_empty() {
+            self.check(&change.row)?;
+        }
+        context.emit_change(change);
+        context.report(Reason::Written);
         Ok(())
     }
 }

@@ -1,14 +1,14 @@
-//! Keyed state: one value for each key that a subtask has seen. Mirrors `ValueState` with a `StateTtlConfig`.
+//! The state that the runtime lends to an operator. Mirrors `KeyedStateBackend`, and `ValueState` with a `StateTtlConfig`.
+//!
+//! A value has an address: the fields of its key, and then those of its namespace if it has one, such as a window's end.
+//! The key alone decides the key group, and so the subtask. Flink has a table for each key group, in order to move them
+//! on a rescale. Here a subtask has one table, and a value's key group is worked out when someone asks.
 //!
 //! As in Flink SQL, writing a value renews its time to live and reading does not. An expired value is dropped when its
 //! key is next read; Flink also sweeps in the background, which frees memory and changes no result.
 
-use std::fmt::Debug;
-
-use super::context::StateChange;
-use super::{Context, Element, Reason, StateField};
-use crate::data::{ENTRY_BYTES, Footprint, Row, SharedMap, Value, join_values, wide_row_bytes};
-use crate::partition::KeySelector;
+use super::{Context, Function, KeepsState, Reason, StateField, TimerService};
+use crate::data::{Lookup, Row, SharedMap, Value, join_values};
 
 /// How many of one key's stored rows a reader is shown.
 const SHOWN_ROWS: usize = 12;
@@ -23,151 +23,137 @@ pub(crate) enum StateBackend {
     RocksDb,
 }
 
-/// Words a value of state for a reader.
-pub(crate) trait Describe<T>: Debug + Clone {
-    fn describe(&self, value: &T) -> Vec<StateField>;
-
-    /// How many entries a value takes in a state backend.
-    fn entries(&self, _value: &T) -> usize {
-        1
-    }
-
-    /// How many fields an entry has, if it is a row.
-    fn width(&self) -> usize {
-        0
-    }
-
-    /// About how much memory a value takes here, with its key.
-    fn bytes(&self, value: &T) -> u64 {
-        (ENTRY_BYTES + wide_row_bytes(self.width())) * self.entries(value).max(1) as u64
-    }
-}
-
-/// A reader's window on any keyed state.
-pub(crate) trait StateView {
-    /// The keys whose state is alive at `now_ms`.
-    fn keys(&self, now_ms: u64) -> Box<dyn Iterator<Item = &[Value]> + '_>;
-
-    fn key_count(&self, now_ms: u64) -> usize;
-
-    fn describe(&self, key: &[Value]) -> Option<Vec<StateField>>;
-
-    /// How many keys and distinct values it holds.
-    fn size(&self) -> usize;
-
-    fn footprint(&self) -> Footprint;
+/// All that one subtask remembers for one operator.
+pub(crate) struct State<F: Function> {
+    pub keyed: KeyedState<F::Value>,
+    pub timers: TimerService,
+    pub local: F::Local,
 }
 
 #[derive(Clone, Debug)]
-struct Entry<T> {
+pub(crate) struct KeyedState<T> {
+    values: SharedMap<Stored<T>>,
+    pub ttl_ms: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+struct Stored<T> {
     value: T,
     written_ms: u64,
 }
 
-/// Values of type `T` by key, with the `D` that knows what they mean.
-#[derive(Clone, Debug)]
-pub(crate) struct KeyedState<T, D> {
-    entries: SharedMap<Entry<T>>,
-    ttl_ms: Option<u64>,
-    describer: D,
+/// The state of the key that is being worked on.
+pub(crate) struct Entry<'a, K: KeepsState> {
+    owner: &'a K,
+    state: &'a mut KeyedState<K::Value>,
+    key: &'a [Value],
+    at: Lookup,
+    now_ms: u64,
 }
 
-impl<T: Clone, D: Describe<T>> KeyedState<T, D> {
-    pub(crate) fn new(describer: D, ttl_ms: Option<u64>) -> Self {
-        Self { entries: SharedMap::new(), ttl_ms, describer }
+impl<T: Clone> KeyedState<T> {
+    pub(crate) fn new(ttl_ms: Option<u64>) -> Self {
+        Self { values: SharedMap::new(), ttl_ms }
     }
 
-    pub(crate) fn can_expire(&self) -> bool {
-        self.ttl_ms.is_some()
-    }
-
-    /// Begins work on a key: forgets its value if that has expired, and describes what is left.
-    pub(crate) fn open(&mut self, key: &[Value], context: &mut Context) -> Option<Vec<StateField>> {
+    /// Begins work on a key, and first forgets its value if that has expired.
+    #[inline(always)]
+    pub(crate) fn entry<'a, K>(&'a mut self, owner: &'a K, key: &'a [Value], context: &mut Context) -> Entry<'a, K>
+    where
+        K: KeepsState<Value = T>,
+    {
         context.state_accesses += 1;
-        if self.can_expire() && self.entries.get(key).is_some_and(|entry| !self.is_alive(entry, context.now_ms)) {
-            let before = context.look(|| self.describe(key));
-            self.remove(key);
-            context.report(Reason::Expired, None, Some(StateChange { key, before, after: None }));
+        let mut at = self.values.find(key);
+        if let Some(old) = self.values.get(at).filter(|stored| !self.is_alive(stored, context.now_ms)) {
+            context.report_gone(Reason::Expired, key, || owner.describe(&old.value));
+            self.values.remove(&mut at);
         }
-        context.look(|| self.describe(key))
+        if context.watched {
+            context.before = self.values.get(at).map(|stored| owner.describe(&stored.value));
+        }
+        Entry { owner, state: self, key, at, now_ms: context.now_ms }
     }
 
-    /// Ends work on a key: pairs what [`Self::open`] found with what is there now.
-    pub(crate) fn close<'a>(
-        &self,
-        key: &'a [Value],
-        before: Option<Vec<StateField>>,
-        context: &Context,
-    ) -> Option<StateChange<'a>> {
-        Some(StateChange { key, before, after: context.look(|| self.describe(key)) })
-    }
-
-    /// Fetches the values of these rows' keys into the processor's cache.
-    pub(crate) fn foresee(&self, key: &KeySelector, elements: &[Element]) {
-        let keys = elements.iter().filter_map(|element| match element {
-            Element::Row(change) => Some(key.key_of(&change.row)),
-            _ => None,
-        });
-        self.entries.prefetch(keys, |entry| entry.written_ms);
+    /// Reports on a key whose state stays as it is.
+    #[inline]
+    pub(crate) fn report(&self, owner: &impl KeepsState<Value = T>, key: &[Value], why: Reason, context: &mut Context) {
+        context.eventful = true;
+        if context.watched {
+            context.before = self.get(key).map(|value| owner.describe(value));
+            context.add_event(why, Some(key), context.before.clone());
+        }
     }
 
     pub(crate) fn get(&self, key: &[Value]) -> Option<&T> {
-        self.entries.get(key).map(|entry| &entry.value)
+        self.values.get(self.values.find(key)).map(|stored| &stored.value)
     }
 
-    /// The key's value, to be changed without renewing its time to live.
     pub(crate) fn get_mut(&mut self, key: &[Value]) -> Option<&mut T> {
-        self.entries.get_mut(key).map(|entry| &mut entry.value)
+        self.values.get_mut(self.values.find(key)).map(|stored| &mut stored.value)
     }
 
-    /// The key's value, to be written, and whether it had to be created.
-    pub(crate) fn write(&mut self, key: &[Value], now_ms: u64, create: impl FnOnce() -> T) -> (&mut T, bool) {
-        let (entry, is_new) = self.entries.get_or_insert(key, || Entry { value: create(), written_ms: now_ms });
-        entry.written_ms = now_ms;
-        (&mut entry.value, is_new)
+    /// The values that have not expired by then.
+    pub(crate) fn alive(&self, now_ms: u64) -> impl Iterator<Item = (&[Value], &T)> {
+        let alive = self.values.iter().filter(move |(_, stored)| self.is_alive(stored, now_ms));
+        alive.map(|(key, stored)| (key, &stored.value))
     }
 
-    pub(crate) fn put(&mut self, key: &[Value], value: T, now_ms: u64) {
-        self.entries.insert(key, Entry { value, written_ms: now_ms });
+    pub(crate) fn count_alive(&self, now_ms: u64) -> usize {
+        if self.ttl_ms.is_some() { self.alive(now_ms).count() } else { self.values.len() }
     }
 
-    pub(crate) fn remove(&mut self, key: &[Value]) {
-        self.entries.remove(key);
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&[Value], &T)> {
-        self.entries.iter().map(|(key, entry)| (key, &entry.value))
-    }
-
-    fn is_alive(&self, entry: &Entry<T>, now_ms: u64) -> bool {
-        self.ttl_ms.is_none_or(|ttl| now_ms < entry.written_ms.saturating_add(ttl))
+    #[inline]
+    fn is_alive(&self, stored: &Stored<T>, now_ms: u64) -> bool {
+        self.ttl_ms.is_none_or(|ttl| now_ms < stored.written_ms.saturating_add(ttl))
     }
 }
 
-impl<T: Clone, D: Describe<T>> StateView for KeyedState<T, D> {
-    fn keys(&self, now_ms: u64) -> Box<dyn Iterator<Item = &[Value]> + '_> {
-        Box::new(self.entries.iter().filter(move |(_, entry)| self.is_alive(entry, now_ms)).map(|(key, _)| key))
+impl<K: KeepsState> Entry<'_, K> {
+    #[inline]
+    pub(crate) fn get(&self) -> Option<&K::Value> {
+        self.state.values.get(self.at).map(|stored| &stored.value)
     }
 
-    fn key_count(&self, now_ms: u64) -> usize {
-        if self.can_expire() { self.keys(now_ms).count() } else { self.entries.len() }
+    /// The value, to be changed without renewing its time to live.
+    pub(crate) fn get_mut(&mut self) -> Option<&mut K::Value> {
+        self.state.values.get_mut(self.at).map(|stored| &mut stored.value)
     }
 
-    fn describe(&self, key: &[Value]) -> Option<Vec<StateField>> {
-        self.get(key).map(|value| self.describer.describe(value))
+    /// The value, to be written. It is created if there is none.
+    #[inline]
+    pub(crate) fn write(&mut self, create: impl FnOnce() -> K::Value) -> &mut K::Value {
+        let stored =
+            self.state.values.get_or_insert(&mut self.at, self.key, || Stored { value: create(), written_ms: 0 });
+        stored.written_ms = self.now_ms;
+        &mut stored.value
     }
 
-    fn size(&self) -> usize {
-        self.iter().map(|(_, value)| self.describer.entries(value)).sum()
+    pub(crate) fn put(&mut self, value: K::Value) {
+        let mut new = Some(value);
+        let stored = self.write(|| new.take().expect("it is created once at most"));
+        new.into_iter().for_each(|new| *stored = new);
     }
 
-    fn footprint(&self) -> Footprint {
-        self.entries.footprint(|entry| self.describer.bytes(&entry.value))
+    pub(crate) fn clear(&mut self) {
+        self.state.values.remove(&mut self.at);
+    }
+
+    pub(crate) fn can_expire(&self) -> bool {
+        self.state.ttl_ms.is_some()
+    }
+
+    /// Ends work on the key, and says why the rows emitted since it began were emitted.
+    #[inline]
+    pub(crate) fn report(self, reason: Reason, context: &mut Context) {
+        context.eventful = true;
+        if context.watched {
+            context.add_event(reason, Some(self.key), self.get().map(|value| self.owner.describe(value)));
+        }
     }
 }
 
 /// The columns of a kept row that are worth showing: those that are not its key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct KeptColumns(Vec<(usize, String)>);
 
 impl KeptColumns {
@@ -175,44 +161,26 @@ impl KeptColumns {
         Self(names.iter().cloned().enumerate().filter(|(column, _)| !key.contains(column)).collect())
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
+    /// A field for each column.
+    pub(super) fn fields(&self, row: &[Value]) -> Vec<StateField> {
+        self.0.iter().map(|(column, name)| StateField::new(name, &row[*column])).collect()
     }
 
     /// `1, Köln`, or the key's values if the row has nothing else.
-    pub(crate) fn in_one_line(&self, row: &[Value]) -> String {
+    pub(super) fn in_one_line(&self, row: &[Value]) -> String {
         let cells: Vec<_> = self.0.iter().map(|(column, _)| row[*column].clone()).collect();
         join_values(if cells.is_empty() { row } else { &cells })
     }
 
     /// A field for each of `count` rows, named by its place.
-    pub(crate) fn numbered<'a>(&self, rows: impl Iterator<Item = &'a Row>, count: usize) -> Vec<StateField> {
-        let field = |(row, place): (&Row, usize)| StateField {
-            name: format!("#{place}"),
-            value: self.in_one_line(row),
-            parts: Vec::new(),
-        };
+    pub(super) fn numbered<'a>(&self, rows: impl Iterator<Item = &'a Row>, count: usize) -> Vec<StateField> {
+        let field = |(row, place): (&Row, usize)| StateField::new(&format!("#{place}"), &self.in_one_line(row));
         abridge_rows(rows.zip(1..).map(field), count)
     }
 }
 
 /// The first few of `count` stored rows, and then how many more there are.
-pub(crate) fn abridge_rows(rows: impl Iterator<Item = StateField>, count: usize) -> Vec<StateField> {
-    let more = || StateField { name: "…".into(), value: format!("+{}", count - SHOWN_ROWS), parts: Vec::new() };
+pub(super) fn abridge_rows(rows: impl Iterator<Item = StateField>, count: usize) -> Vec<StateField> {
+    let more = || StateField::new("…", &format!("+{}", count - SHOWN_ROWS));
     rows.take(SHOWN_ROWS).chain((count > SHOWN_ROWS).then(more)).collect()
-}
-
-impl Describe<Row> for KeptColumns {
-    fn width(&self) -> usize {
-        self.len()
-    }
-
-    fn describe(&self, row: &Row) -> Vec<StateField> {
-        let field = |(column, name): &(usize, String)| StateField {
-            name: name.clone(),
-            value: row[*column].to_string(),
-            parts: Vec::new(),
-        };
-        self.0.iter().map(field).collect()
-    }
 }

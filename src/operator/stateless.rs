@@ -3,65 +3,106 @@
 //! That is safe because their expressions are deterministic: a -U is filtered or reshaped exactly as the row that it
 //! takes back was.
 
-use std::rc::Rc;
-
-use super::{Change, Context, Operator, Reason};
-use crate::data::{Row, Value, build_row};
+use super::{Change, Context, FINAL_WATERMARK, Function, KeepsState, Reason, State};
+use crate::data::{Row, Value};
 use crate::diagnostic::Result;
 use crate::expr::Expr;
+use crate::memory;
 
 /// The head of a source's chain.
-#[derive(Clone, Debug)]
-pub(crate) struct Scan;
+#[derive(Debug, PartialEq)]
+pub(crate) struct Scan {
+    /// Which of the job's sources it reads.
+    pub source: usize,
+    pub kind: SourceKind,
+    /// Whether it sends the final watermark when it ends, so that other inputs are no longer held back by this one.
+    pub ends_time: bool,
+}
 
-impl Operator for Scan {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        context.emit(change.clone());
-        context.report(Reason::Read, Some(change), None);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SourceKind {
+    Table,
+    Values,
+    DataStream,
+}
+
+impl KeepsState for Scan {
+    type Value = ();
+}
+
+impl Function for Scan {
+    type Local = ();
+
+    #[inline]
+    fn on_row(&self, change: Change, _: &mut State<Self>, context: &mut Context) -> Result<()> {
+        context.emit_change(change);
+        context.report(Reason::Read);
+        Ok(())
+    }
+
+    fn on_end(&self, _: &mut State<Self>, context: &mut Context) -> Result<()> {
+        if self.ends_time {
+            context.emit_watermark(FINAL_WATERMARK);
+        }
         Ok(())
     }
 }
 
 /// Filters rows and computes columns. With one shape it is Flink's `Calc`; with several, its `Expand`.
-#[derive(Clone, Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Calc {
-    pub filter: Option<Rc<Expr>>,
+    pub filter: Option<Expr>,
     /// One output row for each.
-    pub shapes: Rc<[Vec<Expr>]>,
+    pub shapes: Vec<Vec<Expr>>,
 }
 
-impl Operator for Calc {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
+impl KeepsState for Calc {
+    type Value = ();
+}
+
+impl Function for Calc {
+    type Local = ();
+
+    #[inline]
+    fn on_row(&self, change: Change, _: &mut State<Self>, context: &mut Context) -> Result<()> {
         if let Some(filter) = &self.filter
-            && filter.eval(&change.row)? != Value::Boolean(true)
+            && !filter.eval(&change.row)?.is_true()
         {
-            context.report(Reason::Filtered, Some(change), None);
+            context.report(Reason::Filtered);
             return Ok(());
         }
-        for shape in self.shapes.iter() {
-            context.emit(Change::new(change.kind, compute(shape, &change.row)?));
+        for shape in &self.shapes {
+            context.emit(change.kind, compute(shape, &change.row)?);
         }
-        context.report(Reason::Computed, Some(change), None);
+        context.report(Reason::Computed);
         Ok(())
     }
 }
 
-/// A failure is set aside, because only a list of known length is built in place.
+/// Most shapes only pick columns, which cannot fail.
+#[inline]
 fn compute(shape: &[Expr], row: &[Value]) -> Result<Row> {
+    if shape.iter().all(|field| field.as_column().is_some()) {
+        return Ok(Row::build(
+            shape.len(),
+            #[inline(always)]
+            |place| row[shape[place].as_column().unwrap_or_default()].clone(),
+        ));
+    }
+    // A failure is set aside, because only a list of known length is built in place.
     let mut failure = None;
-    let value = |place: usize| match shape[place].as_column() {
-        Some(column) => row[column].clone(),
-        None => shape[place].eval(row).unwrap_or_else(|error| {
+    let value = |place: usize| {
+        memory::check().and_then(|()| shape[place].eval(row)).unwrap_or_else(|error| {
             failure.get_or_insert(error);
             Value::Null
-        }),
+        })
     };
-    let computed = build_row(shape.len(), value);
+    let computed = Row::build(shape.len(), value);
     failure.map_or(Ok(computed), Err)
 }
 
 /// Drops rows by their kind.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum DropRows {
     /// Flink's `DropUpdateBefore`, for a source whose -U nobody needs.
     UpdateBefore,
@@ -69,16 +110,22 @@ pub(crate) enum DropRows {
     Retractions,
 }
 
-impl Operator for DropRows {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
+impl KeepsState for DropRows {
+    type Value = ();
+}
+
+impl Function for DropRows {
+    type Local = ();
+
+    fn on_row(&self, change: Change, _: &mut State<Self>, context: &mut Context) -> Result<()> {
         match self {
             Self::UpdateBefore if change.kind == crate::RowKind::UpdateBefore => {
-                context.report(Reason::OldRowDropped, Some(change), None);
+                context.report(Reason::OldRowDropped);
             }
             Self::Retractions if change.kind.is_retraction() => {
-                context.report(Reason::RetractionSuppressed, Some(change), None);
+                context.report(Reason::RetractionSuppressed);
             }
-            _ => context.pass(change.clone()),
+            _ => context.pass(change),
         }
         Ok(())
     }

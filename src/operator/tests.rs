@@ -3,15 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::diagnostic::Result;
-use crate::{File, Files, Run, Scenario};
-
-struct NoFiles;
-
-impl Files for NoFiles {
-    fn open(&self, _name: &str, _hash: Option<&str>) -> std::io::Result<Option<File>> {
-        Ok(None)
-    }
-}
+use crate::{NoFiles, Run, Scenario};
 
 /// Runs a script on the tables `a` and `b`. Each row is written as `a +I 1 x`, and they are read in the order given.
 fn run(script: &str, rows: &[&str], mut job: Value) -> Result<String> {

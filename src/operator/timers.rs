@@ -1,6 +1,6 @@
 //! Event-time timers. Mirrors `InternalTimerServiceImpl`.
 //!
-//! A timer belongs to a key, and fires when the watermark reaches its time. Timers for the same time fire in no order
+//! A timer belongs to a key and a namespace, as a value of [state](super::state) does, and fires when the watermark reaches its time. Timers for the same time fire in no order
 //! that Flink promises, but in one that follows from how its state backend queues them:
 //!
 //! | backend | queue |
@@ -8,82 +8,84 @@
 //! | heap | one binary heap of all timers |
 //! | RocksDB | each key group's timers sorted by their bytes, and a binary heap of the key groups |
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::hash::Hash;
 
-use super::StateBackend;
 use crate::data::{Map, Row, Value};
 use crate::partition::{KeyGroups, KeySelector, Subtask};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Timers {
-    Heap(Heap<(i64, Row)>),
-    RocksDb(ByKeyGroup),
+pub(crate) struct TimerService {
+    /// The operator's latest watermark.
+    pub watermark: i64,
+    queue: Queue,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct ByKeyGroup {
+enum Queue {
+    Heap(Heap<(i64, Row)>),
+    RocksDb(Box<ByKeyGroup>),
+}
+
+#[derive(Clone, Debug)]
+struct ByKeyGroup {
     key: KeySelector,
     groups: KeyGroups,
     /// Each of the subtask's key groups, by its earliest timer.
     heap: Heap<u32>,
-    timers: BTreeMap<StoredTimer, Row>,
+    timers: BTreeSet<StoredTimer>,
 }
 
-/// What RocksDB sorts timers by: the key group, the time, and the key as it is stored.
-type StoredTimer = (u32, i64, (usize, Vec<u8>));
+/// What RocksDB sorts timers by: the key group, the time, the key as it is stored, and then the namespace.
+type StoredTimer = (u32, i64, (usize, Vec<u8>), Row);
 
-impl Default for Timers {
-    fn default() -> Self {
-        Self::Heap(Heap(Map::default()))
+impl TimerService {
+    pub(crate) fn on_heap() -> Self {
+        Self { watermark: i64::MIN, queue: Queue::Heap(Heap(Map::default())) }
     }
-}
 
-impl Timers {
-    pub(crate) fn new(backend: StateBackend, key: &KeySelector, groups: KeyGroups, subtask: Subtask) -> Self {
-        if backend == StateBackend::Heap {
-            return Self::default();
-        }
+    pub(crate) fn in_rocksdb(key: &KeySelector, groups: KeyGroups, subtask: Subtask) -> Self {
         let heap = Heap(groups.owned_by(subtask).map(|group| (group, NEVER)).collect());
-        Self::RocksDb(ByKeyGroup { key: key.clone(), groups, heap, timers: BTreeMap::new() })
+        let queues = ByKeyGroup { key: key.clone(), groups, heap, timers: BTreeSet::new() };
+        Self { watermark: i64::MIN, queue: Queue::RocksDb(queues.into()) }
     }
 
     /// Setting a timer that is set already changes nothing.
-    pub(crate) fn set(&mut self, time: i64, key: &[Value]) {
-        match self {
-            Self::Heap(heap) => heap.rank((time, key.into()), time.into()),
-            Self::RocksDb(queues) => queues.change(time, key, true),
+    pub(crate) fn set(&mut self, time: i64, address: &[Value]) {
+        match &mut self.queue {
+            Queue::Heap(heap) => heap.rank((time, address.into()), time.into()),
+            Queue::RocksDb(queues) => queues.change(time, address, true),
         }
     }
 
-    pub(crate) fn delete(&mut self, time: i64, key: &[Value]) {
-        match self {
-            Self::Heap(heap) => heap.remove(&(time, key.into())),
-            Self::RocksDb(queues) => queues.change(time, key, false),
+    pub(crate) fn delete(&mut self, time: i64, address: &[Value]) {
+        match &mut self.queue {
+            Queue::Heap(heap) => heap.remove(&(time, address.into())),
+            Queue::RocksDb(queues) => queues.change(time, address, false),
         }
     }
 
-    /// Takes the next timer that is due, and gives its key.
-    pub(crate) fn fire(&mut self, watermark: i64) -> Option<Row> {
-        let (time, key) = match self {
-            Self::Heap(heap) => heap.first()?.clone(),
-            Self::RocksDb(queues) => queues.earliest(*queues.heap.first()?)?,
+    /// Takes the next timer that the watermark has reached.
+    pub(crate) fn take_due(&mut self) -> Option<(i64, Row)> {
+        let (time, address) = match &self.queue {
+            Queue::Heap(heap) => heap.first()?.clone(),
+            Queue::RocksDb(queues) => queues.earliest(*queues.heap.first()?)?,
         };
-        (time <= watermark).then(|| self.delete(time, &key)).map(|()| key)
+        (time <= self.watermark).then(|| self.delete(time, &address)).map(|()| (time, address))
     }
 }
 
 impl ByKeyGroup {
-    fn change(&mut self, time: i64, key: &[Value], is_set: bool) {
-        let group = self.groups.group_of(self.key.hash_code(key)).0;
-        let place = (group, time, self.key.stored_order(key));
-        _ = if is_set { self.timers.insert(place, key.into()) } else { self.timers.remove(&place) };
+    fn change(&mut self, time: i64, address: &[Value], is_set: bool) {
+        let group = self.key.group_of(address, self.groups).0;
+        let timer = (group, time, self.key.stored_order(&address[..self.key.types.len()]), address.into());
+        _ = if is_set { self.timers.insert(timer) } else { self.timers.remove(&timer) };
         self.heap.rank(group, self.earliest(group).map_or(NEVER, |(time, _)| time.into()));
     }
 
     fn earliest(&self, group: u32) -> Option<(i64, Row)> {
-        let ((found, time, _), key) = self.timers.range((group, i64::MIN, (0, Vec::new()))..).next()?;
-        (*found == group).then(|| (*time, key.clone()))
+        let (found, time, _, address) = self.timers.range((group, i64::MIN, (0, Vec::new()), Row::Empty)..).next()?;
+        (*found == group).then(|| (*time, address.clone()))
     }
 }
 
@@ -92,7 +94,7 @@ const NEVER: i128 = i128::MAX;
 
 /// A binary heap whose items can be found again, with the lowest rank on top. Ties stay where they are.
 #[derive(Clone, Debug)]
-pub(crate) struct Heap<T>(Map<T, i128>);
+struct Heap<T>(Map<T, i128>);
 
 impl<T: Hash + Eq> Heap<T> {
     fn first(&self) -> Option<&T> {

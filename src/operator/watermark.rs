@@ -3,9 +3,7 @@
 //! A watermark promises that no earlier event time is still to come. Mini-batching borrows the same marker to mean
 //! "end your batch now", since it already reaches every subtask in step with the rows.
 
-use std::rc::Rc;
-
-use super::{Change, Context, Operator, OperatorError};
+use super::{Change, Context, Function, KeepsState, OperatorError, State};
 use crate::data::{Value, join_values};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
@@ -17,36 +15,36 @@ const WATERMARK_INTERVAL_MS: i64 = 200;
 
 /// Mirrors `WatermarkAssignerOperator`, which sends a watermark right after the row that moved it by more than the
 /// interval. Flink also sends smaller moves on a wall-clock timer; here they wait for the next large one.
-#[derive(Clone, Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct WatermarkAssigner {
-    column: usize,
-    name: String,
-    expression: Rc<Expr>,
-    span: Span,
+    pub column: usize,
+    pub name: String,
+    pub expression: Expr,
+    pub span: Span,
     /// Watermarks that nothing downstream waits for would only crowd the channels.
-    wanted: bool,
-    sent: i64,
+    pub wanted: bool,
 }
 
-impl WatermarkAssigner {
-    pub(crate) fn new(column: usize, name: String, expression: Expr, span: Span, wanted: bool) -> Self {
-        Self { column, name, expression: expression.into(), span, wanted, sent: 0 }
-    }
+impl KeepsState for WatermarkAssigner {
+    type Value = ();
 }
 
-impl Operator for WatermarkAssigner {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
+impl Function for WatermarkAssigner {
+    /// The last watermark that was sent.
+    type Local = i64;
+
+    fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()> {
         if change.row[self.column].is_null() {
             let cause = OperatorError::NullEventTime { column: self.name.clone(), row: join_values(&change.row) };
             return Err(cause.at(self.span));
         }
-        context.pass(change.clone());
-        if self.wanted
-            && let Value::Timestamp(watermark) = self.expression.eval(&change.row)?
-            && watermark.millis() - self.sent > WATERMARK_INTERVAL_MS
+        let watermark = if self.wanted { self.expression.eval(&change.row)? } else { Value::Null };
+        context.pass(change);
+        if let Value::Timestamp(watermark) = watermark
+            && watermark.millis() - state.local > WATERMARK_INTERVAL_MS
         {
-            self.sent = watermark.millis();
-            context.emit_watermark(self.sent);
+            state.local = watermark.millis();
+            context.emit_watermark(state.local);
         }
         Ok(())
     }
@@ -61,12 +59,11 @@ pub(crate) enum BatchClock {
 }
 
 /// Sends one watermark for each interval that passes. Mirrors `ProcTimeMiniBatchAssignerOperator` and its row-time twin.
-#[derive(Clone, Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct MiniBatchAssigner {
     clock: BatchClock,
     interval_ms: i64,
-    /// The last millisecond of the current batch.
-    batch_end: i64,
+    first_batch_end: i64,
 }
 
 impl MiniBatchAssigner {
@@ -75,7 +72,7 @@ impl MiniBatchAssigner {
     pub(crate) fn new(clock: BatchClock, interval_ms: u64, has_other_inputs: bool) -> Self {
         let interval_ms = i64::try_from(interval_ms).unwrap_or(i64::MAX).max(1);
         let is_due = has_other_inputs && clock == BatchClock::ProcessingTime;
-        Self { clock, interval_ms, batch_end: if is_due { -1 } else { interval_ms - 1 } }
+        Self { clock, interval_ms, first_batch_end: if is_due { -1 } else { interval_ms - 1 } }
     }
 
     fn end_of_batch_at(&self, time: i64) -> i64 {
@@ -83,37 +80,31 @@ impl MiniBatchAssigner {
     }
 }
 
-impl Operator for MiniBatchAssigner {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        let now = context.now_ms.cast_signed();
-        if self.clock == BatchClock::ProcessingTime && now > self.batch_end {
-            self.batch_end = self.end_of_batch_at(now);
-            context.emit_watermark(now - now % self.interval_ms);
-        }
-        context.pass(change.clone());
-        Ok(())
-    }
-
-    fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
-        if watermark == FINAL_WATERMARK || (self.clock == BatchClock::EventTime && watermark >= self.batch_end) {
-            self.batch_end = self.end_of_batch_at(watermark.saturating_add(1));
-            context.emit_watermark(watermark);
-        }
-        Ok(())
-    }
+impl KeepsState for MiniBatchAssigner {
+    type Value = ();
 }
 
-/// Sends the final watermark when its source ends, so that other inputs are no longer held back by this one.
-#[derive(Clone, Debug)]
-pub(crate) struct EndingScan;
+impl Function for MiniBatchAssigner {
+    /// The last millisecond of the current batch, once the first has ended.
+    type Local = Option<i64>;
 
-impl Operator for EndingScan {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        super::Scan.on_row(change, context)
+    fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        let now = context.now_ms.cast_signed();
+        if self.clock == BatchClock::ProcessingTime && now > state.local.unwrap_or(self.first_batch_end) {
+            state.local = Some(self.end_of_batch_at(now));
+            context.emit_watermark(now - now % self.interval_ms);
+        }
+        context.pass(change);
+        Ok(())
     }
 
-    fn on_end(&mut self, context: &mut Context) -> Result<()> {
-        context.emit_watermark(FINAL_WATERMARK);
+    fn on_watermark(&self, watermark: i64, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        let ends_batch =
+            self.clock == BatchClock::EventTime && watermark >= state.local.unwrap_or(self.first_batch_end);
+        if ends_batch || watermark == FINAL_WATERMARK {
+            state.local = Some(self.end_of_batch_at(watermark.saturating_add(1)));
+            context.emit_watermark(watermark);
+        }
         Ok(())
     }
 }

@@ -7,7 +7,12 @@
 //! Each part is padded to 8 bytes, and numbers are little-endian. The row's hash code is murmur3 of all of it, so the
 //! same value hashes differently here and in a DataStream job.
 
+use smallvec::SmallVec;
+
 use crate::data::{DataType, Value};
+
+/// Most keys fit, and are hashed without allocating.
+type Bytes = SmallVec<[u8; 64]>;
 
 const WORD: usize = 8;
 const ROW_KIND_BITS: usize = 8;
@@ -31,10 +36,9 @@ pub(crate) fn text_hash_code(text: &str) -> i32 {
     murmur3::murmur3_32_of_slice(&[], hash ^ text.len() as u32).cast_signed()
 }
 
-pub(crate) fn encode(fields: &[Value], types: &[DataType]) -> Vec<u8> {
+pub(crate) fn encode(fields: &[Value], types: &[DataType]) -> Bytes {
     let header = (ROW_KIND_BITS + fields.len()).div_ceil(64) * WORD;
-    let mut bytes = Vec::with_capacity(64);
-    bytes.resize(header + fields.len() * WORD, 0);
+    let mut bytes = Bytes::from_elem(0, header + fields.len() * WORD);
     for (index, (value, data_type)) in fields.iter().zip(types).enumerate() {
         if value.is_null() {
             let bit = ROW_KIND_BITS + index;
@@ -47,7 +51,7 @@ pub(crate) fn encode(fields: &[Value], types: &[DataType]) -> Vec<u8> {
 }
 
 /// Gives a field's slot, after appending whatever does not fit in it.
-fn write_field(value: &Value, data_type: DataType, bytes: &mut Vec<u8>) -> u64 {
+fn write_field(value: &Value, data_type: DataType, bytes: &mut Bytes) -> u64 {
     match (value, data_type) {
         // Wide decimals and timestamps keep their room even when NULL, so that they can be updated in place.
         (Value::Null, DataType::Decimal { precision: 19.., .. }) => append(bytes, &[], 16, 0),
@@ -75,7 +79,7 @@ fn write_field(value: &Value, data_type: DataType, bytes: &mut Vec<u8>) -> u64 {
 }
 
 /// Up to seven bytes of text sit in the slot itself, with a mark and their length in its last byte.
-fn write_text(text: &[u8], bytes: &mut Vec<u8>) -> u64 {
+fn write_text(text: &[u8], bytes: &mut Bytes) -> u64 {
     if text.len() >= WORD {
         return append(bytes, text, text.len().next_multiple_of(WORD), text.len() as u64);
     }
@@ -86,7 +90,7 @@ fn write_text(text: &[u8], bytes: &mut Vec<u8>) -> u64 {
 }
 
 /// Appends `data` padded to `room` bytes. The slot holds where it starts, above `low_half`.
-fn append(bytes: &mut Vec<u8>, data: &[u8], room: usize, low_half: u64) -> u64 {
+fn append(bytes: &mut Bytes, data: &[u8], room: usize, low_half: u64) -> u64 {
     let offset = bytes.len();
     bytes.extend_from_slice(data);
     bytes.resize(offset + room, 0);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::binary_row;
+use super::{KeyGroup, KeyGroups, binary_row};
 use crate::data::{DataType, Value, java_hash, project};
 use crate::scenario::Api;
 
@@ -18,7 +18,7 @@ pub enum Hashing {
 }
 
 /// The columns that make up a key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct KeySelector {
     pub api: Api,
     pub columns: Vec<usize>,
@@ -31,6 +31,7 @@ impl KeySelector {
         Self { api, columns: (0..types.len()).collect(), types }
     }
 
+    #[inline]
     pub(crate) fn key_of<'a>(&self, row: &'a [Value]) -> Cow<'a, [Value]> {
         project(row, &self.columns)
     }
@@ -42,9 +43,14 @@ impl KeySelector {
         }
     }
 
+    /// The key group of a key, or of an address in state, whose namespace has no say in it.
+    pub(crate) fn group_of(&self, address: &[Value], groups: KeyGroups) -> KeyGroup {
+        groups.group_of(self.hash_code(&address[..self.types.len()]))
+    }
+
     /// RocksDB sorts keys by their stored bytes, which begin with their length.
     pub(crate) fn stored_order(&self, key: &[Value]) -> (usize, Vec<u8>) {
-        let bytes = binary_row::encode(key, &self.types);
+        let bytes = binary_row::encode(key, &self.types).to_vec();
         (bytes.len(), bytes)
     }
 
@@ -53,7 +59,7 @@ impl KeySelector {
         let classes = self.types.iter().map(|data_type| java_hash::class_name(*data_type).to_owned());
         match self.api {
             Api::DataStream => Hashing::Java(classes.zip(self.field_hashes(key)).collect()),
-            Api::Sql => Hashing::BinaryRow(binary_row::encode(key, &self.types)),
+            Api::Sql => Hashing::BinaryRow(binary_row::encode(key, &self.types).to_vec()),
         }
     }
 

@@ -26,7 +26,7 @@ impl Subtask {
 pub(crate) struct KeyGroup(pub u32);
 
 /// The key groups of one operator, shared out among its subtasks.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct KeyGroups {
     max_parallelism: u32,
     parallelism: u32,

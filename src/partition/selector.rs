@@ -15,7 +15,7 @@ use crate::expr::Expr;
 use crate::scenario::Partitioner;
 
 /// The rule of one exchange.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Partitioning {
     /// To the subtask with the sender's own number.
     Forward,
@@ -72,11 +72,12 @@ impl Partitioning {
     }
 
     /// The one subtask that gets this row whoever sends it, if the rule is of that sort.
+    #[inline]
     pub(crate) fn fixed_target(&self, row: &[Value], receivers: u32) -> Result<Option<Subtask>> {
         Ok(match self {
             Self::Global => Some(Subtask(0)),
             Self::KeyBy(..) if receivers == 1 => Some(Subtask(0)),
-            Self::KeyBy(key, groups) => Some(groups.owner_of(groups.group_of(key.hash_code(&key.key_of(row))))),
+            Self::KeyBy(key, groups) => Some(groups.owner_of(key.group_of(&key.key_of(row), *groups))),
             Self::Custom(expression) => Some(custom_target(expression, row, receivers)?),
             _ => None,
         })
@@ -123,6 +124,7 @@ impl ChannelSelector {
     }
 
     /// The subtasks that get this row: one, unless it is broadcast.
+    #[inline(always)]
     pub(crate) fn select(&mut self, partitioning: &Partitioning, row: &[Value]) -> Result<Range<u32>> {
         let subtask = match (partitioning.fixed_target(row, self.receivers)?, partitioning) {
             (Some(Subtask(target)), _) => target,

@@ -8,8 +8,8 @@ use super::sql::{Changelog, Entry, SqlRun};
 use super::{Player, Shown, limits};
 use crate::command::SinkRow;
 use crate::diagnostic::Result;
+use crate::runtime::Timeline;
 use crate::scenario::Job;
-use crate::sim::Timeline;
 use crate::sql::{flink_script, row_number_rewrite, with_clause};
 
 impl Player {
@@ -37,13 +37,10 @@ impl Player {
 }
 
 fn changelog_text((run, timeline): (&SqlRun, &mut Timeline<Changelog>)) -> Result<String> {
-    let (mut text, is_parallel) = (String::new(), run.plan.sink_is_parallel());
-    for Entry { change, subtask, .. } in timeline.replay_entries()? {
-        _ = writeln!(
-            text,
-            "{}",
-            SinkRow { kind: change.kind, row: change.row, subtask: is_parallel.then_some(subtask) }
-        );
+    let (mut text, graph) = (String::new(), &run.plan.graph);
+    for entry in timeline.replay_entries()? {
+        let Entry { change, subtask, .. } = entry?;
+        _ = writeln!(text, "{}", SinkRow::new(graph, graph.nodes.len() - 1, subtask, &change));
         limits::check_export(text.len())?;
     }
     Ok(text)
@@ -53,11 +50,14 @@ fn changelog_text((run, timeline): (&SqlRun, &mut Timeline<Changelog>)) -> Resul
 fn changelog_csv((run, timeline): (&SqlRun, &mut Timeline<Changelog>)) -> Result<String> {
     let names = run.plan.result.names();
     let heading = ["kind", "subtask"].map(|own| free_name(own, &names)).into_iter().chain(names).map(Some).collect();
-    let rows = timeline.replay_entries()?.map(|Entry { change, subtask, .. }| {
+    let mut failure = None;
+    let entries = timeline.replay_entries()?.map_while(|entry| entry.map_err(|it| failure = Some(it)).ok());
+    let rows = entries.map(|Entry { change, subtask, .. }| {
         let cells = change.row.iter().map(|value| value.to_cell());
         [Some(change.kind.name().into()), Some(subtask.to_string())].into_iter().chain(cells).collect()
     });
-    limited_csv(std::iter::once(heading).chain(rows), limits::check_export)
+    let csv = limited_csv(std::iter::once(heading).chain(rows), limits::check_export);
+    failure.map_or(csv, Err)
 }
 
 /// All of the rows, or the refusal that `check` gives for their size.

@@ -1,40 +1,38 @@
 //! Where in its channel each record is drawn.
 
-use super::protocol::{Flight, RowView};
-use crate::data::Map;
+use super::protocol::{RecordInFlight, RowView};
+use crate::runtime::{Envelope, Simulation};
 use crate::scenario::Schedule;
-use crate::sim::{Envelope, Message, Simulation};
 
 const MAX_FLIGHTS: usize = 2000;
 /// Where the first record of a queue stands.
 const QUEUE_HEAD: f32 = 0.97;
 
 /// The records in channels, and how many there are in all. `rank_of` gives the key of an input row.
-pub(super) fn in_channels(simulation: &Simulation, rank_of: impl Fn(u64) -> Option<u32>) -> (Vec<Flight>, u64) {
+pub(super) fn in_channels(simulation: &Simulation, rank_of: impl Fn(u64) -> Option<u32>) -> (Vec<RecordInFlight>, u64) {
     let (mut flights, mut total) = (Vec::new(), 0);
-    for receiver in simulation.tasks() {
-        let mut channels: Map<_, Vec<_>> = Map::default();
-        for envelope in &receiver.inbox {
-            let Message::Row(change) = &envelope.message else { continue };
-            total += 1;
-            if total <= MAX_FLIGHTS as u64 {
-                channels.entry(envelope.sender).or_default().push((envelope, change));
-            }
-        }
-        for (sender, queue) in &channels {
-            flights.extend(queue.iter().enumerate().map(|(ahead, (envelope, change))| Flight {
-                id: envelope.id,
-                input: envelope.origin.unwrap_or_else(|| simulation.bookmark().row.saturating_sub(1)),
-                exchange: envelope.exchange as u32,
-                from: simulation.task(*sender).subtask.0,
-                to: receiver.subtask.0,
-                progress: progress(simulation, envelope, ahead, queue.len()),
-                row: RowView::of(change),
-                key: envelope.origin.and_then(&rank_of),
-            }));
-        }
+    for queue in simulation.queues() {
+        let in_channel = queue.rows().count();
+        let shown = queue.rows().take(MAX_FLIGHTS - flights.len());
+        flights.extend(shown.enumerate().map(|(ahead, (envelope, change))| RecordInFlight {
+            id: envelope.id,
+            input: envelope.origin.unwrap_or_else(|| last_row(simulation)),
+            exchange: simulation.channel_of(queue).exchange,
+            from: simulation.task(queue.sender).subtask.0,
+            to: simulation.task(queue.receiver).subtask.0,
+            progress: progress(simulation, envelope, ahead, in_channel),
+            row: RowView::of(change),
+            key: envelope.origin.and_then(&rank_of),
+        }));
+        total += in_channel as u64;
     }
     (flights, total)
+}
+
+/// The number of the input row that was read last.
+fn last_row(simulation: &Simulation) -> u64 {
+    let sources = simulation.tasks().iter().filter(|task| simulation.job().graph.source_of(task.vertex).is_some());
+    sources.map(|task| task.rows_in).sum::<u64>().saturating_sub(1)
 }
 
 /// Under virtual time a record is as far as its time takes it, but behind those `ahead` of it. Otherwise channels take

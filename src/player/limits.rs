@@ -1,22 +1,18 @@
-//! How much the page takes on. Wasm has 4 GB in all and ends the worker past that, so a job is refused well before.
+//! How much the page takes on, besides the limit on [memory](crate::memory) that the command line has too.
 
 use super::protocol::MAX_BATCH_ROWS;
 use crate::diagnostic::{Cause, Place, Result, causes};
 
 const MEGABYTE: u64 = 1_000_000;
 const MAX_FILE_MB: u64 = 2000;
-/// For a job's input and state together. Its snapshots and the run that is still on screen come on top.
-const MAX_JOB_MB: u64 = 1000;
 const MAX_EXPORT_MB: u64 = 250;
 
 causes! {
     /// What is too much for a browser, though not for the command line.
     #[expect(clippy::enum_variant_names, reason = "a name is the code of its cause, which stands alone")]
     enum TooLarge {
-        #[error("the page opens files of up to {limit} MB; skewlab's command line reads any size")]
+        #[error("the page opens files of up to {limit} MB; skewlab's command line reads larger ones")]
         FileTooLargeForPage { limit: u64 },
-        #[error("this job needs more than the {limit} MB of memory that the page gives it; use fewer rows or keys, or skewlab's command line")]
-        JobTooLargeForPage { limit: u64 },
         #[error("the changelog is longer than the {limit} MB that the page can save; skewlab's command line prints all of it")]
         ChangelogTooLargeForPage { limit: u64 },
         #[error("the list of keys is longer than the {limit} MB that the page can save; skewlab keys --json prints all of it")]
@@ -29,10 +25,6 @@ causes! {
 pub(super) fn check_file(name: &str, bytes: u64) -> Result<()> {
     let refusal = TooLarge::FileTooLargeForPage { limit: MAX_FILE_MB };
     refusal.unless(bytes <= MAX_FILE_MB * MEGABYTE, Place::File(name.into()))
-}
-
-pub(super) fn check_job(bytes: u64) -> Result<()> {
-    TooLarge::JobTooLargeForPage { limit: MAX_JOB_MB }.unless(bytes <= MAX_JOB_MB * MEGABYTE, Place::Scenario)
 }
 
 pub(super) fn check_export(bytes: usize) -> Result<()> {

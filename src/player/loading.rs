@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use super::Shown;
 use super::lab::LabRun;
 use super::partition::PartitionRun;
 use super::protocol::Phase;
 use super::skew::{Advised, SkewRun};
-use super::sql::Rehearsal;
-use super::{Shown, limits};
+use super::sql::FirstRun;
 use crate::advisor::{Advisor, Study};
 use crate::datastream::OpenKeys;
 use crate::diagnostic::{Diagnostic, Result};
@@ -55,7 +55,7 @@ pub(super) enum Loading {
     PlacingKeys(Box<Keyed>, Rc<KeyTable>),
     Advising { advisor: Box<Advisor>, seed: u32 },
     ReadingRows { job: Box<SqlJob>, seed: u32, plan: Box<Plan>, reader: Box<InputReader> },
-    Running(Box<Rehearsal>),
+    Running(Box<FirstRun>),
     Ready(Box<LabRun>),
 }
 
@@ -89,24 +89,15 @@ impl Loading {
         let unfinished = match &mut self {
             Self::ReadingKeys(_, keys) => keys.read_some()?.map(|done| (Phase::Reading, done)),
             Self::ReadingRows { reader, .. } => reader.read_some()?.map(|done| (Phase::Reading, done)),
-            Self::Running(rehearsal) => rehearsal.run_some()?.map(|done| (Phase::Running, done)),
-            Self::Advising { advisor, .. } => advisor.try_one().map(|done| (Phase::Running, done)),
+            Self::Running(first_run) => first_run.run_some()?.map(|done| (Phase::Running, done)),
+            Self::Advising { advisor, .. } => {
+                crate::memory::unless_exceeded(|| advisor.try_one())?.map(|done| (Phase::Running, done))
+            }
             Self::PlacingKeys(..) | Self::Ready(_) => None,
         };
-        limits::check_job(self.bytes())?;
         match unfinished {
             Some((phase, fraction)) => Ok(Slice::More(self, phase, fraction)),
             None => self.next_phase(cache),
-        }
-    }
-
-    /// About how much memory has been taken by what grows with the input.
-    fn bytes(&self) -> u64 {
-        match self {
-            Self::ReadingKeys(_, keys) => keys.bytes(),
-            Self::ReadingRows { reader, .. } => reader.bytes(),
-            Self::Running(rehearsal) => rehearsal.bytes(),
-            Self::Advising { .. } | Self::PlacingKeys(..) | Self::Ready(_) => 0,
         }
     }
 
@@ -138,10 +129,10 @@ impl Loading {
                 return ready(Shown::Skew(Box::new(SkewRun::new(advised, compare))));
             }
             Self::ReadingRows { job, seed, plan, reader } => {
-                Self::Running(Box::new(Rehearsal::new(*job, seed, *plan, *reader)))
+                Self::Running(Box::new(FirstRun::new(*job, seed, *plan, *reader)?))
             }
             Self::Ready(run) => return ready(Shown::Lab(run)),
-            Self::Running(rehearsal) => return ready(rehearsal.finish()),
+            Self::Running(first_run) => return ready(first_run.finish()),
         };
         next.work(cache)
     }

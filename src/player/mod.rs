@@ -4,6 +4,7 @@
 //! take a newer command in between. A run replaces the one on screen only once it is known to be good.
 
 mod export;
+mod first_screen;
 mod flights;
 mod lab;
 mod limits;
@@ -18,10 +19,11 @@ mod uploads;
 
 use std::task::Poll;
 
+pub use first_screen::FirstScreen;
 use loading::{Cache, Loading, Slice};
-
 use protocol::{Command, FileInfo, Focus, Reply, RowView};
 use shown::{Shown, Stepped};
+pub use uploads::Upload;
 use uploads::Uploads;
 
 use crate::diagnostic::Result;
@@ -54,12 +56,17 @@ impl Player {
 
     /// Keeps a file for scenarios to refer to, and takes a first look at it.
     pub fn add_file(&mut self, name: &str, bytes: Vec<u8>) -> Result<FileInfo> {
-        self.uploads.add(name, uploads::in_memory(bytes))
+        self.add_upload(Upload::in_memory(name, bytes)?)
     }
 
-    /// As [`Self::add_file`], for a file that stays where it is and is opened whenever a job reads it.
-    pub fn add_stored_file(&mut self, name: &str, open: impl Fn() -> File + 'static) -> Result<FileInfo> {
-        self.uploads.add(name, Box::new(open))
+    /// The same, once the rest of the file has been hashed.
+    pub fn add_upload(&mut self, upload: Upload) -> Result<FileInfo> {
+        self.uploads.add(upload)
+    }
+
+    /// Keeps a file that another player has hashed already.
+    pub fn restore_file(&mut self, file: FileRef, open: impl Fn() -> File + 'static) {
+        self.uploads.keep(file, Box::new(open));
     }
 
     /// Takes another look at a file, with other settings. A run has its own, in its scenario.
@@ -153,10 +160,12 @@ pub fn trace(scenario: &Scenario) -> Result<String> {
     while matches!(reply, Reply::Progress { .. }) {
         reply = player.try_work()?;
     }
-    let steps = player.shown.as_ref().map_or(0, |shown| shown.overview().steps);
-    let mut replies = vec![reply];
-    for step in (0..steps.min(FRAMES)).chain([steps]) {
-        replies.push(player.try_handle(Command::Show { step, focus: Focus::default() })?);
+    let Reply::Loaded { overview, .. } = reply else { return Ok(String::new()) };
+    let mut lines = serde_json::to_string(&overview).unwrap_or_default() + "\n";
+    for step in (0..overview.steps.min(FRAMES)).chain([overview.steps]) {
+        if let Reply::Frame(frame) = player.try_handle(Command::Show { step, focus: Focus::default() })? {
+            lines += &(serde_json::to_string(&frame).unwrap_or_default() + "\n");
+        }
     }
-    Ok(replies.iter().map(|reply| serde_json::to_string(reply).unwrap_or_default() + "\n").collect())
+    Ok(lines)
 }

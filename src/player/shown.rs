@@ -7,8 +7,8 @@ use super::protocol::{Focus, Frame, JobFrame, Overview};
 use super::skew::SkewRun;
 use super::sql::{Changelog, SqlRun};
 use crate::diagnostic::Result;
+use crate::runtime::{Observer, Timeline};
 use crate::scenario::Bookmark;
-use crate::sim::{Timeline, Witness};
 
 /// One simulation, and the number of its last step.
 pub(super) struct Stepped<W = ()> {
@@ -49,10 +49,7 @@ impl Shown {
 
     pub(super) fn frame(&mut self, step: u64, focus: &Focus) -> Result<Frame> {
         Ok(match self {
-            Self::Partition(run, stepped) => {
-                let job = run.frame(&mut stepped.timeline, step.min(stepped.steps), focus)?;
-                stepped.frame(JobFrame::Partition(job), |input| run.rank_of(input))
-            }
+            Self::Partition(run, stepped) => run.frame(stepped, step, focus)?,
             Self::Placed(run) => {
                 let job = JobFrame::Partition(run.still(focus)?);
                 Frame { step: 0, bookmark: Bookmark::default(), flights: Vec::new(), in_flight: 0, job }
@@ -69,8 +66,8 @@ impl Shown {
     }
 }
 
-impl<W: Witness> Stepped<W> {
-    fn frame(&self, job: JobFrame, rank_of: impl Fn(u64) -> Option<u32>) -> Frame {
+impl<W: Observer> Stepped<W> {
+    pub(super) fn frame(&self, job: JobFrame, rank_of: impl Fn(u64) -> Option<u32>) -> Frame {
         let simulation = self.timeline.current();
         let (flights, in_flight) = flights::in_channels(simulation, rank_of);
         Frame { step: simulation.steps(), bookmark: simulation.bookmark(), flights, in_flight, job }

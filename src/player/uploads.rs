@@ -1,13 +1,13 @@
 //! The files that the user has opened in the page.
 
-use std::io::{self, BufReader, Cursor};
+use std::io::{self, Cursor, Read};
 use std::rc::Rc;
 
 use super::limits;
 use super::protocol::FileInfo;
 use crate::diagnostic::{Cause, Place, Result};
 use crate::input::{Decoder, File, Files, Glance, InputError, file_name, glance, unreadable};
-use crate::scenario::{FileRef, Reading};
+use crate::scenario::{FileHash, FileRef, Reading};
 
 /// Opens a file at its start, as often as it is asked to.
 pub(super) type Opener = Box<dyn Fn() -> File>;
@@ -18,20 +18,45 @@ pub(super) struct Uploads {
     pub decoder: Option<Decoder>,
 }
 
-pub(super) fn in_memory(bytes: Vec<u8>) -> Opener {
-    let bytes: Rc<[u8]> = bytes.into();
-    Box::new(move || File::new(Cursor::new(bytes.clone()), bytes.len() as u64))
+/// A file that is being hashed, which takes a while if it is large. Dropping it gives that up.
+pub struct Upload {
+    name: String,
+    open: Opener,
+    rest: Box<dyn Read>,
+    hash: FileHash,
+}
+
+impl Upload {
+    /// For a file that stays where it is, and is opened whenever a job reads it.
+    pub fn new(name: &str, open: impl Fn() -> File + 'static) -> Result<Self> {
+        let File { reader, bytes, .. } = open();
+        limits::check_file(name, bytes)?;
+        Ok(Self { name: name.into(), open: Box::new(open), rest: reader, hash: FileHash::default() })
+    }
+
+    pub(super) fn in_memory(name: &str, bytes: Vec<u8>) -> Result<Self> {
+        let bytes: Rc<[u8]> = bytes.into();
+        Self::new(name, move || File::new(Cursor::new(bytes.clone()), bytes.len() as u64))
+    }
+
+    /// Works for a millisecond or so. Gives false when there is nothing left to do.
+    pub fn work(&mut self) -> Result<bool> {
+        self.hash.read_some(&mut self.rest).map_err(|error| unreadable(&self.name, &error))
+    }
 }
 
 impl Uploads {
-    pub(super) fn add(&mut self, name: &str, open: Opener) -> Result<FileInfo> {
-        let File { reader, bytes, .. } = open();
-        limits::check_file(name, bytes)?;
-        let file = FileRef::read(name, &mut BufReader::new(reader)).map_err(|error| unreadable(name, &error))?;
-        let info = self.describe(&file, &open, &Reading::default())?;
+    pub(super) fn add(&mut self, mut upload: Upload) -> Result<FileInfo> {
+        while upload.work()? {}
+        let file = upload.hash.finish(&upload.name);
+        let info = self.describe(&file, &upload.open, &Reading::default())?;
+        self.keep(file, upload.open);
+        Ok(info)
+    }
+
+    pub(super) fn keep(&mut self, file: FileRef, open: Opener) {
         self.files.retain(|(known, _)| *known != file);
         self.files.push((file, open));
-        Ok(info)
     }
 
     pub(super) fn read_again(&self, file: &FileRef, reading: &Reading) -> Result<FileInfo> {

@@ -4,7 +4,7 @@ use super::search::{Goal, search};
 use super::subject::{Ending, Order, Subject};
 use super::{Coverage, Cure, RacePhase, VerifiedCure};
 use crate::scenario::{Partitioner, SqlJob};
-use crate::sql::{Stage, set_statement, with_clause, with_option};
+use crate::sql::{set_statement, with_clause, with_option};
 
 const KEYED_SHUFFLE: &str = "table.exec.sink.keyed-shuffle";
 const MATERIALIZE: &str = "table.exec.sink.upsert-materialize";
@@ -102,7 +102,7 @@ async fn try_on(subject: &Subject, edits: &[Edit], ending: Ending, budget: u64) 
 
 /// What a cure can change in a plan. A sample may pass by luck, so one that changes nothing is not even tried.
 fn outline(Subject { plan, job, .. }: &Subject) -> impl PartialEq {
-    let operators: Vec<_> = plan.operators.iter().map(|operator| (operator.kind, operator.changelog.kinds())).collect();
-    let stage = |stage: &Stage| (stage.parallelism, Vec::from_iter(stage.inputs.iter().map(|it| it.label.clone())));
-    (operators, plan.stages.iter().map(stage).collect::<Vec<_>>(), job.sink_ignores_before)
+    let operators: Vec<_> = plan.graph.nodes.iter().map(|node| (node.kind(), node.changelog.kinds())).collect();
+    let exchanges: Vec<_> = plan.graph.exchanges.iter().map(|it| (plan.graph.ends(it), it.label.clone())).collect();
+    (operators, exchanges, job.sink_ignores_before)
 }

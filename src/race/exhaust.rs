@@ -13,11 +13,11 @@ use std::ops::AddAssign;
 
 use super::Coverage;
 use super::meter::Deadline;
-use super::subject::{Ending, Order, Subject, Trial};
-use crate::data::identify;
-use crate::data::{Map, Row};
+use super::subject::{Attempt, Ending, Order, Subject};
+use crate::data::{Map, Row, identify};
+use crate::operator::Element;
+use crate::runtime::{Fingerprint, Move, Step, Task, TaskId};
 use crate::scenario::Choice;
-use crate::sim::{Fingerprint, Message, Move, Step, Task, TaskId};
 
 /// With more messages than this to choose among, the orders are too many and each copy of the state too large.
 const MOST_IN_FLIGHT: usize = 256;
@@ -46,7 +46,7 @@ impl AddAssign for Count {
 
 #[derive(Clone)]
 struct State {
-    trial: Trial,
+    attempt: Attempt,
     /// The fingerprint of each subtask's memory, unless it has moved since. That of one yet to move is 0.
     memories: Vec<Option<u128>>,
 }
@@ -82,8 +82,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn interleaving(interleaved: Interleaved, subject: &'a Subject) -> Self {
-        let trial = subject.start(&Order::default());
-        let current = Some(State { memories: vec![Some(0); trial.simulation.tasks().len()], trial });
+        let attempt = subject.start(&Order::default());
+        let current = Some(State { memories: vec![Some(0); attempt.simulation.tasks().len()], attempt });
         let (forks, seen, writers, path, step) = Default::default();
         Self { subject, interleaved, current, forks, seen, writers, total: None, path, step }
     }
@@ -95,7 +95,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// The next run that reaches its end. `None` when there are no more, or too many.
-    pub async fn next(&mut self, deadline: Deadline) -> Option<(Trial, Ending)> {
+    pub async fn next(&mut self, deadline: Deadline) -> Option<(Attempt, Ending)> {
         let meter = &self.subject.meter;
         while self.total.is_none() && !meter.is_past(deadline) {
             meter.spend(1).await;
@@ -105,11 +105,11 @@ impl<'a> Explorer<'a> {
                 self.take_next_branch();
                 continue;
             };
-            match self.open_moves(&state.trial)?[..] {
+            match self.open_moves(&state.attempt)?[..] {
                 [] => {
-                    let ending = self.subject.judge(&state.trial);
+                    let ending = self.subject.judge(&state.attempt);
                     self.back_up(Count { orders: 1, differing: u64::from(ending != Ending::Right) });
-                    return Some((state.trial, ending));
+                    return Some((state.attempt, ending));
                 }
                 [only] => self.advance(state, only),
                 ref several => {
@@ -147,13 +147,14 @@ impl<'a> Explorer<'a> {
     }
 
     fn advance(&mut self, mut state: State, chosen: Move) {
-        self.path.push(state.trial.simulation.spell(chosen));
-        state.trial.make(chosen, &mut self.step);
+        self.path.push(state.attempt.simulation.spell(chosen));
+        state.attempt.make(chosen, &mut self.step);
         state.memories[chosen.task.0] = None;
-        let mut keys = self.step.output.iter().map(|change| identify(&change.row, state.trial.table.key()));
-        if self.interleaved == Interleaved::Nobody
-            && keys.any(|key| *self.writers.entry(key).or_insert(chosen.task) != chosen.task)
-        {
+        let mut keys = self.step.written().map(|change| identify(&change.row, state.attempt.table.key()));
+        let is_contested = self.interleaved == Interleaved::Nobody
+            && keys.any(|key| *self.writers.entry(key).or_insert(chosen.task) != chosen.task);
+        drop(keys);
+        if is_contested {
             *self = Self::interleaving(Interleaved::Writers, self.subject);
         } else {
             self.current = Some(state);
@@ -161,12 +162,12 @@ impl<'a> Explorer<'a> {
     }
 
     /// The moves that have to be tried. `None` if they are too many.
-    fn open_moves(&self, trial: &Trial) -> Option<Vec<Move>> {
-        let simulation = &trial.simulation;
+    fn open_moves(&self, attempt: &Attempt) -> Option<Vec<Move>> {
+        let simulation = &attempt.simulation;
         let (tasks, input) = (simulation.tasks(), simulation.next_input());
-        let first = tasks.iter().position(|task| !task.ended).filter(|_| trial.failure.is_none());
+        let first = tasks.iter().position(|task| !task.ended).filter(|_| attempt.failure.is_none());
         let Some(first) = first else { return Some(Vec::new()) };
-        let is_writer = tasks[first].vertex + 1 == simulation.job().vertices.len();
+        let is_writer = tasks[first].vertex + 1 == simulation.job().graph.vertices.len();
         let movers = match (self.interleaved, input) {
             (Interleaved::Everybody, _) => 0..tasks.len(),
             (_, Some(input)) => return Some(vec![input]),
@@ -174,37 +175,37 @@ impl<'a> Explorer<'a> {
             _ => first..first + 1,
         };
         let has_choice = movers.len() > 1 || tasks[first].channel_count > 1;
-        if has_choice && tasks.iter().map(|task| task.inbox.len()).sum::<usize>() > MOST_IN_FLIGHT + 2 * tasks.len() {
+        if has_choice && tasks.iter().map(Task::backlog).sum::<usize>() > MOST_IN_FLIGHT + 2 * tasks.len() {
             return None;
         }
         let mut moves = Vec::from_iter(input);
         movers.for_each(|task| simulation.add_moves_of(TaskId(task), &mut moves));
-        let silent = moves.iter().find(|it| self.interleaved != Interleaved::Nobody && ends_in_silence(trial, **it));
+        let silent = moves.iter().find(|it| self.interleaved != Interleaved::Nobody && ends_in_silence(attempt, **it));
         Some(silent.map(|it| vec![*it]).unwrap_or(moves))
     }
 
-    fn fingerprint(&self, State { trial, memories }: &mut State) -> u128 {
-        let (mut print, tasks) = (Fingerprint::default(), trial.simulation.tasks());
+    fn fingerprint(&self, State { attempt, memories }: &mut State) -> u128 {
+        let (mut print, tasks) = (Fingerprint::default(), attempt.simulation.tasks());
         let mut remember = |task: &Task| {
             print.add_memory(task);
             print.take()
         };
         memories.iter_mut().zip(tasks).for_each(|(memory, task)| _ = memory.get_or_insert_with(|| remember(task)));
         // A sum does not depend on the order in which the table's rows were written.
-        let table = trial.table.rows().fold(0_u128, |sum, row| {
+        let table = attempt.table.rows().fold(0_u128, |sum, row| {
             row.hash(&mut print);
             sum.wrapping_add(print.take())
         });
-        (memories, table, trial.simulation.now_us()).hash(&mut print);
-        tasks.iter().for_each(|task| print.add_inbox(task));
+        (memories, table, attempt.simulation.now_us()).hash(&mut print);
+        print.add_channels(&attempt.simulation);
         print.take()
     }
 }
 
 /// Whether a move reads an end of input to which no operator answers, so that it makes no difference when it comes.
-fn ends_in_silence(trial: &Trial, candidate: Move) -> bool {
-    trial.simulation.envelope(candidate).is_some_and(|envelope| matches!(envelope.message, Message::End)) && {
-        let mut after = trial.simulation.clone();
-        after.make(candidate, &mut Step::default()).is_ok() && after.steps() == trial.simulation.steps()
+fn ends_in_silence(attempt: &Attempt, candidate: Move) -> bool {
+    attempt.simulation.envelope(candidate).is_some_and(|envelope| matches!(envelope.element, Element::End)) && {
+        let mut after = attempt.simulation.clone();
+        after.make(candidate, &mut Step::default()).is_ok() && after.steps() == attempt.simulation.steps()
     }
 }

@@ -5,7 +5,7 @@
 
 use super::subject::Subject;
 use crate::data::{Map, RowKind};
-use crate::input::{Origin, Source};
+use crate::input::{Origin, Source, TableScan};
 use crate::scenario::{GridRow, Rows, SqlJob, Table};
 
 type Cells = Vec<Option<String>>;
@@ -42,12 +42,11 @@ impl<'a> History<'a> {
     pub fn of(subject: &'a Subject, limit: u64) -> Self {
         let mut history = Self { job: &subject.job, sources: Vec::new(), events: Vec::new() };
         for (scan, source) in subject.plan.scans.iter().map(|scan| &*scan.source).enumerate() {
-            let is_known = history.sources.iter().any(|known| known.name == source.name);
-            if !is_known && !matches!(source.origin, Origin::Values { .. }) {
+            if !matches!(source.origin, Origin::Values { .. }) {
                 let input = &subject.input;
                 // One more, which may be the +U of the last.
                 let wanted = input.scans[scan].len().min(input.rows_before(scan, limit) + 1);
-                let rows = (0..wanted).map(|nth| (input.number_of(scan, nth), whole_row(subject, source, nth)));
+                let rows = (0..wanted).map(|nth| (input.number_of(scan, nth), whole_row(subject, scan, nth)));
                 history.read(source, rows.collect());
             }
         }
@@ -163,19 +162,16 @@ impl Entities<'_> {
 }
 
 /// A grid's row as it was typed. A file's has NULL in the columns that the query does not read.
-fn whole_row(subject: &Subject, source: &Source, nth: usize) -> GridRow {
+fn whole_row(subject: &Subject, scan: usize, nth: usize) -> GridRow {
+    let TableScan { source, fields, .. } = &subject.plan.scans[scan];
     if let Origin::Grid(rows) = &source.origin {
         return rows[nth].clone();
     }
-    let mut row = GridRow { kind: RowKind::Insert, cells: vec![None; source.fields.len()] };
-    for (place, scan) in subject.plan.scans.iter().enumerate().filter(|(_, scan)| scan.source.name == source.name) {
-        let change = subject.input.scans[place].whole(nth);
-        row.kind = change.kind;
-        source
-            .kept_fields(&scan.fields)
-            .into_iter()
-            .zip(change.row.iter())
-            .for_each(|(field, value)| row.cells[field] = value.to_cell());
-    }
-    row
+    let (change, mut cells) = (subject.input.scans[scan].whole(nth), vec![None; source.fields.len()]);
+    source
+        .kept_fields(fields)
+        .into_iter()
+        .zip(change.row.iter())
+        .for_each(|(field, value)| cells[field] = value.to_cell());
+    GridRow { kind: change.kind, cells }
 }

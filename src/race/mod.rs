@@ -33,6 +33,7 @@ use subject::{Ending, Order, Subject, is_excuse};
 
 use crate::diagnostic::{Cause, Place, Result, causes};
 use crate::input::{Files, InputReader};
+use crate::memory;
 use crate::scenario::{Job, Scenario, SqlJob};
 use crate::slices::{Sliced, pause};
 use crate::sql::{Caveat, Plan};
@@ -79,7 +80,7 @@ impl Race {
 
     /// Works for a few milliseconds. After it has given the report, it must not be called again.
     pub fn work(&mut self) -> Poll<Result<RaceReport>> {
-        self.work.work()
+        memory::unless_exceeded(|| self.work.work()).unwrap_or_else(|refusal| Poll::Ready(Err(refusal)))
     }
 
     /// What it is doing, and how much of that part's budget is spent, from 0 to 1.
@@ -109,7 +110,7 @@ async fn investigate(subject: &Subject, budget: u64) -> Result<RaceReport> {
     let budget = budget.max(DEFAULT_BUDGET);
     let shrunk = shrink::shrink(subject, &findings, budget).await;
     let small = shrunk.subject.as_ref().unwrap_or(subject);
-    let find = describe(small, &shrunk.order, subject.rows(), shrunk.is_minimal).await;
+    let find = describe(small, &shrunk.order, subject.input.rows(), shrunk.is_minimal).await;
     report.cures = cure::cures(subject, small, &shrunk.order, findings.worst, budget).await;
     report.verdict = verdict(findings.worst, shrunk.is_race, &find, &report);
     // Where the table is wrong, the ways in which it might rightly have differed are beside the point.
@@ -132,19 +133,19 @@ fn verdict(worst: Ending, is_race: bool, find: &Find, report: &RaceReport) -> Ve
 }
 
 async fn describe(small: &Subject, order: &Order, of_rows: u64, minimal: bool) -> Find {
-    let trial = small.follow(order).await;
-    let (missing, extra) = small.differences(&trial);
+    let attempt = small.follow(order).await;
+    let (missing, extra) = small.differences(&attempt);
     Find {
         scenario: small.scenario(order.applied_to(&small.job)),
-        rows: small.rows(),
+        rows: small.input.rows(),
         of_rows,
         minimal,
         columns: small.plan.result.names(),
-        table_rows: trial.table.len() as u64,
+        table_rows: attempt.table.len() as u64,
         missing,
         extra,
-        overtaking: overtaking::find(small, order, &trial).await,
-        failure: trial.failure,
+        overtaking: overtaking::find(small, order, &attempt).await,
+        failure: attempt.failure,
     }
 }
 

@@ -4,12 +4,12 @@
 //! some steps and then finished by always reading the oldest row. That ends well after no steps and badly after all of
 //! them, so bisection finds a step that turns one into the other.
 
-use super::subject::{Ending, Order, Subject, Trial};
+use super::subject::{Attempt, Ending, Order, Subject};
 use super::{Overtaking, RowInChannel};
-use crate::sim::{Message, Simulation, Step, TaskId};
+use crate::runtime::{Simulation, Step};
 
 /// `end` is the order's finished run.
-pub(super) async fn find(subject: &Subject, order: &Order, end: &Trial) -> Option<Overtaking> {
+pub(super) async fn find(subject: &Subject, order: &Order, end: &Attempt) -> Option<Overtaking> {
     let ending = subject.judge(end);
     let can_be_saved = async |steps| finish_in_turn(subject, follow_for(subject, order, steps).await).await < ending;
     // A step that fails is not counted.
@@ -29,34 +29,33 @@ pub(super) async fn find(subject: &Subject, order: &Order, end: &Trial) -> Optio
     Some(Overtaking { step: lost, before: before.simulation.bookmark(), passing, passed })
 }
 
-async fn follow_for(subject: &Subject, order: &Order, steps: u64) -> Trial {
-    let (mut trial, mut step) = (subject.start(order), Step::default());
-    while trial.simulation.steps() < steps && trial.step(&mut step) {
+async fn follow_for(subject: &Subject, order: &Order, steps: u64) -> Attempt {
+    let (mut attempt, mut step) = (subject.start(order), Step::default());
+    while attempt.simulation.steps() < steps && attempt.step(&mut step) {
         subject.meter.spend(1).await;
     }
-    trial
+    attempt
 }
 
-async fn finish_in_turn(subject: &Subject, mut trial: Trial) -> Ending {
+async fn finish_in_turn(subject: &Subject, mut attempt: Attempt) -> Ending {
     let mut step = Step::default();
-    while let Some(oldest) = trial.simulation.oldest_move().filter(|_| trial.failure.is_none()) {
-        trial.make(oldest, &mut step);
+    while let Some(oldest) = attempt.simulation.oldest_move().filter(|_| attempt.failure.is_none()) {
+        attempt.make(oldest, &mut step);
         subject.meter.spend(1).await;
     }
-    subject.judge(&trial)
+    subject.judge(&attempt)
 }
 
 fn rows_in_channels(subject: &Subject, simulation: &Simulation) -> Vec<RowInChannel> {
     let mut rows = Vec::new();
-    for (receiver, task) in simulation.tasks().iter().enumerate() {
-        for envelope in &task.inbox {
-            let Message::Row(change) = &envelope.message else { continue };
+    for queue in simulation.queues() {
+        for (envelope, change) in queue.rows() {
             rows.push(RowInChannel {
                 id: envelope.id,
                 kind: change.kind,
                 cells: change.row.iter().map(ToString::to_string).collect(),
-                channel: simulation.channel_of(envelope, TaskId(receiver)),
-                receiver: subject.plan.operators[subject.plan.stages[task.vertex].operators.start].kind.into(),
+                channel: simulation.channel_of(queue),
+                receiver: subject.plan.graph.head(simulation.task(queue.receiver).vertex).kind().to_string(),
             });
         }
     }

@@ -6,10 +6,10 @@
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::subject::{Ending, Order, Subject, Trial};
+use super::subject::{Attempt, Ending, Order, Subject};
 use crate::data::Map;
+use crate::runtime::{Move, Simulation, Step, Task};
 use crate::scenario::{Channel, Choice};
-use crate::sim::{Move, Simulation, Step};
 
 /// The runs take turns at keeping their priorities for about this many moves.
 const SPELLS: [u32; 5] = [u32::MAX, 8, 32, 1, 256];
@@ -37,27 +37,27 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    pub async fn next(&mut self) -> (Trial, Ending) {
-        let (mut trial, mut step) = (self.subject.start(&Order::default()), Step::default());
+    pub async fn next(&mut self) -> (Attempt, Ending) {
+        let (mut attempt, mut step) = (self.subject.start(&Order::default()), Step::default());
         let spell = SPELLS[self.runs % SPELLS.len()];
         self.runs += 1;
         self.path.clear();
         self.priorities.clear();
-        while let Some(chosen) = self.pick(&trial.simulation).filter(|_| trial.failure.is_none()) {
-            self.path.push(trial.simulation.spell(chosen));
-            trial.make(chosen, &mut step);
+        while let Some(chosen) = self.pick(&attempt.simulation).filter(|_| attempt.failure.is_none()) {
+            self.path.push(attempt.simulation.spell(chosen));
+            attempt.make(chosen, &mut step);
             self.subject.meter.spend(1).await;
             if self.random.random_range(0..spell) == 0 {
                 self.priorities.clear();
             }
         }
-        let ending = self.subject.judge(&trial);
-        (trial, ending)
+        let ending = self.subject.judge(&attempt);
+        (attempt, ending)
     }
 
     fn pick(&mut self, simulation: &Simulation) -> Option<Move> {
         let mut moves = simulation.channel_moves();
-        if simulation.tasks().iter().map(|task| task.inbox.len()).sum::<usize>() < MOST_IN_FLIGHT {
+        if simulation.tasks().iter().map(Task::backlog).sum::<usize>() < MOST_IN_FLIGHT {
             moves.extend(simulation.next_input());
         }
         let priority =

@@ -4,7 +4,7 @@ use super::Coverage;
 use super::exhaust::Explorer;
 use super::meter::Deadline;
 use super::sample::Sampler;
-use super::subject::{Ending, Order, Subject, Trial};
+use super::subject::{Attempt, Ending, Order, Subject};
 use crate::diagnostic::Diagnostic;
 
 /// Random orders differ more than those that a depth-first search begins with, so some come first.
@@ -31,12 +31,12 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    fn add_run(&mut self, trial: &Trial, ending: Ending, order: impl FnOnce() -> Order) {
+    fn add_run(&mut self, attempt: &Attempt, ending: Ending, order: impl FnOnce() -> Order) {
         if ending > self.worst {
             (self.worst, self.order) = (ending, order());
         }
         self.best = self.best.min(ending);
-        self.failure_of_all.take_if(|_| trial.failure.is_none());
+        self.failure_of_all.take_if(|_| attempt.failure.is_none());
         self.coverage.orders += 1;
         self.coverage.differing += u64::from(ending != Ending::Right);
     }
@@ -79,16 +79,16 @@ pub(super) async fn search(subject: &Subject, budget: u64, goal: Goal) -> Findin
 
 async fn own_order(subject: &Subject) -> Findings {
     let order = Order { schedule: subject.job.schedule, choices: subject.job.order.clone() };
-    let trial = subject.follow(&order).await;
-    let ending = subject.judge(&trial);
-    let run_steps = trial.simulation.steps() + trial.simulation.tasks().len() as u64;
+    let attempt = subject.follow(&order).await;
+    let ending = subject.judge(&attempt);
+    let run_steps = attempt.simulation.steps() + attempt.simulation.tasks().len() as u64;
     let coverage = Coverage { orders: 1, differing: u64::from(ending != Ending::Right), ..Coverage::default() };
-    Findings { best: ending, worst: ending, order, coverage, run_steps, failure_of_all: trial.failure }
+    Findings { best: ending, worst: ending, order, coverage, run_steps, failure_of_all: attempt.failure }
 }
 
 async fn sample(sampler: &mut Sampler<'_>, findings: &mut Findings) {
-    let (trial, ending) = sampler.next().await;
-    findings.add_run(&trial, ending, || Order::of(&sampler.path));
+    let (attempt, ending) = sampler.next().await;
+    findings.add_run(&attempt, ending, || Order::of(&sampler.path));
 }
 
 /// Once the verdict is settled, going on only gives exact counts, which are worth `grace` more steps.
@@ -98,8 +98,8 @@ async fn exhaust(subject: &Subject, findings: &mut Findings, mut deadline: Deadl
         if findings.is_settled(goal) {
             deadline = deadline.min(subject.meter.after(if goal == Goal::Count { grace } else { 0 }));
         }
-        let Some((trial, ending)) = explorer.next(deadline).await else { break };
-        findings.add_run(&trial, ending, || Order::of(&explorer.path));
+        let Some((attempt, ending)) = explorer.next(deadline).await else { break };
+        findings.add_run(&attempt, ending, || Order::of(&explorer.path));
     }
     findings.coverage = explorer.coverage().unwrap_or(findings.coverage);
 }

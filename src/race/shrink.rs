@@ -5,8 +5,8 @@ use super::history::{Event, History};
 use super::meter::{Deadline, Meter};
 use super::search::{Findings, Goal, search};
 use super::subject::{Ending, Order, Subject};
+use crate::runtime::Step;
 use crate::scenario::{Choice, Steer};
-use crate::sim::{Message, Step, TaskId};
 use crate::sql::Caveat;
 
 /// A long input usually shows its fault early, so these beginnings of it are tried first.
@@ -115,8 +115,9 @@ fn smaller_parts(events: &[Event]) -> impl Iterator<Item = Vec<Event>> {
 /// No choice at all, one hold or two tell the story best. Failing those, the moves that were found are thinned out.
 async fn fewest_choices(subject: &Subject, found: &Order, ending: Ending, deadline: Deadline) -> (Order, bool) {
     let will_do = async |order: &Order| {
-        let trial = subject.follow(order).await;
-        subject.judge(&trial) == ending && (trial.failure.is_some() || trial.simulation.order_notices().is_empty())
+        let attempt = subject.follow(order).await;
+        subject.judge(&attempt) == ending
+            && (attempt.failure.is_some() || attempt.simulation.order_notices().is_empty())
     };
     let holds = possible_holds(subject).await;
     let few = &holds[..holds.len().min(MOST_HOLDS)];
@@ -140,17 +141,16 @@ async fn fewest_choices(subject: &Subject, found: &Order, ending: Ending, deadli
 /// For each row of the plain run, a hold on its channel from the moment it is sent. Retractions near the sink come
 /// first, and then late rows, since holding those disturbs least.
 async fn possible_holds(subject: &Subject) -> Vec<Choice> {
-    let (mut trial, mut step) = (subject.start(&Order::default()), Step::default());
+    let (mut attempt, mut step) = (subject.start(&Order::default()), Step::default());
     let (mut holds, mut newest) = (Vec::new(), 0);
-    while trial.step(&mut step) {
+    while attempt.step(&mut step) {
         subject.meter.spend(1).await;
-        let (simulation, known) = (&trial.simulation, newest);
-        for (receiver, task) in simulation.tasks().iter().enumerate() {
-            for envelope in task.inbox.iter().filter(|envelope| envelope.id > known) {
+        let (simulation, known) = (&attempt.simulation, newest);
+        for queue in simulation.queues() {
+            for (envelope, change) in queue.rows().filter(|(envelope, _)| envelope.id > known) {
                 newest = newest.max(envelope.id);
-                let Message::Row(change) = &envelope.message else { continue };
-                let action = Steer::Hold(simulation.channel_of(envelope, TaskId(receiver)));
-                let rank = (change.kind.is_retraction(), envelope.exchange, envelope.id);
+                let action = Steer::Hold(simulation.channel_of(queue));
+                let rank = (change.kind.is_retraction(), queue.exchange, envelope.id);
                 holds.push((rank, Choice { at: simulation.bookmark(), action }));
             }
         }

@@ -6,9 +6,10 @@ use super::meter::Meter;
 use crate::analysis::{SinkTable, batch, caveats};
 use crate::data::{Map, Row, identify};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{File, Files, Input};
+use crate::input::{Input, NoFiles};
+use crate::operator::OperatorKind;
+use crate::runtime::{Job, Move, Simulation, Step};
 use crate::scenario::{Choice, Schedule, SqlJob};
-use crate::sim::{Job, Move, Simulation, Step};
 use crate::sql::{Caveat, Plan};
 
 const SHOWN_DIFFERENCES: usize = 20;
@@ -44,13 +45,13 @@ impl Order {
 
 /// A run, with the table that its sink has written so far.
 #[derive(Clone)]
-pub(super) struct Trial {
+pub(super) struct Attempt {
     pub simulation: Simulation,
     pub table: SinkTable,
     pub failure: Option<Diagnostic>,
 }
 
-impl Trial {
+impl Attempt {
     pub fn make(&mut self, chosen: Move, step: &mut Step) {
         let outcome = self.simulation.make(chosen, step);
         self.record(outcome.map(|()| true), step);
@@ -63,7 +64,7 @@ impl Trial {
     }
 
     fn record(&mut self, moved: Result<bool>, step: &mut Step) -> bool {
-        step.output.iter().for_each(|change| self.table.write(change));
+        step.written().for_each(|change| self.table.write(change));
         moved.unwrap_or_else(|failure| {
             // An operator that fails leaves its half-made output behind.
             (self.failure, *step) = (Some(failure), Step::default());
@@ -88,10 +89,10 @@ pub(super) struct Subject {
 impl Subject {
     /// Fails if the query does as a batch.
     pub async fn new(job: SqlJob, seed: u32, plan: Plan, input: Rc<Input>, meter: Rc<Meter>) -> Result<Self> {
-        let answer = batch::answer(&plan.result, input.first(vec![usize::MAX; input.scans.len()]).await).await?;
+        let answer = batch::answer(&plan, input.first(vec![usize::MAX; input.scans.len()]).await?).await?;
         let expected = tally(SinkTable::new(&plan).after_batch(answer.clone()).iter());
         let rivals = Some(tally(answer.iter())).filter(|all| all.len() > expected.len()).unwrap_or_default();
-        let mut caveats = caveats(&plan, &input);
+        let mut caveats = caveats(&plan, &input)?;
         // A mini-batch is empty by the end, and state cannot expire while the clock stands still.
         caveats.retain(|it| *it != Caveat::Buffering && (*it != Caveat::StateExpiry || job.row_gap_ms > 0));
         Ok(Self { job, seed, plan, input, meter, caveats, expected, rivals })
@@ -116,50 +117,42 @@ impl Subject {
         Self::new(job, self.seed, plan, input, self.meter.clone()).await.ok()
     }
 
-    /// How many input rows there are. Those of a table that is scanned twice count once.
-    pub fn rows(&self) -> u64 {
-        let scans = &self.plan.scans;
-        let is_repeat = |scan: usize| {
-            let name = &scans[scan].source.name;
-            !name.is_empty() && scans[..scan].iter().any(|earlier| earlier.source.name == *name)
-        };
-        (0..scans.len()).filter(|&scan| !is_repeat(scan)).map(|scan| self.input.scans[scan].len() as u64).sum()
-    }
-
     /// Whether an operator reads processing time, which passes for all subtasks at once.
     pub fn is_clocked(&self) -> bool {
-        let has_batches = self.plan.operators.iter().any(|operator| operator.kind == "MiniBatchAssigner");
+        let has_batches = self.plan.graph.has(OperatorKind::MiniBatchAssigner);
         self.job.row_gap_ms > 0
             && (has_batches || self.plan.options.ttl_ms.or(self.plan.options.idle_timeout_ms).is_some())
     }
 
-    pub fn start(&self, order: &Order) -> Trial {
+    pub fn start(&self, order: &Order) -> Attempt {
         let job = Job { schedule: order.schedule, ..self.plan.job(&self.input, self.seed) };
-        let simulation = Simulation::steered(Rc::new(job), &order.choices);
-        Trial { simulation, table: SinkTable::new(&self.plan), failure: None }
+        let simulation = Simulation::new(Rc::new(job), &order.choices);
+        Attempt { simulation, table: SinkTable::new(&self.plan), failure: None }
     }
 
     /// Runs one order to its end.
-    pub async fn follow(&self, order: &Order) -> Trial {
-        let (mut trial, mut step) = (self.start(order), Step::default());
+    pub async fn follow(&self, order: &Order) -> Attempt {
+        let (mut attempt, mut step) = (self.start(order), Step::default());
         self.meter.spend(1).await;
-        while trial.step(&mut step) {
+        while attempt.step(&mut step) {
             self.meter.spend(1).await;
         }
-        trial
+        attempt
     }
 
-    pub fn judge(&self, trial: &Trial) -> Ending {
-        let table = tally(trial.table.rows());
-        let key = trial.table.key();
+    pub fn judge(&self, attempt: &Attempt) -> Ending {
+        let table = tally(attempt.table.rows());
+        let key = attempt.table.key();
         let keeps_a_rival = || {
             let keys: Map<_, _> = table.keys().map(|row| (identify(row, key), ())).collect();
             table.keys().all(|row| self.rivals.contains_key(row))
                 && self.expected.keys().all(|row| keys.contains_key(&identify(row, key)))
         };
         match () {
-            _ if trial.failure.is_some() => Ending::Wrong,
+            _ if attempt.failure.is_some() => Ending::Wrong,
             _ if table == self.expected => Ending::Right,
+            // A row that is counted twice is a fault, whatever else might explain the difference.
+            _ if self.caveats.contains(&Caveat::RepeatedKey) => Ending::Wrong,
             _ if keeps_a_rival() || self.caveats.iter().any(is_excuse) => Ending::Excused,
             _ => Ending::Wrong,
         }
@@ -172,11 +165,11 @@ impl Subject {
     }
 
     /// The first rows that a finished run's table lacks, and the first that it should not have.
-    pub fn differences(&self, trial: &Trial) -> (Vec<Vec<String>>, Vec<Vec<String>>) {
-        if trial.failure.is_some() {
+    pub fn differences(&self, attempt: &Attempt) -> (Vec<Vec<String>>, Vec<Vec<String>>) {
+        if attempt.failure.is_some() {
             return Default::default();
         }
-        let table = tally(trial.table.rows());
+        let table = tally(attempt.table.rows());
         let surplus = |of: &Map<Row, i64>, over: &Map<Row, i64>| {
             let copies = |(row, count): (&Row, &i64)| {
                 let cells: Vec<_> = row.iter().map(ToString::to_string).collect();
@@ -198,13 +191,4 @@ fn tally<'a>(rows: impl Iterator<Item = &'a Row>) -> Map<Row, i64> {
     let mut counts = Map::default();
     rows.for_each(|row| *counts.entry(row.clone()).or_default() += 1);
     counts
-}
-
-/// For a job whose rows are all inline.
-pub(super) struct NoFiles;
-
-impl Files for NoFiles {
-    fn open(&self, _name: &str, _hash: Option<&str>) -> std::io::Result<Option<File>> {
-        Err(std::io::ErrorKind::NotFound.into())
-    }
 }

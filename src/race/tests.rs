@@ -7,13 +7,14 @@ use rand_pcg::Pcg32;
 
 use super::exhaust::Explorer;
 use super::history::History;
-use super::subject::{NoFiles, Trial};
+use super::subject::Attempt;
 use super::*;
 use crate::analysis::batch::table_of;
 use crate::data::{Row, RowKind};
-use crate::input::Input;
+use crate::input::{Input, NoFiles};
+use crate::operator::Element;
+use crate::runtime::Step;
 use crate::scenario::{Column, GridRow, Partitioner, Rows, Table, Writers};
-use crate::sim::{Message, Step};
 use crate::slices::at_once;
 
 const KEYED_SINK: &str = "CREATE TABLE sink (k INT, v INT, PRIMARY KEY (k) NOT ENFORCED) WITH ('connector' = 'print');
@@ -66,8 +67,8 @@ fn small_jobs() -> Vec<(String, usize, u32, bool)> {
     ]
 }
 
-fn table(trial: &Trial) -> Vec<Row> {
-    let mut rows: Vec<_> = trial.table.rows().cloned().collect();
+fn table(attempt: &Attempt) -> Vec<Row> {
+    let mut rows: Vec<_> = attempt.table.rows().cloned().collect();
     rows.sort();
     rows
 }
@@ -75,12 +76,11 @@ fn table(trial: &Trial) -> Vec<Row> {
 /// Every move of every subtask and source at every point, with nothing merged. Gives false if `moves_left` run out.
 ///
 /// Only where nothing is buffered, and an end of input can thus do nothing, are the ends left out.
-fn enumerate(trial: &Trial, with_ends: bool, tables: &mut BTreeSet<Vec<Row>>, moves_left: &mut u32) -> bool {
-    let simulation = &trial.simulation;
+fn enumerate(attempt: &Attempt, with_ends: bool, tables: &mut BTreeSet<Vec<Row>>, moves_left: &mut u32) -> bool {
+    let simulation = &attempt.simulation;
     let has_input_left = |id| {
         let (task, job) = (simulation.task(id), simulation.job());
-        let feed = job.vertices[task.vertex].feed.as_ref().unwrap();
-        feed.nth_row_of(task.subtask, 1, task.rows_handled) < feed.rows()
+        job.sources[job.graph.source_of(task.vertex).unwrap()].splits[0].1.number(task.rows_in).is_some()
     };
     // The clock goes by the numbers of the rows, and moves on once more when a source ends.
     let is_clocked = simulation.job().timing.row_gap_us > 0.0;
@@ -88,14 +88,14 @@ fn enumerate(trial: &Trial, with_ends: bool, tables: &mut BTreeSet<Vec<Row>>, mo
         true => simulation.next_input() == Some(*it),
         false => with_ends || has_input_left(it.task),
     });
-    let is_end = |it: &_| matches!(simulation.envelope(*it).unwrap().message, Message::End);
+    let is_end = |it: &_| matches!(simulation.envelope(*it).unwrap().element, Element::End);
     let reads = simulation.channel_moves().into_iter().filter(|it| with_ends || !is_end(it));
     let moves: Vec<_> = sources.chain(reads).collect();
     if moves.is_empty() {
-        tables.insert(table(trial));
+        tables.insert(table(attempt));
     }
     moves.into_iter().all(|chosen| {
-        let mut next = trial.clone();
+        let mut next = attempt.clone();
         next.make(chosen, &mut Step::default());
         *moves_left -= 1;
         *moves_left > 0 && enumerate(&next, with_ends, tables, moves_left)
@@ -104,11 +104,11 @@ fn enumerate(trial: &Trial, with_ends: bool, tables: &mut BTreeSet<Vec<Row>>, mo
 
 fn explored_tables(subject: &Subject) -> BTreeSet<Vec<Row>> {
     let (mut explorer, mut tables) = (Explorer::new(subject), BTreeSet::new());
-    while let Some((trial, _)) = at_once(explorer.next(subject.meter.after(u64::MAX))) {
+    while let Some((attempt, _)) = at_once(explorer.next(subject.meter.after(u64::MAX))) {
         // Its path, written as choices, is a scenario that ends with the same table.
         let replay = at_once(subject.follow(&Order::of(&explorer.path)));
-        assert_eq!((table(&replay), replay.simulation.order_notices()), (table(&trial), Vec::new()));
-        tables.insert(table(&trial));
+        assert_eq!((table(&replay), replay.simulation.order_notices()), (table(&attempt), Vec::new()));
+        tables.insert(table(&attempt));
     }
     assert!(explorer.coverage().is_some());
     tables
@@ -154,9 +154,9 @@ fn any_part_of_a_history_is_a_valid_changelog_with_one_row_for_each_key() {
 
         let some: Vec<_> = history.events.iter().filter(|_| random.random()).cloned().collect();
         let part = subject(history.job_with(&some));
-        let rows: Vec<_> = at_once(part.input.scans[0].first(usize::MAX));
+        let rows: Vec<_> = at_once(part.input.scans[0].first(usize::MAX)).unwrap();
         for length in 1..=rows.len() {
-            let (table, fault) = at_once(table_of(rows[..length].to_vec(), &[]));
+            let (table, fault) = at_once(table_of(&rows[..length], &[])).unwrap();
             let has_unmatched = fault.is_some();
             assert!(!has_unmatched && table.iter().map(|row| &row[0]).collect::<BTreeSet<_>>().len() == table.len());
             let is_before = |place: usize| rows.get(place).is_some_and(|row| row.kind == RowKind::UpdateBefore);

@@ -14,6 +14,9 @@ mod set_aside;
 mod skew;
 mod sql;
 
+use std::hash::Hasher;
+use std::io::{self, Read};
+
 use serde::{Deserialize, Serialize};
 
 pub use lab::{LabJob, ReduceForm, ReduceJob, Sharing, Subscriber, SubscribersJob, TotalsJob};
@@ -92,8 +95,36 @@ pub struct FileRef {
 }
 
 impl FileRef {
-    pub fn read(name: &str, bytes: &mut impl std::io::BufRead) -> std::io::Result<Self> {
-        Ok(Self { name: name.into(), hash: format!("{:032x}", murmur3::murmur3_x64_128(bytes, 0)?) })
+    pub fn read(name: &str, bytes: &mut impl Read) -> io::Result<Self> {
+        let mut hash = FileHash::default();
+        while hash.read_some(bytes)? {}
+        Ok(hash.finish(name))
+    }
+}
+
+/// The 128-bit murmur3 of a file, taken a piece at a time so that the work can be given up.
+pub(crate) struct FileHash(mur3::Hasher128, Vec<u8>);
+
+impl FileHash {
+    const PIECE_BYTES: u64 = 1 << 20;
+
+    /// Gives false at the end.
+    pub(crate) fn read_some(&mut self, bytes: &mut impl Read) -> io::Result<bool> {
+        self.1.clear();
+        bytes.take(Self::PIECE_BYTES).read_to_end(&mut self.1)?;
+        self.0.write(&self.1);
+        Ok(!self.1.is_empty())
+    }
+
+    pub(crate) fn finish(&self, name: &str) -> FileRef {
+        let (low, high) = self.0.finish128();
+        FileRef { name: name.into(), hash: format!("{high:016x}{low:016x}") }
+    }
+}
+
+impl Default for FileHash {
+    fn default() -> Self {
+        Self(mur3::Hasher128::with_seed(0), Vec::new())
     }
 }
 
@@ -132,5 +163,19 @@ impl Scenario {
     /// The text of a scenario file.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a scenario has only string keys")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_hashed_in_pieces_has_the_murmur3_of_the_whole() {
+        for length in [0, 1, 15, 16, 17, (1 << 20) + 21] {
+            let bytes: Vec<u8> = (0..length).map(|nth: u32| (nth % 251) as u8).collect();
+            let whole = murmur3::murmur3_x64_128(&mut &bytes[..], 0).unwrap();
+            assert_eq!(FileRef::read("a", &mut &bytes[..]).unwrap().hash, format!("{whole:032x}"));
+        }
     }
 }

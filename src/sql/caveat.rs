@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Plan;
 use super::relation::{Node, Relation, TopNode};
-use super::{KindReason, Plan, PlannedOperator};
 use crate::data::DataType;
+use crate::graph::{self, KindReason};
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
-use crate::operator::{Keep, KeepFirstByEventTime};
+use crate::operator::{Keep, Operator, OperatorKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Caveat {
@@ -38,27 +39,22 @@ impl Plan {
     /// The caveats that follow from the plan, whatever its input.
     pub(crate) fn caveats(&self) -> Vec<Caveat> {
         let relations = self.result.descendants();
-        let has = |kind: &str| self.operators.iter().any(|operator| operator.kind.contains(kind));
-        let any_operator = |test: fn(&PlannedOperator) -> bool| self.operators.iter().any(test);
-        let in_phases = has("LocalGroupAggregate") || self.options.distinct_buckets().is_some();
+        let any_operator = |test: fn(&graph::Node) -> bool| self.graph.nodes.iter().any(test);
+        let in_phases = self.graph.has(OperatorKind::LocalGroupAggregate) || self.options.distinct_buckets().is_some();
         let is_batch = self.options.batch_mode;
-        let waits =
-            |operator: &PlannedOperator| (&*operator.operator as &dyn std::any::Any).is::<KeepFirstByEventTime>();
+        let buffers = |node: &graph::Node| {
+            matches!(node.operator, Operator::MiniBatchAssigner(_) | Operator::CompactingMaterializer(_))
+        };
         let candidates = [
             (Caveat::ArrivalOrder, relations.iter().any(|relation| depends_on_order(relation, in_phases))),
             (Caveat::RetractsByValue, relations.iter().any(|relation| retracts_by_value(relation))),
             (Caveat::Rounding, relations.iter().flat_map(|relation| calls_of(relation)).any(adds_floats)),
-            (
-                Caveat::StateExpiry,
-                self.options.ttl_ms.is_some()
-                    && !is_batch
-                    && any_operator(|operator| operator.operator.state().is_some()),
-            ),
-            (Caveat::Watermark, any_operator(waits)),
-            (Caveat::Buffering, is_batch || has("MiniBatchAssigner") || (self.sink.compacts() && has("Materializer"))),
+            (Caveat::StateExpiry, any_operator(|node| node.ttl_ms.is_some())),
+            (Caveat::Watermark, any_operator(|node| matches!(node.operator, Operator::KeepFirstByEventTime(_)))),
+            (Caveat::Buffering, is_batch || any_operator(buffers)),
             (Caveat::EmptyAggregate, !is_batch && relations.iter().any(|relation| is_global_aggregate(relation))),
             (Caveat::RetractionsOff, any_operator(|operator| operator.changelog.before == KindReason::SwitchedOff)),
-            (Caveat::FlinkFault, any_operator(|operator| operator.fault.is_some())),
+            (Caveat::FlinkFault, self.has_faults),
         ];
         candidates.into_iter().filter_map(|(caveat, applies)| applies.then_some(caveat)).collect()
     }

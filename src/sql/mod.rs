@@ -1,7 +1,7 @@
-//! Flink SQL, from text to operators.
+//! Flink SQL, from text to a job's graph.
 //!
 //! ```text
-//! text ──parse, script──▶ statements ──bind──▶ logical plan ──rewrite──▶ logical plan ──physical──▶ operators
+//! text ──parse, script──▶ statements ──bind──▶ logical plan ──rewrite──▶ logical plan ──physical──▶ graph
 //! ```
 //!
 //! Flink does this with Calcite and a cost model. Here each choice that shows in a changelog is a plain rule, and
@@ -26,15 +26,11 @@ pub(crate) mod scalar;
 mod script;
 mod sink;
 mod size;
-mod stage;
 
 pub(crate) use amend::{set_statement, with_clause, with_option};
 pub(crate) use bind::Names;
 pub use caveat::Caveat;
 pub use export::backticked;
 pub(crate) use export::{flink_script, literal, row_number_rewrite};
-pub(crate) use physical::PlannedOperator;
-pub use physical::{KindReason, KindView};
 pub(crate) use plan::Plan;
 pub(crate) use relation::{JoinNode, Node, Relation, TopNode};
-pub(crate) use stage::Stage;

@@ -2,10 +2,10 @@
 
 use super::error::{QueryError, QueryNotice};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
+use crate::graph::MAX_PARALLELISM;
 use crate::operator::StateBackend;
 use crate::partition::MAX_KEY_GROUPS;
 use crate::scenario::is_simulated_option;
-use crate::sim::MAX_PARALLELISM;
 
 /// Options that concern only how a cluster is run, by how their names begin.
 const HARMLESS: [&str; 11] = [

@@ -5,17 +5,18 @@ use std::rc::Rc;
 use super::bind::Catalog;
 use super::error::QueryError;
 use super::options::Options;
-use super::physical::{PlannedOperator, lower};
+use super::physical::lower;
 use super::relation::{Node, Relation};
 use super::rewrite::{simplify, split_distinct};
 use super::script::{Statement, parse_script};
 use super::sink::SinkPlan;
-use super::stage::{Stage, chain};
 use crate::diagnostic::{Cause, Diagnostic, Position, Result, Span};
-use crate::input::{Input, Origin, TableScan};
-use crate::partition::check_parallelism;
+use crate::graph::{JobGraph, MAX_PARALLELISM};
+use crate::input::{Input, TableScan};
+use crate::operator::OperatorKind;
+use crate::partition::{Subtask, check_parallelism};
+use crate::runtime::{Job, OperatorSet, Source, Timing};
 use crate::scenario::{Schedule, SqlJob};
-use crate::sim::{Exchange, Job, MAX_PARALLELISM, Timing, Vertex};
 
 /// Under the virtual-time schedule: a row takes this long in a subtask, and three times as long in a channel.
 const ROW_COST_US: u64 = 10;
@@ -25,8 +26,7 @@ const CHANNEL_CAPACITY: u32 = 16;
 pub(crate) struct Plan {
     /// What the query computes.
     pub result: Relation,
-    pub operators: Vec<PlannedOperator>,
-    pub stages: Vec<Stage>,
+    pub graph: Rc<JobGraph>,
     /// The tables that the query reads, from left to right.
     pub scans: Vec<TableScan>,
     pub sink: SinkPlan,
@@ -35,6 +35,8 @@ pub(crate) struct Plan {
     pub options: Options,
     pub parallelism: u32,
     pub notices: Vec<Diagnostic>,
+    /// Whether Flink plans some operator wrongly, as it is here.
+    pub(super) has_faults: bool,
     schedule: Schedule,
     row_gap_ms: u32,
 }
@@ -49,17 +51,15 @@ impl Plan {
         sink.adapt_to(job, parallelism);
         let result = simplify(query, &mut catalog.notices)?;
         let split = options.distinct_buckets().map(|buckets| split_distinct(result.clone(), buckets)).transpose()?;
-        let operators =
-            lower(split.as_ref().unwrap_or(&result), &sink, &options, job.drop_retractions, &mut catalog.notices)?;
-        let stages = chain(&operators, parallelism, options.max_parallelism)?;
-        let scans = scans_of(&result);
-        let (mut notices, schedule, row_gap_ms) = (catalog.notices, job.schedule, job.row_gap_ms);
-        notices.extend(operators.iter().filter_map(|operator| operator.fault.clone()));
-        notices.extend(sink.idle_conflict(&operators));
+        let (scans, mut notices) = (scans_of(&result), catalog.notices);
+        let physical = split.as_ref().unwrap_or(&result);
+        let (graph, faults) = lower(physical, &scans, &sink, &options, job.drop_retractions, &mut notices)?;
+        let (has_faults, schedule, row_gap_ms) = (!faults.is_empty(), job.schedule, job.row_gap_ms);
+        notices.extend(faults.into_iter().chain(sink.idle_conflict(&graph)));
         Ok(Self {
             result,
-            operators,
-            stages,
+            graph: graph.into(),
+            has_faults,
             scans,
             sink,
             sink_ignores_before: job.sink_ignores_before,
@@ -75,41 +75,31 @@ impl Plan {
         // Only another source can go on while one is quiet, and only while the clock runs.
         let timeout_ms = self.options.idle_timeout_ms.filter(|_| self.scans.len() > 1 && self.row_gap_ms > 0);
         let idle_after = timeout_ms.map(|timeout| timeout.div_ceil(self.row_gap_ms.into()));
-        let has_watermarks =
-            |stage: &Stage| self.operators[stage.operators.clone()].iter().any(|it| it.kind == "WatermarkAssigner");
-        let vertex = |stage: &Stage| Vertex {
-            feed: stage.scan.map(|scan| input.feed(scan, idle_after.filter(|_| has_watermarks(stage)))),
-            chain: self.operators[stage.operators.clone()].iter().map(|planned| planned.operator.clone()).collect(),
-            parallelism: stage.parallelism,
-            cost_us: ROW_COST_US,
-        };
-        let mut exchanges = Vec::new();
-        for (to, stage) in self.stages.iter().enumerate() {
-            for (port, input) in stage.inputs.iter().enumerate() {
-                exchanges.push(Exchange { from: input.from, to, port, partitioning: input.partitioning.clone() });
+        let graph = &self.graph;
+        let source = |(index, scan): (usize, &TableScan)| {
+            let mut assigners = graph.nodes.iter().filter(|node| node.kind() == OperatorKind::WatermarkAssigner);
+            let has_watermarks = assigners.any(|node| graph.source_of(node.place.vertex) == Some(index));
+            Source {
+                splits: vec![(Subtask(0), input.split(index))],
+                ends_early: !input.is_live,
+                idle_after: idle_after.filter(|_| has_watermarks),
+                mentions: scan.mentions,
             }
-        }
-        let row_gap_us = f64::from(self.row_gap_ms) * 1000.0;
+        };
         Job {
-            vertices: self.stages.iter().map(vertex).collect(),
-            exchanges,
+            operators: OperatorSet::ALL,
+            graph: graph.clone(),
+            sources: self.scans.iter().enumerate().map(source).collect(),
+            input_rows: input.rows(),
             schedule: self.schedule,
             timing: Timing {
-                row_gap_us,
+                row_gap_us: f64::from(self.row_gap_ms) * 1000.0,
+                row_us: vec![ROW_COST_US; graph.vertices.len()],
                 latency_us: 3 * ROW_COST_US,
                 state_access_us: 0,
                 channel_capacity: CHANNEL_CAPACITY,
             },
             seed,
-        }
-    }
-
-    /// Whether the sink runs in parallel, so that Flink's `print` puts the subtask before each row.
-    pub(crate) fn sink_is_parallel(&self) -> bool {
-        match &self.stages[..] {
-            // Flink starts a file's reader at full parallelism, though one subtask gets all of a small file.
-            [_] => self.parallelism > 1 && !matches!(self.scans[0].source.origin, Origin::Values { .. }),
-            stages => stages.last().is_some_and(|stage| stage.parallelism > 1),
         }
     }
 }
@@ -143,9 +133,19 @@ fn read_script(script: &str, catalog: &mut Catalog<'_>, options: &mut Options) -
 }
 
 fn scans_of(result: &Relation) -> Vec<TableScan> {
-    let scan = |relation: &Relation| match &relation.node {
-        Node::Scan { source, fields } => Some(TableScan { source: source.clone(), fields: fields.clone() }),
-        _ => None,
-    };
-    result.descendants().into_iter().filter_map(scan).collect()
+    let mut scans: Vec<TableScan> = Vec::new();
+    for relation in result.descendants() {
+        let Node::Scan { source, fields } = &relation.node else { continue };
+        let Some(scan) = scans.iter_mut().find(|scan| scan.reads(source)) else {
+            scans.push(TableScan { source: source.clone(), fields: fields.clone(), mentions: 1 });
+            continue;
+        };
+        scan.mentions += 1;
+        if scan.fields != *fields {
+            scan.fields.extend(fields);
+            scan.fields.sort_unstable();
+            scan.fields.dedup();
+        }
+    }
+    scans
 }

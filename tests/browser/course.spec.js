@@ -20,7 +20,7 @@ for (const { language, locale, viewport } of READERS) {
         for (const [place, { view, by, standings }] of beats.entries()) {
           await atBeat(page, place);
           await expect(page.locator(".says")).toContainText(words(view.text, language));
-          await expect(page.locator(".problem")).toHaveCount(view.cue.attempt ? 1 : 0);
+          await expect(page.locator(".problem")).toHaveCount(view.playback.attempt ? 1 : 0);
           await expect(page.locator(".outcome.right")).toHaveCount(view.revealed ? 1 : 0);
           for (const spot of view.highlight) {
             await expect(page.locator(`[data-part~="${spot}"]:visible, [data-spot~="${spot}"]:visible`).first()).toBeVisible();

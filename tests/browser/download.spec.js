@@ -1,15 +1,15 @@
 // What a visitor downloads, and what they see meanwhile. docs/download.md explains the budgets.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { expect, inRepository, settled, test } from "./page.js";
+import { expect, inRepository, settled, step, test } from "./page.js";
 
-const BUDGET_KB = { frame: 300, all: 1990 };
+const BUDGET_KB = { frame: 300, moving: 900, all: 2400 };
 
-/** Keeps both programs from arriving until the returned function is called. */
-async function holdWasm(page) {
+/** Keeps both programs, or some other files, from arriving until the returned function is called. */
+async function holdWasm(page, files = /\.wasm/) {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await page.route(/\.wasm/, (route) => released.then(() => route.continue()));
+  await page.route(files, (route) => released.then(() => route.continue()));
   return release;
 }
 
@@ -22,15 +22,17 @@ test("the download is within its budgets", async ({ page, context }) => {
   const received = new Set();
   context.on("response", (response) => received.add(new URL(response.url()).pathname.replace(/\/$/, "/index.html")));
   const release = await holdWasm(page);
-  await page.emulateMedia({ reducedMotion: "reduce" });
   await page.goto("./");
   await expect(page.getByRole("link", { name: "Fix skew" })).toBeVisible();
   const frame = gzippedKb(received);
 
+  // The records move without the worker.
+  const releaseWorker = await holdWasm(page, /worker/);
   release();
   await expect(page.locator(".subtask").first()).toBeVisible();
-  const usable = gzippedKb(received);
-  expect([...received].filter((path) => path.endsWith(".wasm"))).toHaveLength(2);
+  await expect.poll(() => step(page)).toBeGreaterThan(3);
+  const moving = gzippedKb(received);
+  releaseWorker();
 
   // The list of lessons fetches every one of them, and they are all that the site has left.
   await page.getByRole("link", { name: "Learn", exact: true }).click();
@@ -38,9 +40,18 @@ test("the download is within its budgets", async ({ page, context }) => {
   await expect.poll(() => lessons.filter((name) => !received.has(`/lessons/${name}.toml`))).toEqual([]);
   const all = gzippedKb(received);
 
-  console.log(`gzipped: ${frame} kB for the frame, ${usable} kB for the first run, ${all} kB in all`);
+  console.log(`gzipped: ${frame} kB for the frame, ${moving} kB before records move, ${all} kB in all`);
   expect(frame).toBeLessThanOrEqual(BUDGET_KB.frame);
+  expect(moving).toBeLessThanOrEqual(BUDGET_KB.moving);
   expect(all).toBeLessThanOrEqual(BUDGET_KB.all);
+});
+
+test("a screen that needs the worker loads it side by side with the page", async ({ page, context }) => {
+  await holdWasm(page, /page.*\.wasm/);
+  const worker = context.waitForEvent("response", (response) => response.url().includes("worker_bg.wasm"));
+  await page.goto("./#retract");
+  expect((await worker).ok()).toBe(true);
+  await expect(page.locator(".frame").first()).toBeVisible();
 });
 
 /** The language, the theme, and the words and the place of the title and of each tab. */

@@ -95,13 +95,13 @@ test("the sink is a topic with tombstones, has writers, and can ignore -U", asyn
 test("the chart of passing wrong values follows the cursor, and has a table", async ({ page }) => {
   await choose(page, "sum-of-balances");
   await expect(page.locator(".history")).toContainText("never true: 0");
-  // A transfer is read, united, added to an account and added to the total; first its debit, then its credit.
-  await seek(page, 12);
+  // A transfer takes five steps: it is read, its debit and its credit reach their accounts, and then both reach the total.
+  await seek(page, 10);
   await expect(page.locator(".history .chart circle")).toHaveCount(2);
   await expect(page.locator(".history")).toContainText("never true: 2");
   await page.locator(".history").getByRole("button", { name: /table/i }).click();
   const rows = await cells(page.locator("dialog tbody tr"));
-  expect(rows.slice(2, 4)).toEqual([["4", "-50", "0", "never true"], ["8", "0", "0", ""]]);
+  expect(rows.slice(2, 4)).toEqual([["4", "-50", "0", "never true"], ["5", "0", "0", ""]]);
 });
 
 test("chained joins fit a projector, and flow down a phone", async ({ page }) => {

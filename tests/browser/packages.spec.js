@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { fixtures, placeSingleFile, unpackSite } from "./packages.js";
-import { PLANTED_ERROR, expect, field, inRepository, loads, openFile, settled, sharedLink, test as base } from "./page.js";
+import { PLANTED_ERROR, expect, field, inRepository, loads, openFile, setNumber, settled, sharedLink, test as base } from "./page.js";
 import { TYPES, policyOf, serve } from "./server.js";
 import { tour } from "./tour.js";
 
@@ -70,6 +70,8 @@ test.describe("without a server", () => {
   test("the single file reads a file, outlives its worker, keeps work, and can be embedded", async ({ page, folder }) => {
     await page.goto(placeSingleFile(folder));
     await expect.poll(() => loads(page)).toHaveLength(8);
+    await expect.poll(() => page.workers()).toHaveLength(1);
+    await setNumber(page, "Parallelism", 40);
     await page.workers()[0].evaluate((message) => self.reportError(new Error(message)), PLANTED_ERROR);
     await expect(page.getByRole("alert")).toContainText("restarted");
     await openFile(page, "keys.csv", "carrier,flight\nUA,1\nUA,2\nB6,3\n");

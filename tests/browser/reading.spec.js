@@ -40,5 +40,5 @@ test("pasted counts give loads, beside the query that makes them", async ({ page
   await menu(page, "Keys").selectOption({ label: "Paste keys with counts" });
   await page.getByRole("textbox", { name: "A key and its count on each line" }).fill("UA\t700\nB6\t20");
   await expect.poll(async () => (await loads(page)).reduce((sum, load) => sum + load)).toBe(720);
-  await expect(page.locator(".counting pre")).toContainText("COUNT(*) FROM your_table");
+  await expect(page.locator(".counting pre")).toContainText("COUNT(*) AS records FROM your_table");
 });

@@ -5,10 +5,15 @@ use skewlab::player::Player;
 use skewlab::player::protocol::*;
 use skewlab::scenario::*;
 
+/// A reply as it arrives, having been packed and unpacked.
+fn sent(reply: &Reply) -> Reply {
+    postcard::from_bytes(&postcard::to_allocvec(reply).unwrap()).unwrap()
+}
+
 pub fn try_load(player: &mut Player, scenario: &Scenario) -> Result<Overview, Diagnostic> {
     let mut reply = player.handle(Command::Load { scenario: scenario.clone().into(), at: Bookmark::default() });
     loop {
-        match reply {
+        match sent(&reply) {
             Reply::Progress { .. } => reply = player.work(),
             Reply::Loaded { overview, .. } => return Ok(*overview),
             Reply::Failed(diagnostic) => return Err(diagnostic),
@@ -24,7 +29,7 @@ pub fn load(scenario: &Scenario) -> (Player, Overview) {
 }
 
 pub fn show(player: &mut Player, step: u64, selection: Option<Selection>) -> Frame {
-    match player.handle(Command::Show { step, focus: Focus { selection, ..Focus::default() } }) {
+    match sent(&player.handle(Command::Show { step, focus: Focus { selection, ..Focus::default() } })) {
         Reply::Frame(frame) => *frame,
         other => panic!("{other:?}"),
     }

@@ -9,6 +9,7 @@
 #[allow(dead_code)]
 mod common;
 mod files;
+mod memory;
 mod output;
 mod sql;
 

@@ -5,11 +5,13 @@ use std::process::Stdio;
 use super::*;
 
 /// Each with the code that it exits with when all is well.
-const COMMANDS: [(&str, i32); 16] = [
+const COMMANDS: [(&str, i32); 18] = [
     ("run tests/flink/sql/city-last-value.sql", 0),
     ("run --trace www/gallery/average.json", 0),
     ("explain tests/flink/sql/city-last-value.sql", 0),
     ("explain --json tests/flink/sql/city-last-value.sql", 0),
+    ("loads tests/flink/sql/city-last-value.sql", 0),
+    ("loads --json tests/flink/sql/city-last-value.sql", 0),
     ("export tests/flink/sql/city-last-value.sql", 0),
     ("race www/gallery/update-overtakes.json", 3),
     ("channels shuffle 200 200", 0),

@@ -54,10 +54,11 @@ fn a_table_that_is_read_twice_is_one_table_with_one_id_for_each_row() {
     let (mut player, overview) = load(&scenario(job));
     let overview = sql_overview(overview);
     assert_eq!((overview.inputs.len(), overview.inputs[0].rows), (1, 3));
-    assert_eq!(overview.stages.iter().map(|stage| stage.input).collect::<Vec<_>>(), [Some(0), Some(0), None]);
-    // Each source reads the first row, and the join stores it after each.
-    assert_eq!([1, 3, 5].map(|step| show(&mut player, step, None).flights[0].input), [0, 0, 1]);
-    assert_eq!([1, 3, 5].map(|step| sql_frame(&mut player, step, None).rows_read), [1, 1, 2]);
+    assert_eq!(overview.stages.iter().map(|stage| stage.input).collect::<Vec<_>>(), [Some(0), None]);
+    // The source sends a row to both sides, and the join takes one copy in each of the next two steps.
+    let in_flight = |frame: Frame| frame.flights.iter().map(|it| it.input).collect::<Vec<_>>();
+    assert_eq!([1, 2, 4].map(|step| in_flight(show(&mut player, step, None))), [vec![0, 0], vec![0], vec![1, 1]]);
+    assert_eq!([1, 3, 4].map(|step| sql_frame(&mut player, step, None).rows_read), [1, 1, 2]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use skewlab::File;
 use skewlab::player::Player;
+use skewlab::player::Upload;
 
 use super::*;
 
@@ -102,8 +103,8 @@ fn few_steps_that_write_much_are_sliced_too() {
 
 #[test]
 fn a_file_past_the_limit_is_refused_before_it_is_read() {
-    let refusal = Player::default().add_stored_file("big.csv", || File::new(io::repeat(b'a'), 2_000_000_001));
-    assert_eq!(refusal.unwrap_err().code(), "file-too-large-for-page");
+    let refusal = Upload::new("big.csv", || File::new(io::repeat(b'a'), 2_000_000_001));
+    assert_eq!(refusal.err().unwrap().code(), "file-too-large-for-page");
 }
 
 #[test]
@@ -117,7 +118,7 @@ fn a_stored_file_that_has_changed_is_named() {
     let (mut player, has_changed) = (Player::default(), Rc::new(Cell::new(false)));
     let watched = has_changed.clone();
     let open = move || File::new(Stored(watched.clone(), Cursor::new("k,n\na,1\n")), 8);
-    let file = player.add_stored_file("t.csv", open).unwrap().file;
+    let file = player.add_upload(Upload::new("t.csv", open).unwrap()).unwrap().file;
     has_changed.set(true);
     let error = player.read_file(&file, &Reading::default()).unwrap_err();
     assert_eq!((error.code(), error.place()), ("file-changed", &Place::File("t.csv".into())));

@@ -34,7 +34,7 @@ export async function wasm() {
     await prepareCityCount(page, moves(CITY_ROWS));
     return load(page, moves(CITY_ROWS));
   };
-  reportCityRate("page", await medianOf(3, () => withSite(run)), 5);
+  reportCityRate("page", 1, await medianOf(3, () => withSite(run)), 5);
 }
 
 /** The time is the worker's, from the page's request to the frame's arrival, as for the full run. */

@@ -17,7 +17,7 @@ function installMeters() {
     constructor(...address) {
       super(...address);
       this.addEventListener("message", ({ data }) => {
-        if (data.Frame?.[1] === asked.ticket) meters.roundTrips.push(performance.now() - asked.at);
+        if (data.Reply?.reply.Frame && data.Reply.ticket === asked.ticket) meters.roundTrips.push(performance.now() - asked.at);
       });
     }
     postMessage(message) {

@@ -9,13 +9,14 @@ export const CITY_COUNT = `SELECT city_id, COUNT(person_id)
 FROM (SELECT person_id, LAST_VALUE(city_id) AS city_id FROM moved GROUP BY person_id)
 GROUP BY city_id`;
 
-/** A script that sends a query's two columns, a text and a number, to a blackhole. */
+/** A script that sends a query's two columns, a text and a number, to a blackhole. An INSERT can choose the one with a key. */
 export const script = (query, path, options = "") => `SET 'parallelism.default' = '1';
 ${options}
 CREATE TABLE moved (person_id STRING, city_id STRING, event_time TIMESTAMP(3))
 WITH ('connector' = 'filesystem', 'path' = '${path}', 'format' = 'csv');
 CREATE TABLE nowhere (k STRING, n BIGINT) WITH ('connector' = 'blackhole');
-INSERT INTO nowhere
+CREATE TABLE keyed (k STRING, n BIGINT, PRIMARY KEY (k) NOT ENFORCED) WITH ('connector' = 'blackhole');
+${query.startsWith("INSERT") ? "" : "INSERT INTO nowhere"}
 ${query};
 `;
 
@@ -35,18 +36,21 @@ function made(name, pieces) {
   return path;
 }
 
-/** People drawn evenly move to cities drawn by Zipf's law, one a second. A row has about 35 bytes. */
-export const moves = (rows, people = PEOPLE) =>
-  made(`moves-${rows}-${people}.csv`, function* () {
+/**
+ * People drawn evenly move to cities drawn by Zipf's law, one a second. A row has about 35 bytes.
+ * `hot` is the share of the rows that go to one person, and, drawn apart from that, to one city.
+ */
+export const moves = (rows, people = PEOPLE, hot = 0) =>
+  made(`moves-${rows}-${people}${hot ? `-${hot}` : ""}.csv`, function* () {
     let seed = 1;
     const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
     let total = 0;
     const bounds = Array.from({ length: CITIES }, (_, rank) => (total += 1 / (rank + 1)));
     let piece = "";
     for (let row = 0; row < rows; row++) {
-      const drawn = random() * total;
+      const drawn = hot && random() < hot ? 0 : random() * total;
       const time = new Date(Date.UTC(2024, 0, 1) + row * 1000).toISOString().slice(0, 19).replace("T", " ");
-      piece += `p${Math.floor(random() * people)},city-${bounds.findIndex((bound) => drawn <= bound)},${time}\n`;
+      piece += `p${hot && random() < hot ? 0 : Math.floor(random() * people)},city-${bounds.findIndex((bound) => drawn <= bound)},${time}\n`;
       if (piece.length > 1e6 || row === rows - 1) {
         yield piece;
         piece = "";

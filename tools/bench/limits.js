@@ -18,8 +18,8 @@ async function run(page, query) {
 
 /** For each limit, the words with which the page meets it, and the way there. */
 const LIMITS = {
-  "a job's state": ["1000 MB of memory", (page) => run(page, `SELECT ${list(200, (n) => `AVG(a.n + ${n})`)} FROM ${pairs(1000, 1000)} GROUP BY a.n, b.n`)],
-  "a job's wide rows": ["1000 MB of memory", (page) => run(page, `SELECT b.n, ${list(200, (n) => `a.n + ${n}`)} FROM ${pairs(1000, 1000)}`)],
+  "a job's state": ["2000 MB of memory", (page) => run(page, `SELECT ${list(200, (n) => `AVG(a.n + ${n})`)} FROM ${pairs(1000, 1000)} GROUP BY a.n, b.n`)],
+  "a job's wide rows": ["2000 MB of memory", (page) => run(page, `SELECT b.n, ${list(200, (n) => `a.n + ${n}`)} FROM ${pairs(1000, 1000)}`)],
   "a saved changelog": ["250 MB", async (page) => {
     await run(page, `SELECT LPAD('', 1000, 'x'), a.n + b.n FROM ${pairs(600, 600)}`);
     await button(page, "Export").click();

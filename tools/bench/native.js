@@ -12,16 +12,22 @@ SET 'table.exec.mini-batch.size' = '1000';
 SET 'table.optimizer.distinct-agg.split.enabled' = 'true';`;
 const VISITS = "(SELECT person_id, LAST_VALUE(city_id) AS city_id, COUNT(*) AS n FROM moved GROUP BY person_id)";
 
-/** One query for each kind of operator, each with state that its keys bound. */
+const SUMS = "(SELECT person_id, SUM(CHAR_LENGTH(city_id)) AS n FROM moved GROUP BY person_id)";
+const top = (table, window, places) => `(SELECT * FROM (SELECT *, ROW_NUMBER() OVER (${window}) AS place FROM ${table}) WHERE place ${places})`;
+
+/** One query for each kind of operator. None has output that grows faster than its input. */
 const KINDS = {
   "the city count": [CITY_COUNT],
-  "deduplication": [`SELECT city_id, COUNT(*) FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY person_id ORDER BY event_time DESC) AS place
-    FROM moved) WHERE place = 1 GROUP BY city_id`],
+  "deduplication": [`SELECT city_id, COUNT(*) FROM ${top("moved", "PARTITION BY person_id ORDER BY event_time DESC", "= 1")} GROUP BY city_id`],
   "MIN and LAST_VALUE that retract": [`SELECT city_id, MIN(n) + LAST_VALUE(n) FROM ${VISITS} GROUP BY city_id`],
+  "COUNT DISTINCT": ["SELECT city_id, COUNT(DISTINCT person_id) FROM moved GROUP BY city_id"],
   "split distinct in mini-batches": ["SELECT city_id, COUNT(DISTINCT person_id) FROM moved GROUP BY city_id", MINI_BATCH],
-  "Top-N that retracts": [`SELECT person_id, n FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY city_id ORDER BY n) AS place
-    FROM ${VISITS}) WHERE place <= 3`],
-  "a join of two updating tables": [`SELECT a.city_id, b.n FROM ${VISITS} AS a JOIN ${VISITS} AS b ON a.person_id = b.person_id`],
+  "Top-N of inserts": [`SELECT person_id, place FROM ${top("moved", "PARTITION BY city_id ORDER BY event_time DESC", "<= 3")}`],
+  "Top-N that retracts": [`SELECT person_id, n FROM ${top(VISITS, "PARTITION BY city_id ORDER BY n", "<= 3")}`],
+  "Top 10 of a SUM": [`SELECT person_id, CAST(n AS BIGINT) FROM ${top(SUMS, "ORDER BY n DESC", "<= 10")}`],
+  "a join of two updating tables": [`SELECT a.city_id, b.n FROM ${VISITS} AS a JOIN ${SUMS} AS b ON a.person_id = b.person_id`],
+  "a join that keeps every row": ["SELECT person_id, CAST(n AS BIGINT) FROM moved JOIN (SELECT city_id AS c, 1 AS n FROM moved GROUP BY city_id) ON city_id = c"],
+  "the materializer": [`INSERT INTO keyed SELECT city_id, n FROM ${VISITS} ON CONFLICT DO DEDUPLICATE`],
 };
 
 /** Runs a program under GNU time, which adds the peak of its memory to what it prints. */
@@ -39,22 +45,27 @@ function scriptFile(query, path, options) {
   return inData("job.sql");
 }
 
-let flinkSeconds;
+const flinkSeconds = new Map();
+const atParallelism = (subtasks) => `SET 'parallelism.default' = '${subtasks}';`;
 
 /** What Flink takes for the city count, less what it takes for one row. Its first call may fetch it, and is not timed. */
-export function flinkTime() {
-  const run = (rows) => measure("python3", "-B", "tools/flink", "sql", "--optimise", scriptFile(CITY_COUNT, moves(rows))).seconds;
-  flinkSeconds ??= [1, 1, CITY_ROWS].map(run).slice(1).reduce((startUp, whole) => whole - startUp);
-  return flinkSeconds;
+function flinkTime(subtasks) {
+  const file = (rows) => scriptFile(CITY_COUNT, moves(rows), atParallelism(subtasks));
+  const run = (rows) => measure("python3", "-B", "tools/flink", "sql", "--optimise", file(rows)).seconds;
+  if (!flinkSeconds.has(subtasks)) flinkSeconds.set(subtasks, [1, 1, CITY_ROWS].map(run).slice(1).reduce((startUp, whole) => whole - startUp));
+  return flinkSeconds.get(subtasks);
 }
 
-export function reportCityRate(where, seconds, bound) {
-  const rate = (time) => `${figure(CITY_ROWS / time)} rows/s`;
-  atLeast(`city count, ${where} ÷ Flink`, flinkTime() / seconds, bound, `${rate(seconds)} against ${rate(flinkTime())}`);
+export function reportCityRate(where, subtasks, seconds, bound) {
+  const [flink, rate] = [flinkTime(subtasks), (time) => `${figure(CITY_ROWS / time)} rows/s`];
+  atLeast(`city count at parallelism ${subtasks}, ${where} ÷ Flink`, flink / seconds, bound, `${rate(seconds)} against ${rate(flink)}`);
 }
 
 export async function city() {
-  reportCityRate("native", await medianOf(3, () => skewlab("run", scriptFile(CITY_COUNT, moves(CITY_ROWS))).seconds), 10);
+  for (const [subtasks, bound] of [[1, 10], [8, 8]]) {
+    const time = () => skewlab("run", scriptFile(CITY_COUNT, moves(CITY_ROWS), atParallelism(subtasks))).seconds;
+    reportCityRate("native", subtasks, await medianOf(3, time), bound);
+  }
 }
 
 export function keys() {
@@ -70,8 +81,17 @@ export function keys() {
 /** There are few enough people for nearly all to appear in the shorter file, so that a row is the same work in both. */
 export function scaling() {
   for (const [name, [query, options]] of Object.entries(KINDS)) {
-    const time = (rows) => skewlab("run", scriptFile(query, moves(rows, 10_000), options)).seconds;
-    const [short, long] = medianPair(3, () => [time(100_000), time(1_000_000)]);
-    atMost(`ten times the rows, ${name}`, long / short, 12, `${figure(long)} s against ${figure(short)} s`);
+    for (const [keys, hot] of [["even", 0], ["hot", 0.8]]) {
+      const time = (rows) => skewlab("run", scriptFile(query, moves(rows, 10_000, hot), options)).seconds;
+      const [short, long] = medianPair(3, () => [time(100_000), time(1_000_000)]);
+      atMost(`ten times the rows, ${name}, ${keys}`, long / short, 13, `${figure(long)} s against ${figure(short)} s`);
+    }
   }
+}
+
+export function constants() {
+  const list = (count) => Array.from({ length: count }, (_, nth) => `'p${nth * 7}'`).join(", ");
+  const query = (count) => `SELECT city_id, CAST(1 AS BIGINT) FROM moved WHERE person_id IN (${list(count)})`;
+  const [few, many] = medianPair(3, () => [500, 5000].map((count) => skewlab("run", scriptFile(query(count), moves(1_000_000))).seconds));
+  atMost("IN with 5,000 constants ÷ with 500", many / few, 2, `${figure(many)} s against ${figure(few)} s`);
 }

@@ -18,7 +18,7 @@ export function medianPair(tries, measureBoth) {
 export const figure = (value) => Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
 
 function report(verdict, name, value, target, detail) {
-  console.log(`${verdict.padEnd(7)}${name.padEnd(54)}${figure(value).padStart(8)}  ${target.padEnd(8)}${detail}`);
+  console.log(`${verdict.padEnd(7)}${name.padEnd(60)}${figure(value).padStart(8)}  ${target.padEnd(8)}${detail}`);
 }
 
 export const atLeast = (name, value, bound, detail = "") => report(value >= bound ? "met" : "MISSED", name, value, `≥ ${figure(bound)}`, detail);

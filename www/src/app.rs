@@ -47,9 +47,9 @@ impl Component for App {
         let host = host(&options);
         let state = State::new(looks, !browser::prefers_stillness(), options, host);
         let _listeners = listen(context.link());
+        let engine = Some(Engine::new(&dispatch));
         let mut app =
-            Self { state, dispatch, engine: None, ticker: None, typing: Default::default(), guard: None, _listeners };
-        app.perform(Effect::StartEngine);
+            Self { state, dispatch, engine, ticker: None, typing: Default::default(), guard: None, _listeners };
         Component::update(&mut app, context, Action::Navigate(browser::fragment()));
         app.dress_document();
         app
@@ -108,12 +108,10 @@ impl App {
     fn perform(&mut self, effect: Effect) {
         let dispatch = self.dispatch.clone();
         match effect {
-            Effect::StartEngine => {
-                self.engine = Engine::start(&dispatch);
-                if self.engine.is_none() {
-                    dispatch.emit(Action::EngineMissing);
-                }
-            }
+            Effect::StartEngine => self.engine.insert(Engine::new(&dispatch)).start_worker(),
+            Effect::WakeEngine => self.engine.iter_mut().for_each(Engine::start_worker),
+            Effect::PingEngine => self.engine.iter_mut().for_each(Engine::ping),
+            Effect::EndPing => self.engine.iter_mut().for_each(Engine::end_ping),
             Effect::FlushEngine => self.engine.iter_mut().for_each(Engine::flush),
             Effect::StopEngine => self.engine = None,
             Effect::Send(request) => {

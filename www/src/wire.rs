@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use skewlab::Diagnostic;
 use skewlab::lesson::{Answer, Question, Source};
-use skewlab::player::protocol::{Command, FileInfo, Frame, Reply, json_text};
+use skewlab::player::protocol::{Command, FileInfo, Reply, json_text};
 use skewlab::scenario::{FileRef, Reading, Scenario};
 use wasm_bindgen::JsValue;
 use web_sys::File;
@@ -37,11 +37,6 @@ pub(crate) type Ticket = u32;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Handle(#[serde(with = "serde_wasm_bindgen::preserve")] pub(crate) File);
 
-/// A frame's records in channels, as `postcard`'s bytes. Two thousand JavaScript objects would take the page longer to
-/// receive than it has for one picture.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Flights(#[serde(with = "serde_wasm_bindgen::preserve")] pub(crate) js_sys::Uint8Array);
-
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Request {
     Command {
@@ -51,7 +46,11 @@ pub(crate) enum Request {
     },
     AddFile(Screen, Handle),
     /// Gives a new worker a file that its predecessor had. There is no response.
-    RestoreFile(Screen, Handle),
+    RestoreFile(Screen, Handle, FileRef),
+    /// Gives it the run that the page has played by itself so far. There is no response.
+    TakeOver(Screen, #[serde(with = "json_text")] Box<Scenario>),
+    /// Asks whether it has got through all that came before.
+    Ping,
     /// Takes another look at a file that has been added.
     ReadFile(Screen, FileRef, Reading),
     /// Runs small scenarios to their end, apart from any screen's run.
@@ -67,13 +66,12 @@ pub(crate) enum Response {
     Ready {
         build: String,
     },
+    Pong,
     Reply {
         screen: Screen,
         ticket: Ticket,
         reply: Reply,
     },
-    /// A [`Reply::Frame`], without its flights and then those.
-    Frame(Screen, Ticket, Box<Frame>, Flights),
     FileAdded(Screen, Handle, Result<FileInfo, Diagnostic>),
     FileRead(Screen, Result<FileInfo, Diagnostic>),
     FileUnreadable(Screen, Handle),

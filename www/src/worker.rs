@@ -1,49 +1,79 @@
 //! The Web Worker that runs the simulator, so that the page never waits for it.
 //!
-//! A run is prepared in slices. After each, the worker posts a message to itself and returns to the browser, which
-//! lets a newer `Load` or a `Cancel` in. A timer would do the same, but browsers delay chained timers.
+//! A file is hashed, and a run prepared, in slices. After each, the worker posts a message to itself and returns to the browser, which
+//! lets a newer `Load` or a `Cancel` in. A timer would do the same, but browsers delay chained timers. One step can
+//! be longer than any slice; for that, the page ends the worker (`state/recovery.rs`).
 
 mod disk;
 mod wire;
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use gloo_events::EventListener;
 use js_sys::Date;
 use skewlab::lesson::Tutor;
 use skewlab::player::protocol::{Command, Focus, Reply};
-use skewlab::player::{Player, trace};
+use skewlab::player::{Player, Upload, trace};
 use skewlab::scenario::{Bookmark, Scenario};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, MessagePort};
 
-use wire::{Flights, Handle, Request, Response, Screen, Ticket};
+use wire::{Handle, Request, Response, Screen, Ticket};
 
-/// A step makes and drops several rows, and Rust's own allocator for Wasm is slower at that.
+/// Counts what is allocated, for the limit on memory. Rust's own allocator for Wasm is slower than this one.
 #[cfg(target_family = "wasm")]
 #[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+static ALLOCATOR: cap::Cap<talc::wasm::WasmDynamicTalc> =
+    cap::Cap::new(talc::wasm::new_wasm_dynamic_allocator(), usize::MAX);
 
 /// How long the worker prepares a run before it reports progress and looks for messages.
 const SLICE_MS: f64 = 40.0;
 
 /// One screen's player.
 #[derive(Default)]
-struct Seat {
+struct ScreenPlayer {
     player: Player,
     /// The `Load` or the `Race` that is being worked on.
     loading: Option<Ticket>,
+    /// The files that are being opened, in the order given.
+    uploads: VecDeque<(Handle, Upload)>,
 }
 
-impl Seat {
+impl ScreenPlayer {
     fn handle(&mut self, ticket: Ticket, command: Command) -> Reply {
         let ends_loading = matches!(command, Command::Load { .. } | Command::Race(_) | Command::Cancel);
+        if command == Command::Cancel {
+            self.uploads.clear();
+        }
         let reply = self.player.handle(command);
         if ends_loading {
             self.loading = reply.is_unfinished().then_some(ticket);
         }
         reply
+    }
+
+    fn add_file(&mut self, screen: Screen, file: Handle) {
+        let Some(blob) = disk::hold(&file.0) else { return post(&Response::FileUnreadable(screen, file)) };
+        self.player.set_decoder(disk::decode);
+        match Upload::new(&file.0.name(), move || disk::open(&blob)) {
+            Ok(upload) => self.uploads.push_back((file, upload)),
+            Err(refusal) => post(&Response::FileAdded(screen, file, Err(refusal))),
+        }
+    }
+
+    fn hash_a_slice(&mut self, screen: Screen) -> Option<Response> {
+        let (deadline, (_, upload)) = (Date::now() + SLICE_MS, self.uploads.front_mut()?);
+        let hashed = loop {
+            match upload.work() {
+                Ok(true) if Date::now() >= deadline => return None,
+                Ok(true) => {}
+                ended => break ended,
+            }
+        };
+        let (file, upload) = self.uploads.pop_front()?;
+        Some(Response::FileAdded(screen, file, hashed.and_then(|_| self.player.add_upload(upload))))
     }
 
     fn work_a_slice(&mut self) -> Option<(Ticket, Reply)> {
@@ -62,7 +92,7 @@ impl Seat {
 }
 
 struct Worker {
-    seats: [Seat; Screen::ALL.len()],
+    players: [ScreenPlayer; Screen::ALL.len()],
     tutor: Tutor,
     alarm: MessagePort,
     alarm_is_set: bool,
@@ -72,22 +102,24 @@ impl Worker {
     fn answer(&mut self, request: Request) {
         match request {
             Request::Command { screen, ticket, command } => {
-                post(&match self.seats[screen as usize].handle(ticket, command) {
-                    Reply::Frame(mut frame) => {
-                        let bytes = postcard::to_allocvec(&std::mem::take(&mut frame.flights)).unwrap_or_default();
-                        Response::Frame(screen, ticket, frame, Flights(bytes[..].into()))
-                    }
-                    reply => Response::Reply { screen, ticket, reply },
-                });
+                post(&Response::Reply { screen, ticket, reply: self.players[screen as usize].handle(ticket, command) });
             }
-            Request::AddFile(screen, file) => post(&self.add_file(screen, file)),
-            Request::RestoreFile(screen, file) => drop(self.add_file(screen, file)),
+            Request::AddFile(screen, file) => self.players[screen as usize].add_file(screen, file),
+            Request::RestoreFile(screen, handle, file) => {
+                let player = &mut self.players[screen as usize].player;
+                player.set_decoder(disk::decode);
+                disk::hold(&handle.0)
+                    .into_iter()
+                    .for_each(|it| player.restore_file(file.clone(), move || disk::open(&it)));
+            }
+            Request::TakeOver(screen, scenario) => drop(load(&mut self.players[screen as usize].player, *scenario)),
+            Request::Ping => post(&Response::Pong),
             Request::ReadFile(screen, file, reading) => {
-                post(&Response::FileRead(screen, self.seats[screen as usize].player.read_file(&file, &reading)));
+                post(&Response::FileRead(screen, self.players[screen as usize].player.read_file(&file, &reading)));
             }
             Request::Finish(scenarios) => post(&Response::Finished(scenarios.into_iter().map(finish).collect())),
             Request::Lesson(ticket, source, question) => {
-                let shown = &mut self.seats[Screen::Learn as usize].player;
+                let shown = &mut self.players[Screen::Learn as usize].player;
                 post(&Response::Lesson(ticket, self.tutor.answer(&source, question, shown)));
             }
             Request::Trace(json) => post(&Response::Trace(Scenario::from_json(&json).and_then(|it| trace(&it)))),
@@ -95,18 +127,11 @@ impl Worker {
         self.set_alarm();
     }
 
-    fn add_file(&mut self, screen: Screen, file: Handle) -> Response {
-        let Some(blob) = disk::hold(&file.0) else { return Response::FileUnreadable(screen, file) };
-        let player = &mut self.seats[screen as usize].player;
-        player.set_decoder(disk::decode);
-        let info = player.add_stored_file(&file.0.name(), move || disk::open(&blob));
-        Response::FileAdded(screen, file, info)
-    }
-
     fn wake(&mut self) {
         self.alarm_is_set = false;
-        for (screen, seat) in Screen::ALL.into_iter().zip(&mut self.seats) {
-            if let Some((ticket, reply)) = seat.work_a_slice() {
+        for (screen, screen_player) in Screen::ALL.into_iter().zip(&mut self.players) {
+            screen_player.hash_a_slice(screen).iter().for_each(post);
+            if let Some((ticket, reply)) = screen_player.work_a_slice() {
                 post(&Response::Reply { screen, ticket, reply });
             }
         }
@@ -114,23 +139,33 @@ impl Worker {
     }
 
     fn set_alarm(&mut self) {
-        if !self.alarm_is_set && self.seats.iter().any(|seat| seat.loading.is_some()) {
+        if !self.alarm_is_set
+            && self
+                .players
+                .iter()
+                .any(|screen_player| screen_player.loading.is_some() || !screen_player.uploads.is_empty())
+        {
             self.alarm_is_set = self.alarm.post_message(&JsValue::NULL).is_ok();
         }
     }
 }
 
+/// Prepares a run in one go.
+fn load(player: &mut Player, scenario: Scenario) -> Reply {
+    let mut reply = player.handle(Command::Load { scenario: Box::new(scenario), at: Bookmark::default() });
+    while reply.is_unfinished() {
+        reply = player.work();
+    }
+    reply
+}
+
 fn finish(scenario: Scenario) -> Reply {
     let mut player = Player::default();
-    let mut reply = player.handle(Command::Load { scenario: Box::new(scenario), at: Bookmark::default() });
-    loop {
-        reply = match reply {
-            Reply::Progress { .. } => player.work(),
-            Reply::Loaded { overview, .. } => {
-                player.handle(Command::Show { step: overview.steps, focus: Focus::default() })
-            }
-            last => return last,
-        };
+    match load(&mut player, scenario) {
+        Reply::Loaded { overview, .. } => {
+            player.handle(Command::Show { step: overview.steps, focus: Focus::default() })
+        }
+        failure => failure,
     }
 }
 
@@ -144,9 +179,11 @@ fn post(response: &Response) {
 
 fn main() {
     console_error_panic_hook::set_once();
+    #[cfg(target_family = "wasm")]
+    skewlab::memory::limit(skewlab::memory::DEFAULT_MEGABYTES, || ALLOCATOR.allocated());
     let channel = MessageChannel::new().expect("workers have message channels");
     let worker =
-        Worker { seats: Default::default(), tutor: Tutor::default(), alarm: channel.port1(), alarm_is_set: false };
+        Worker { players: Default::default(), tutor: Tutor::default(), alarm: channel.port1(), alarm_is_set: false };
     let worker = Rc::new(RefCell::new(worker));
 
     let sleeper = worker.clone();

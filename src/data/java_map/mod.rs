@@ -158,6 +158,8 @@ impl<K, V> JavaMap<K, V> {
     }
 
     fn add(&mut self, hash: i32, (key, value): (K, V), in_front: bool) -> usize {
+        // A join has a map for each key, and most of them never get a second entry.
+        self.entries.reserve_exact(usize::from(self.entries.is_empty()));
         if self.heads.is_empty() {
             self.heads.resize(FIRST_BUCKETS, END);
         }

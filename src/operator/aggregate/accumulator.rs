@@ -7,8 +7,8 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::arrivals::Arrivals;
 use super::extreme::Extreme;
+use super::in_order::InOrder;
 use super::{AggregateCall, AggregateFunction as Function};
 use crate::data::{DataType, Decimal, Value};
 use crate::expr::{add, average, subtract};
@@ -29,8 +29,10 @@ pub(super) enum Accumulator {
     Best(Value),
     /// MIN or MAX that can undo.
     Extreme(Box<Extreme>),
-    /// FIRST_VALUE or LAST_VALUE that can undo, and LISTAGG.
-    Arrivals(Box<Arrivals>),
+    /// LISTAGG where nothing is ever undone: its text so far.
+    Listed(Option<String>),
+    /// FIRST_VALUE, LAST_VALUE or LISTAGG that can undo.
+    InOrder(Box<InOrder>),
 }
 
 impl Accumulator {
@@ -43,10 +45,17 @@ impl Accumulator {
             Function::Min | Function::Max | Function::FirstValue | Function::LastValue if !call.retractable => {
                 Self::Best(Value::Null)
             }
-            _ => Self::Arrivals(Box::default()),
+            Function::ListAgg { .. } if !call.retractable => Self::Listed(None),
+            _ => Self::InOrder(Box::default()),
         }
     }
 
+    /// The result of a call that has had no value.
+    pub(super) fn value_of_none(call: &AggregateCall) -> Value {
+        if matches!(call.function, Function::Count | Function::SumOrZero) { zero(call.sum_type()) } else { Value::Null }
+    }
+
+    #[inline]
     pub(super) fn accumulate(&mut self, call: &AggregateCall, value: &Value) {
         match self {
             Self::Count(count) => *count += 1,
@@ -54,7 +63,8 @@ impl Accumulator {
             Self::Best(best) if beats(&call.function, value, best) => *best = value.clone(),
             Self::Best(_) => {}
             Self::Extreme(extreme) => extreme.add(value),
-            Self::Arrivals(arrivals) => arrivals.add(value),
+            Self::Listed(list) => append(list, call, value.as_text().unwrap_or_default()),
+            Self::InOrder(kept) => kept.add(value),
         }
     }
 
@@ -62,9 +72,9 @@ impl Accumulator {
         match self {
             Self::Count(count) => *count -= 1,
             Self::Sum { sum, count } => (*sum, *count) = (combine(subtract, sum, value, call), *count - 1),
-            Self::Best(_) => {}
+            Self::Best(_) | Self::Listed(_) => {}
             Self::Extreme(extreme) => extreme.retract(value),
-            Self::Arrivals(arrivals) => arrivals.retract(value),
+            Self::InOrder(kept) => kept.retract(value),
         }
     }
 
@@ -76,33 +86,37 @@ impl Accumulator {
             }
             (Self::Best(_), Self::Best(value)) if !value.is_null() => self.accumulate(call, value),
             (Self::Extreme(extreme), Self::Extreme(other)) => extreme.merge(other),
-            (Self::Arrivals(arrivals), Self::Arrivals(later)) => arrivals.merge(later),
+            (Self::Listed(list), Self::Listed(Some(later))) => append(list, call, later),
+            (Self::InOrder(kept), Self::InOrder(later)) => kept.merge(later),
             _ => {}
         }
     }
 
+    #[inline]
     pub(super) fn value(&self, call: &AggregateCall) -> Value {
-        let found = |value: Option<&Value>| value.cloned().unwrap_or(Value::Null);
-        match (self, &call.function) {
-            (Self::Count(count), _) => Value::Int(*count),
-            (Self::Sum { sum, .. }, Function::SumOrZero) => sum.clone(),
-            (Self::Sum { count: 0, .. } | Self::Sum { sum: Value::Null, .. }, _) => Value::Null,
-            (Self::Sum { sum, count }, Function::Avg) => average(sum, *count, call.data_type),
-            (Self::Sum { sum, .. }, _) | (Self::Best(sum), _) => sum.clone(),
-            (Self::Extreme(extreme), _) => extreme.value(),
-            (Self::Arrivals(arrivals), Function::ListAgg { separator }) if arrivals.values().len() > 0 => Value::text(
-                &arrivals.values().map(Value::to_string).collect::<Vec<_>>().join(separator.as_deref().unwrap_or(",")),
-            ),
-            (Self::Arrivals(arrivals), Function::FirstValue) => found(arrivals.values().next()),
-            (Self::Arrivals(arrivals), _) => found(arrivals.values().next_back()),
+        match self {
+            Self::Count(count) => Value::Int(*count),
+            Self::Best(best) => best.clone(),
+            _ => self.work_out_value(call).unwrap_or(Value::Null),
         }
     }
 
-    pub(super) fn kept_values(&self) -> usize {
-        match self {
-            Self::Extreme(extreme) => extreme.counts.len(),
-            Self::Arrivals(arrivals) => 2 * arrivals.values().len(),
-            _ => 0,
+    fn work_out_value(&self, call: &AggregateCall) -> Option<Value> {
+        match (self, &call.function) {
+            (Self::Sum { sum, .. }, Function::SumOrZero) => Some(sum.clone()),
+            (Self::Sum { count: 0, .. } | Self::Sum { sum: Value::Null, .. }, _) => None,
+            (Self::Sum { sum, count }, Function::Avg) => Some(average(sum, *count, call.data_type)),
+            (Self::Sum { sum, .. }, _) => Some(sum.clone()),
+            (Self::Extreme(extreme), _) => Some(extreme.value()),
+            (Self::Listed(list), _) => list.as_deref().map(Value::text),
+            (Self::InOrder(kept), Function::FirstValue) => kept.values.iter().next().cloned(),
+            (Self::InOrder(kept), Function::LastValue) => kept.values.iter().next_back().cloned(),
+            (Self::InOrder(kept), _) => {
+                let mut list = None;
+                kept.values.iter().flat_map(Value::as_text).for_each(|text| append(&mut list, call, text));
+                list.as_deref().map(Value::text)
+            }
+            (Self::Count(_) | Self::Best(_), _) => Some(self.value(call)),
         }
     }
 
@@ -113,14 +127,23 @@ impl Accumulator {
                 vec![(StatePart::Sum, sum.to_string()), (StatePart::Count, count.to_string())]
             }
             Self::Extreme(extreme) => vec![(StatePart::Values, describe_tally(&extreme.counts))],
-            Self::Arrivals(arrivals) if call.retractable => {
-                vec![(StatePart::Values, abridge(arrivals.values().map(Value::to_string)))]
+            Self::InOrder(kept) => {
+                vec![(StatePart::Values, abridge(kept.values.iter().map(Value::to_string), kept.values.len()))]
             }
             _ => Vec::new(),
         }
     }
 }
 
+#[inline]
+fn append(list: &mut Option<String>, call: &AggregateCall, text: &str) {
+    if let (Some(list), Function::ListAgg { separator }) = (&mut *list, &call.function) {
+        list.push_str(separator.as_deref().unwrap_or(","));
+    }
+    list.get_or_insert_default().push_str(text);
+}
+
+#[inline]
 fn beats(function: &Function, value: &Value, best: &Value) -> bool {
     best.is_null()
         || match function {
@@ -167,15 +190,15 @@ pub(super) fn tally(counts: &mut BTreeMap<Value, i64>, value: &Value, times: i64
 }
 
 fn describe_tally(counts: &BTreeMap<Value, i64>) -> String {
-    abridge(counts.iter().map(|(value, count)| with_count(value, *count)))
+    abridge(counts.iter().map(|(value, count)| with_count(value, *count)), counts.len())
 }
 
 pub(super) fn with_count(value: &Value, count: i64) -> String {
     if count == 1 { value.to_string() } else { format!("{value} ×{count}") }
 }
 
-pub(super) fn abridge(values: impl ExactSizeIterator<Item = String>) -> String {
-    let hidden = values.len().saturating_sub(SHOWN_VALUES);
+pub(super) fn abridge(values: impl Iterator<Item = String>, count: usize) -> String {
+    let hidden = count.saturating_sub(SHOWN_VALUES);
     let shown = values.take(SHOWN_VALUES).chain((hidden > 0).then(|| format!("… +{hidden}")));
     shown.collect::<Vec<_>>().join(", ")
 }

@@ -2,18 +2,18 @@
 //!
 //! The call's accumulator hears only of the first copy of a value to come, and of the last to go.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::fmt;
 
+use indexmap::map::Entry;
+
 use super::accumulator::{abridge, with_count};
-use crate::data::{DataType, JavaMap, Value, java_hash};
+use crate::data::{DataType, JavaMap, Map, Value, java_hash};
 use crate::partition::binary_row;
 
 #[derive(Clone, Default)]
 pub(super) struct DistinctValues {
     /// How often each value occurs, and how many others had come before it.
-    counts: BTreeMap<Value, (i64, u64)>,
+    counts: Map<Value, (i64, u64)>,
     arrivals: u64,
 }
 
@@ -30,7 +30,7 @@ impl DistinctValues {
                 entry.insert((times, self.arrivals));
                 0
             }
-            Entry::Occupied(entry) if entry.get().0 == -times => entry.remove().0,
+            Entry::Occupied(entry) if entry.get().0 == -times => entry.swap_remove().0,
             Entry::Occupied(mut entry) => {
                 entry.get_mut().0 += times;
                 entry.get().0 - times
@@ -57,13 +57,19 @@ impl DistinctValues {
     }
 
     pub(super) fn describe(&self) -> String {
-        abridge(self.iter().map(|(value, count)| with_count(value, count)))
+        abridge(self.sorted().into_iter().map(|(value, count)| with_count(value, count)), self.len())
+    }
+
+    fn sorted(&self) -> Vec<(&Value, i64)> {
+        let mut values: Vec<_> = self.iter().collect();
+        values.sort_unstable();
+        values
     }
 }
 
 /// The order of arrival is left out. Only a mini-batch that is being merged goes by it, and none outlives its step.
 impl fmt::Debug for DistinctValues {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.iter()).finish()
+        f.debug_map().entries(self.sorted()).finish()
     }
 }

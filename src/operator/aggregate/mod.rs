@@ -9,13 +9,11 @@
 //! - [`phases`]: the operators that pre-aggregate before an exchange.
 
 mod accumulator;
-mod arrivals;
 mod distinct;
 mod extreme;
 mod group;
+mod in_order;
 mod phases;
-
-use std::rc::Rc;
 
 use accumulator::Accumulator;
 use distinct::DistinctValues;
@@ -23,9 +21,8 @@ pub(crate) use group::GroupAggregate;
 pub(crate) use phases::{IncrementalAggregate, LocalAggregate};
 use smallvec::SmallVec;
 
-use super::state::Describe;
-use super::{Change, StateField, StatePart};
-use crate::data::{DataType, ENTRY_BYTES, Row, Value, build_row};
+use super::{Change, KeepsState, StateField, StatePart};
+use crate::data::{DataType, Row, Value};
 use crate::partition::KeySelector;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,8 +72,9 @@ impl AggregateCall {
     }
 
     /// The value that a row gives to this call. Every function skips NULL.
+    #[inline]
     pub(crate) fn value_in<'a>(&self, row: &'a [Value]) -> Option<&'a Value> {
-        if self.filter.is_some_and(|column| row[column] != Value::Boolean(true)) {
+        if self.filter.is_some_and(|column| !row[column].is_true()) {
             return None;
         }
         Some(self.argument.map_or(&Value::Boolean(true), |(column, _)| &row[column])).filter(|value| !value.is_null())
@@ -108,31 +106,34 @@ pub(crate) fn type_of_sum(terms: DataType) -> DataType {
 }
 
 /// A key and the calls computed for it. Its output rows hold the key and then one value for each call.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Aggregation {
     pub key: KeySelector,
     pub calls: Vec<AggregateCall>,
 }
 
 /// Everything that is kept for one key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Accumulators {
     /// Rows added less rows retracted. When it reaches 0 the key's result is deleted.
     rows: i64,
-    /// One for each call. A lone one lies here, which saves a second trip to memory.
+    /// One for each call that has had a value, in the calls' order. A split DISTINCT gives most keys a value for one call
+    /// only. A lone one lies here, which saves a second trip to memory.
     slots: SmallVec<[Slot; 1]>,
 }
 
 #[derive(Clone, Debug)]
 struct Slot {
+    call: usize,
     accumulator: Accumulator,
-    /// Empty unless the call is DISTINCT.
-    seen: DistinctValues,
+    /// Absent unless the call is DISTINCT.
+    seen: Option<Box<DistinctValues>>,
 }
 
 impl Slot {
+    #[inline(always)]
     fn add(&mut self, call: &AggregateCall, value: &Value, times: i64) {
-        let change = if call.distinct { self.seen.count(value, times) } else { times };
+        let change = if call.distinct { self.seen.get_or_insert_default().count(value, times) } else { times };
         match change {
             0 => {}
             1.. => self.accumulator.accumulate(call, value),
@@ -141,79 +142,113 @@ impl Slot {
     }
 }
 
+impl Accumulators {
+    pub(super) fn distinct_values(&self) -> usize {
+        self.slots.iter().flat_map(|slot| &slot.seen).map(|seen| seen.len()).sum()
+    }
+
+    #[inline]
+    fn place_of(&self, call: usize) -> Result<usize, usize> {
+        match self.slots.get(call) {
+            Some(slot) if slot.call == call => Ok(call),
+            _ => self.slots.binary_search_by_key(&call, |slot| slot.call),
+        }
+    }
+}
+
 impl Aggregation {
-    fn empty(&self) -> Accumulators {
-        let slot = |call: &AggregateCall| Slot { accumulator: Accumulator::new(call), seen: DistinctValues::default() };
-        Accumulators { rows: 0, slots: self.calls.iter().map(slot).collect() }
+    #[inline]
+    fn slot<'a>(&self, accumulators: &'a mut Accumulators, call: usize) -> &'a mut Slot {
+        let place = accumulators.place_of(call).unwrap_or_else(|place| {
+            let accumulator = Accumulator::new(&self.calls[call]);
+            accumulators.slots.insert(place, Slot { call, accumulator, seen: None });
+            place
+        });
+        &mut accumulators.slots[place]
     }
 
     /// Adds a row, undoes one, or merges in the partial result that the row stands for.
+    #[inline]
     fn apply(&self, accumulators: &mut Accumulators, change: &Change) {
         if let Some(partial) = &change.partial {
             return self.merge(accumulators, partial);
         }
         let times = if change.kind.is_retraction() { -1 } else { 1 };
         accumulators.rows += times;
-        for (slot, call) in accumulators.slots.iter_mut().zip(&self.calls) {
+        for (index, call) in self.calls.iter().enumerate() {
             if let Some(value) = call.value_in(&change.row) {
-                slot.add(call, value, times);
+                self.slot(accumulators, index).add(call, value, times);
             }
         }
     }
 
     fn merge(&self, accumulators: &mut Accumulators, other: &Accumulators) {
         accumulators.rows += other.rows;
-        for ((slot, other), call) in accumulators.slots.iter_mut().zip(&other.slots).zip(&self.calls) {
+        for other in &other.slots {
+            let (slot, call) = (self.slot(accumulators, other.call), &self.calls[other.call]);
             // Both sides may have counted the same DISTINCT value, so their results cannot simply be added.
-            match call.argument {
-                _ if !call.distinct => slot.accumulator.merge(call, &other.accumulator),
-                Some((_, data_type)) if call.goes_by_order() => {
-                    other.seen.in_javas_order(data_type).into_iter().for_each(|(value, n)| slot.add(call, value, n));
+            match (other.seen.as_ref().filter(|_| call.distinct), call.argument) {
+                (None, _) => slot.accumulator.merge(call, &other.accumulator),
+                (Some(seen), Some((_, data_type))) if call.goes_by_order() => {
+                    seen.in_javas_order(data_type).into_iter().for_each(|(value, n)| slot.add(call, value, n));
                 }
-                _ => other.seen.iter().for_each(|(value, times)| slot.add(call, value, times)),
+                (Some(seen), _) => seen.iter().for_each(|(value, times)| slot.add(call, value, times)),
             }
         }
     }
 
     fn fold(&self, changes: &[Change]) -> Accumulators {
-        let mut accumulators = self.empty();
+        let mut accumulators = Accumulators::default();
         changes.iter().for_each(|change| self.apply(&mut accumulators, change));
         accumulators
     }
 
+    #[inline]
     fn result(&self, key: &[Value], accumulators: &Accumulators) -> Row {
-        let field = |place: usize| match place.checked_sub(key.len()) {
-            None => key[place].clone(),
-            Some(call) => accumulators.slots[call].accumulator.value(&self.calls[call]),
-        };
-        build_row(key.len() + self.calls.len(), field)
-    }
-}
-
-impl Accumulators {
-    pub(super) fn distinct_values(&self) -> usize {
-        self.slots.iter().map(|slot| slot.seen.len()).sum()
-    }
-}
-
-impl Describe<Accumulators> for Rc<Aggregation> {
-    fn entries(&self, accumulators: &Accumulators) -> usize {
-        1 + accumulators.distinct_values()
-    }
-
-    fn bytes(&self, accumulators: &Accumulators) -> u64 {
-        let values = |slot: &Slot| (2 + slot.seen.len() + slot.accumulator.kept_values()) as u64;
-        ENTRY_BYTES / 2 + accumulators.slots.iter().map(values).sum::<u64>() * ENTRY_BYTES / 4
+        Row::build(
+            key.len() + self.calls.len(),
+            #[inline(always)]
+            |place| match place.checked_sub(key.len()) {
+                None => key[place].clone(),
+                Some(call) => match accumulators.place_of(call) {
+                    Ok(slot) => accumulators.slots[slot].accumulator.value(&self.calls[call]),
+                    Err(_) => Accumulator::value_of_none(&self.calls[call]),
+                },
+            },
+        )
     }
 
     fn describe(&self, accumulators: &Accumulators) -> Vec<StateField> {
-        let field = |(slot, call): (&Slot, &AggregateCall)| {
+        let field = |(index, call): (usize, &AggregateCall)| {
+            let unused = Slot { call: index, accumulator: Accumulator::new(call), seen: None };
+            let slot = accumulators.place_of(index).map_or(&unused, |place| &accumulators.slots[place]);
             let mut parts = slot.accumulator.parts(call);
             if call.distinct {
-                parts.push((StatePart::Distinct, slot.seen.describe()));
+                parts.push((StatePart::Distinct, slot.seen.as_ref().map(|seen| seen.describe()).unwrap_or_default()));
             }
-            StateField { name: call.label.clone(), value: slot.accumulator.value(call).to_string(), parts }
+            StateField { parts, ..StateField::new(&call.label, &slot.accumulator.value(call)) }
         };
-        accumulators.slots.iter().zip(&self.calls).map(field).collect()
+        self.calls.iter().enumerate().map(field).collect()
+    }
+}
+
+/// An operator that keeps accumulators in state.
+trait Aggregates {
+    fn aggregation(&self) -> &Aggregation;
+}
+
+impl<T: Aggregates> KeepsState for T {
+    type Value = Accumulators;
+
+    fn key(&self) -> Option<&KeySelector> {
+        Some(&self.aggregation().key)
+    }
+
+    fn describe(&self, accumulators: &Accumulators) -> Vec<StateField> {
+        self.aggregation().describe(accumulators)
+    }
+
+    fn rows_in(&self, accumulators: &Accumulators) -> usize {
+        1 + accumulators.distinct_values()
     }
 }

@@ -5,40 +5,37 @@
 
 use std::rc::Rc;
 
-use super::{Accumulators, Aggregation, Slot};
+use super::{Accumulators, Aggregates, Aggregation};
 use crate::data::{JavaMap, Row, RowKind, Value};
 use crate::diagnostic::Result;
-use crate::operator::context::StateChange;
 use crate::operator::mini_batch::{Bundle, BundleFunction};
-use crate::operator::state::{Describe, KeyedState};
-use crate::operator::{Change, Context, Reason, StateView};
+use crate::operator::{Change, Context, KeepsState, KeyedState, Reason};
 use crate::partition::KeySelector;
 
-fn send_partial(aggregation: &Rc<Aggregation>, key: &[Value], partial: Accumulators, context: &mut Context) {
-    let before = context.look(|| Some(aggregation.describe(&partial)));
-    let row = aggregation.result(key, &partial);
-    context.emit(Change { kind: RowKind::Insert, row, partial: Some(Rc::new(partial)) });
-    context.report(Reason::PartialSent, None, Some(StateChange { key, before, after: None }));
+fn send_partial(aggregation: &Aggregation, key: &[Value], partial: Accumulators, context: &mut Context) {
+    let (row, partial) = (aggregation.result(key, &partial), Rc::new(partial));
+    context.emit_change(Change { partial: Some(partial.clone()), ..Change::new(RowKind::Insert, row) });
+    context.report_gone(Reason::PartialSent, key, || aggregation.describe(&partial));
 }
 
 /// Folds each mini-batch and forgets it. Mirrors `MiniBatchLocalGroupAggFunction`.
-#[derive(Clone, Debug)]
-pub(crate) struct LocalAggregate(pub Rc<Aggregation>);
+#[derive(Debug, PartialEq)]
+pub(crate) struct LocalAggregate(pub Aggregation);
+
+impl KeepsState for LocalAggregate {
+    type Value = ();
+}
 
 impl BundleFunction for LocalAggregate {
-    fn key(&self) -> &KeySelector {
+    fn bundle_key(&self) -> &KeySelector {
         &self.0.key
     }
 
-    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) -> Result<()> {
+    fn finish_bundle(&self, bundle: Bundle, _: &mut KeyedState<()>, context: &mut Context) -> Result<()> {
         for (key, changes) in bundle {
             send_partial(&self.0, &key, self.0.fold(&changes), context);
         }
         Ok(())
-    }
-
-    fn keyed_state(&self) -> Option<&dyn StateView> {
-        None
     }
 }
 
@@ -46,59 +43,56 @@ impl BundleFunction for LocalAggregate {
 ///
 /// It is keyed by the user's key and a bucket of the distinct value, and remembers which values each bucket has seen.
 /// All that it sends on is how much a mini-batch changed the result, under the user's key alone.
-#[derive(Clone, Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct IncrementalAggregate {
     /// Keyed by the user's key and the bucket.
-    by_bucket: Rc<Aggregation>,
+    pub by_bucket: Aggregation,
     /// The same calls without DISTINCT, keyed by the user's key, which comes first in a bucket's.
-    by_key: Rc<Aggregation>,
-    state: KeyedState<Accumulators, Rc<Aggregation>>,
+    pub by_key: Aggregation,
 }
 
 impl IncrementalAggregate {
-    pub(crate) fn new(by_bucket: Aggregation, by_key: Aggregation, ttl_ms: Option<u64>) -> Self {
-        let by_bucket = Rc::new(by_bucket);
-        Self { state: KeyedState::new(by_bucket.clone(), ttl_ms), by_bucket, by_key: Rc::new(by_key) }
-    }
-
-    /// Merges partial results into a bucket's state, and gives what is new in them.
-    fn increment(&mut self, bucket: &[Value], changes: &[Change], context: &mut Context) -> Accumulators {
-        let before = self.state.open(bucket, context);
-        let batch = self.by_bucket.fold(changes);
-        let (kept, _) = self.state.write(bucket, context.now_ms, || self.by_bucket.empty());
+    /// Merges a batch into a bucket's state, and gives what is new in it.
+    fn increment(&self, kept: &mut Accumulators, batch: &Accumulators) -> Accumulators {
         // The increment starts from nothing, but borrows the bucket's memory of distinct values.
-        let mut increment = self.by_bucket.empty();
-        let swap_seen = |a: &mut [Slot], b: &mut [Slot]| {
-            a.iter_mut().zip(b).for_each(|(a, b)| std::mem::swap(&mut a.seen, &mut b.seen));
+        let (mut increment, by_bucket) = (Accumulators::default(), &self.by_bucket);
+        let mut swap_seen = |increment: &mut Accumulators| {
+            for call in batch.slots.iter().map(|slot| slot.call) {
+                std::mem::swap(&mut by_bucket.slot(increment, call).seen, &mut by_bucket.slot(kept, call).seen);
+            }
         };
-        swap_seen(&mut increment.slots, &mut kept.slots);
-        self.by_bucket.merge(&mut increment, &batch);
-        swap_seen(&mut increment.slots, &mut kept.slots);
+        swap_seen(&mut increment);
+        by_bucket.merge(&mut increment, batch);
+        swap_seen(&mut increment);
         self.by_key.merge(kept, &increment);
-        context.report(Reason::Accumulated, None, self.state.close(bucket, before, context));
         increment
     }
 }
 
+impl Aggregates for IncrementalAggregate {
+    fn aggregation(&self) -> &Aggregation {
+        &self.by_bucket
+    }
+}
+
 impl BundleFunction for IncrementalAggregate {
-    fn key(&self) -> &KeySelector {
+    fn bundle_key(&self) -> &KeySelector {
         &self.by_bucket.key
     }
 
-    fn finish_bundle(&mut self, bundle: Bundle, context: &mut Context) -> Result<()> {
+    fn finish_bundle(&self, bundle: Bundle, state: &mut KeyedState<Accumulators>, context: &mut Context) -> Result<()> {
         let mut increments: JavaMap<Row, Accumulators> = JavaMap::default();
         for (bucket, changes) in bundle {
-            let (increment, key) = (self.increment(&bucket, &changes, context), self.by_key.key.key_of(&bucket));
-            let create = || ((*key).into(), self.by_key.empty());
-            self.by_key.merge(increments.compute_if_absent(self.by_key.key.hash_code(&key), &*key, create), &increment);
+            let mut entry = state.entry(self, &bucket, context);
+            let increment = self.increment(entry.write(Accumulators::default), &self.by_bucket.fold(&changes));
+            entry.report(Reason::Accumulated, context);
+            let (key, hash) = (self.by_key.key.key_of(&bucket), |key| self.by_key.key.hash_code(key));
+            let total = increments.compute_if_absent(hash(&key), &*key, || ((*key).into(), Accumulators::default()));
+            self.by_key.merge(total, &increment);
         }
         for (key, increment) in increments.drain() {
             send_partial(&self.by_key, &key, increment, context);
         }
         Ok(())
-    }
-
-    fn keyed_state(&self) -> Option<&dyn StateView> {
-        Some(&self.state)
     }
 }

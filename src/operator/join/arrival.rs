@@ -1,6 +1,6 @@
 //! What one row does to a join's state and result. Mirrors `StreamingJoinOperator.processElement`.
 
-use super::JoinSpec;
+use super::Join;
 use super::records::Records;
 use crate::data::RowKind;
 use crate::diagnostic::Result;
@@ -17,55 +17,56 @@ pub(super) struct Arrival<'a> {
 
 impl Arrival<'_> {
     /// Sends or takes back the row's pairs. Gives how many there are, and whether another row's padding changed.
-    fn probe(self, spec: &JoinSpec, others: &mut Records, context: &mut Context) -> Result<(i64, bool)> {
+    fn probe(self, join: &Join, others: &mut Records, context: &mut Context) -> Result<(i64, bool)> {
         let Self { side, change, is_paired } = self;
-        let (kind, adds) = (spec.kind_of_pairs(side, change.kind), !change.kind.is_retraction());
+        let (kind, adds) = (join.kind_of_pairs(side, change.kind), !change.kind.is_retraction());
         let (mut pairs, mut repadded) = (0, false);
-        for (other, pair) in spec.matches(side, &change.row, others)? {
+        for (other, pair) in join.matches(side, &change.row, others)? {
             let is_only_match = other.associations == i64::from(!adds);
             let padded =
-                (spec.outer[1 - side] && is_only_match && !is_paired).then(|| spec.padded(1 - side, &other.row));
+                (join.outer[1 - side] && is_only_match && !is_paired).then(|| join.padded(1 - side, &other.row));
             repadded |= padded.is_some();
             for _ in 0..other.copies {
+                crate::memory::check()?;
                 if let Some(padded) = padded.as_ref().filter(|_| adds) {
-                    context.emit(Change::new(RowKind::Delete, padded.clone()));
+                    context.emit(RowKind::Delete, padded.clone());
                 }
-                context.emit(Change::new(kind, pair.clone()));
+                context.emit(kind, pair.clone());
                 if let Some(padded) = padded.as_ref().filter(|_| !adds) {
-                    context.emit(Change::new(RowKind::Insert, padded.clone()));
+                    context.emit(RowKind::Insert, padded.clone());
                 }
             }
             pairs += other.copies;
-            if spec.outer[1 - side] {
+            if join.outer[1 - side] {
                 other.associations += if adds { 1 } else { -1 };
                 other.written_ms = context.now_ms;
             }
         }
-        if pairs == 0 && spec.outer[side] {
-            context.emit(Change::new(kind, spec.padded(side, &change.row)));
+        if pairs == 0 && join.outer[side] {
+            context.emit(kind, join.padded(side, &change.row));
         }
         Ok((pairs, repadded))
     }
 
     /// A retraction is answered from the other side's rows alone, whether or not its own row was ever stored.
-    pub(super) fn join(self, spec: &JoinSpec, sides: &mut [Records; 2], context: &mut Context) -> Result<Reason> {
+    pub(super) fn join(self, join: &Join, sides: &mut [Records; 2], context: &mut Context) -> Result<Reason> {
         let Self { side, change, is_paired } = self;
-        let (pairs, repadded) = self.probe(spec, &mut sides[1 - side], context)?;
+        let (pairs, repadded) = self.probe(join, &mut sides[1 - side], context)?;
         if change.kind.is_retraction() {
-            let was_stored = is_paired || sides[side].retract(spec, side, &change.row, context.now_ms);
+            let was_stored = is_paired || sides[side].retract(join, side, &change.row, context.now_ms);
             return Ok(match pairs {
                 _ if repadded => Reason::PaddingRestored,
                 1.. => Reason::MatchesRetracted,
-                _ if was_stored || spec.outer[side] => Reason::UnmatchedRetracted,
+                _ if was_stored || join.outer[side] => Reason::UnmatchedRetracted,
                 _ => Reason::NothingToRetract,
             });
         }
-        sides[side].add(spec, side, &change.row, context.now_ms).associations = pairs;
+        sides[side].add(join, side, &change.row, context.now_ms).associations = pairs;
         Ok(match pairs {
             _ if repadded => Reason::PaddingReplaced,
             1.. => Reason::Matched,
-            _ if !spec.can_match(&spec.keys[side].key_of(&change.row)) => Reason::NullKey,
-            _ if spec.outer[side] => Reason::Padded,
+            _ if !join.can_match(&join.keys[side].key_of(&change.row)) => Reason::NullKey,
+            _ if join.outer[side] => Reason::Padded,
             _ => Reason::Unmatched,
         })
     }

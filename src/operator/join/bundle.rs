@@ -5,36 +5,37 @@
 //!
 //! A watermark on either input ends the batch. Each source sends one before its first row and after its last.
 
-use super::{Arrival, Join, LEFT, RIGHT};
+use super::{Arrival, Join, LEFT, RIGHT, Sides};
 use crate::data::{JavaMap, Row};
 use crate::diagnostic::Result;
-use crate::operator::context::StateChange;
-use crate::operator::{Change, Context, Operator, Reason, StateView};
+use crate::operator::{Change, Context, Function, KeepsState, Reason, State, StateField};
+use crate::partition::KeySelector;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct MiniBatchJoin {
+    pub join: Join,
+    pub size: usize,
+}
 
 /// One side's changes, by join key and then by the row's identity.
-type Waiting = JavaMap<Row, JavaMap<Row, Vec<Change>>>;
+type Changes = JavaMap<Row, JavaMap<Row, Vec<Change>>>;
 
-#[derive(Clone, Debug)]
-pub(crate) struct MiniBatchJoin {
-    join: Join,
-    size: usize,
-    waiting: [Waiting; 2],
+/// The batch that is being filled.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Waiting {
+    sides: [Changes; 2],
     /// How many rows have come, folded or not.
     rows: usize,
 }
 
 impl MiniBatchJoin {
-    pub(crate) fn new(join: Join, size: usize) -> Self {
-        Self { join, size, waiting: Default::default(), rows: 0 }
-    }
-
-    fn add(&mut self, side: usize, change: &Change) -> Reason {
-        let (spec, waiting) = (&self.join.spec, &mut self.waiting[side]);
-        let (key, identity) = (spec.keys[side].key_of(&change.row), spec.identity(side, &change.row));
-        let (key_hash, hash) = (spec.keys[side].hash_code(&key), spec.identity_key(side).hash_code(&identity));
+    fn add(&self, side: usize, change: &Change, waiting: &mut Changes) -> Reason {
+        let join = &self.join;
+        let (key, identity) = (join.keys[side].key_of(&change.row), join.identity(side, &change.row));
+        let (key_hash, hash) = (join.keys[side].hash_code(&key), join.identities[side].hash_code(&identity));
         let rows = waiting.compute_if_absent(key_hash, &*key, || ((*key).into(), JavaMap::default()));
         let changes = rows.compute_if_absent(hash, &identity, || (identity.clone(), Vec::new()));
-        let reason = fold(changes, change, spec.upsert_keys[side].is_some());
+        let reason = fold(changes, change, join.upsert_keys[side].is_some());
         if changes.is_empty() {
             rows.remove(hash, &identity);
             if rows.len() == 0 {
@@ -48,24 +49,25 @@ impl MiniBatchJoin {
         reason
     }
 
-    fn flush(&mut self, context: &mut Context) -> Result<()> {
-        self.rows = 0;
-        let (port, spec) = (context.port, self.join.spec.clone());
-        for side in if spec.outer == [false, true] { [LEFT, RIGHT] } else { [RIGHT, LEFT] } {
+    fn flush(&self, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        state.local.rows = 0;
+        let (port, join) = (context.port, &self.join);
+        for side in if join.outer == [false, true] { [LEFT, RIGHT] } else { [RIGHT, LEFT] } {
             context.port = side;
-            let mut by_key = self.waiting[side].drain();
-            if spec.upsert_keys[side].is_none() {
+            let mut by_key = state.local.sides[side].drain();
+            if join.upsert_keys[side].is_none() {
                 // Without an upsert key, Flink first copies the keys into a new map.
-                let mut copy = Waiting::default();
+                let mut copy = Changes::default();
                 for (key, rows) in by_key {
-                    copy.compute_if_absent(spec.keys[side].hash_code(&key), &key.clone(), || (key, rows));
+                    copy.compute_if_absent(join.keys[side].hash_code(&key), &key.clone(), || (key, rows));
                 }
                 by_key = copy.drain();
             }
             for (_, changes) in by_key.into_iter().flat_map(|(_, mut rows)| rows.drain()) {
-                let is_paired = spec.upsert_keys[side].is_some() && changes.len() == 2;
+                let is_paired = join.upsert_keys[side].is_some() && changes.len() == 2;
                 for change in &changes {
-                    self.join.process(Arrival { side, change, is_paired }, context)?;
+                    context.handle(Some(change));
+                    join.process(Arrival { side, change, is_paired }, &mut state.keyed, context)?;
                 }
             }
         }
@@ -89,29 +91,41 @@ fn fold(changes: &mut Vec<Change>, change: &Change, has_upsert_key: bool) -> Rea
     if drops_last { Reason::Folded } else { Reason::Buffered }
 }
 
-impl Operator for MiniBatchJoin {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        let reason = self.add(context.port, change);
-        let key = self.join.spec.keys[context.port].key_of(&change.row);
-        self.rows += 1;
-        let state = context.look(|| self.join.state.describe(&key));
-        context.report(reason, Some(change), Some(StateChange { key: &key, before: state.clone(), after: state }));
-        if self.rows >= self.size { self.flush(context) } else { Ok(()) }
+impl KeepsState for MiniBatchJoin {
+    type Value = Sides;
+
+    fn key(&self) -> Option<&KeySelector> {
+        self.join.key()
     }
 
-    fn on_input_watermark(&mut self, context: &mut Context) -> Result<()> {
-        self.flush(context)
+    fn describe(&self, sides: &Sides) -> Vec<StateField> {
+        self.join.describe(sides)
     }
 
-    fn on_end(&mut self, context: &mut Context) -> Result<()> {
-        self.flush(context)
+    fn rows_in(&self, sides: &Sides) -> usize {
+        self.join.rows_in(sides)
+    }
+}
+
+impl Function for MiniBatchJoin {
+    type Local = Waiting;
+
+    fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        let reason = self.add(context.port, &change, &mut state.local.sides[context.port]);
+        state.keyed.report(self, &self.join.keys[context.port].key_of(&change.row), reason, context);
+        state.local.rows += 1;
+        if state.local.rows >= self.size { self.flush(state, context) } else { Ok(()) }
     }
 
-    fn state(&self) -> Option<&dyn StateView> {
-        self.join.state()
+    fn on_input_watermark(&self, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        self.flush(state, context)
     }
 
-    fn buffered(&self) -> usize {
-        self.rows
+    fn on_end(&self, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        self.flush(state, context)
+    }
+
+    fn buffered(waiting: &Waiting) -> usize {
+        waiting.rows
     }
 }

@@ -15,52 +15,56 @@ mod arrival;
 mod bundle;
 mod records;
 
-use std::rc::Rc;
-
 use arrival::Arrival;
 pub(crate) use bundle::MiniBatchJoin;
 use records::{Record, Records};
 
-use super::context::StateChange;
-use super::state::{Describe, KeyedState};
-use super::{Change, Context, Operator, Reason, StateBackend, StateField, StateView};
-use crate::data::{Field, Row, RowKind, Value};
+use super::{Change, Context, Function, KeepsState, KeptColumns, KeyedState, Reason, State, StateBackend, StateField};
+use crate::data::{Row, RowKind, Value};
 use crate::diagnostic::Result;
 use crate::expr::Expr;
+use crate::memory;
 use crate::partition::KeySelector;
 
 const LEFT: usize = 0;
 const RIGHT: usize = 1;
 
 /// What to join. Each pair is for the left input and then the right.
-#[derive(Clone, Debug)]
-pub(crate) struct JoinSpec {
+#[derive(Debug, PartialEq)]
+pub(crate) struct Join {
     pub keys: [KeySelector; 2],
     /// Whether the side's rows are sent even without a match.
     pub outer: [bool; 2],
     /// For each key column, whether NULL equals NULL, as it does under `IS NOT DISTINCT FROM`.
     pub nulls_match: Vec<bool>,
     /// The rest of the condition, over the left columns followed by the right.
-    pub condition: Option<Rc<Expr>>,
+    pub condition: Option<Expr>,
     /// The input's upsert key. With one, a row replaces its earlier version without a retraction.
     pub upsert_keys: [Option<Vec<usize>>; 2],
-    pub fields: [Vec<Field>; 2],
+    /// Hashes and sorts what tells a row from the others of its side: its upsert key, or else all of it.
+    pub identities: [KeySelector; 2],
+    pub widths: [usize; 2],
+    pub columns: [KeptColumns; 2],
     pub backend: StateBackend,
+    /// In batch mode nothing is sent until both inputs end.
+    pub at_end: bool,
 }
 
-impl JoinSpec {
+/// One key's rows.
+type Sides = [Records; 2];
+
+impl Join {
     fn can_match(&self, key: &[Value]) -> bool {
         key.iter().zip(&self.nulls_match).all(|(value, nulls_match)| *nulls_match || !value.is_null())
     }
 
     /// The output row for `row` of that side and `other` of the opposite one.
     fn pair(side: usize, row: &[Value], other: &[Value]) -> Row {
-        let (left, right) = if side == LEFT { (row, other) } else { (other, row) };
-        left.iter().chain(right).cloned().collect()
+        if side == LEFT { Row::joined(row, other) } else { Row::joined(other, row) }
     }
 
     fn padded(&self, side: usize, row: &[Value]) -> Row {
-        Self::pair(side, row, &vec![Value::Null; self.fields[1 - side].len()])
+        Self::pair(side, row, &vec![Value::Null; self.widths[1 - side]])
     }
 
     /// The opposite side's records that match a row, each with the row that the two make.
@@ -68,6 +72,7 @@ impl JoinSpec {
         let mut matches = Vec::new();
         if self.can_match(&self.keys[side].key_of(row)) {
             for other in others.in_stored_order(self, 1 - side) {
+                memory::check()?;
                 let pair = Self::pair(side, row, &other.row);
                 if self.condition.as_ref().map_or(Ok(Value::Boolean(true)), |it| it.eval(&pair))?.is_true() {
                     matches.push((other, pair));
@@ -86,114 +91,88 @@ impl JoinSpec {
             kind => kind,
         }
     }
-}
 
-impl Describe<[Records; 2]> for Rc<JoinSpec> {
-    fn width(&self) -> usize {
-        self.fields[LEFT].len().max(self.fields[RIGHT].len())
-    }
-
-    fn describe(&self, sides: &[Records; 2]) -> Vec<StateField> {
-        [LEFT, RIGHT].into_iter().flat_map(|side| sides[side].describe(self, side)).collect()
-    }
-
-    fn entries(&self, sides: &[Records; 2]) -> usize {
-        sides.iter().map(Records::len).sum()
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Join {
-    spec: Rc<JoinSpec>,
-    ttl_ms: Option<u64>,
-    /// In batch mode nothing is sent until both inputs end.
-    at_end: bool,
-    state: KeyedState<[Records; 2], Rc<JoinSpec>>,
-}
-
-impl Join {
-    pub(crate) fn new(spec: JoinSpec, ttl_ms: Option<u64>) -> Self {
-        let spec = Rc::new(spec);
-        Self { state: KeyedState::new(spec.clone(), ttl_ms), spec, ttl_ms, at_end: false }
-    }
-
-    /// A batch has no updates, so no row replaces another, and nothing expires.
-    pub(crate) fn in_batch_mode(self) -> Self {
-        Self { at_end: true, ..Self::new(JoinSpec { upsert_keys: [None, None], ..(*self.spec).clone() }, None) }
-    }
-
-    fn process(&mut self, arrival: Arrival<'_>, context: &mut Context) -> Result<()> {
+    fn process(&self, arrival: Arrival<'_>, state: &mut KeyedState<Sides>, context: &mut Context) -> Result<()> {
         let Arrival { side, change, .. } = arrival;
-        let key = self.spec.keys[side].key_of(&change.row);
-        self.expire(&key, arrival, context);
-        let before = self.state.open(&key, context);
-        let (sides, _) = self.state.write(&key, context.now_ms, Default::default);
+        let key = self.keys[side].key_of(&change.row);
+        self.expire(&key, arrival, state, context);
+        let mut entry = state.entry(self, &key, context);
+        let sides = entry.write(Sides::default);
         let reason = if self.at_end {
-            sides[side].add(&self.spec, side, &change.row, context.now_ms);
+            sides[side].add(self, side, &change.row, context.now_ms);
             Reason::Accumulated
         } else {
-            arrival.join(&self.spec, sides, context)?
+            arrival.join(self, sides, context)?
         };
-        if sides.iter().all(|records| records.len() == 0) {
-            self.state.remove(&key);
+        if self.rows_in(sides) == 0 {
+            entry.clear();
         }
-        context.report(reason, Some(change), self.state.close(&key, before, context));
+        entry.report(reason, context);
         Ok(())
     }
 
     /// Each stored row has a time to live of its own. This forgets those past it that the arriving row would read.
-    fn expire(&mut self, key: &[Value], Arrival { side, change, .. }: Arrival<'_>, context: &mut Context) {
-        let Some(deadline) = self.ttl_ms.and_then(|ttl| context.now_ms.checked_sub(ttl)) else { return };
-        let Some(sides) = self.state.get_mut(key) else { return };
-        let mut expired = <[Records; 2]>::default();
-        expired[side] = sides[side].take_expired(
-            &self.spec.identity_key(side),
-            Some(self.spec.identity(side, &change.row)),
-            deadline,
-        );
-        expired[1 - side] = sides[1 - side].take_expired(&self.spec.identity_key(1 - side), None, deadline);
-        if self.spec.entries(&expired) > 0 {
-            let before = context.look(|| Some(self.spec.describe(&expired)));
-            context.report(Reason::Expired, None, Some(StateChange { key, before, after: None }));
+    fn expire(&self, key: &[Value], arrival: Arrival<'_>, state: &mut KeyedState<Sides>, context: &mut Context) {
+        let Some(deadline) = state.ttl_ms.and_then(|ttl| context.now_ms.checked_sub(ttl)) else { return };
+        let Some(sides) = state.get_mut(key) else { return };
+        let (side, mut expired) = (arrival.side, Sides::default());
+        let own = Some(self.identity(side, &arrival.change.row));
+        expired[side] = sides[side].take_expired(&self.identities[side], own, deadline);
+        expired[1 - side] = sides[1 - side].take_expired(&self.identities[1 - side], None, deadline);
+        if self.rows_in(&expired) > 0 {
+            context.report_gone(Reason::Expired, key, || self.describe(&expired));
         }
     }
-}
 
-impl Operator for Join {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        self.process(Arrival { side: context.port, change, is_paired: false }, context)
-    }
-
-    fn on_end(&mut self, context: &mut Context) -> Result<()> {
-        for (key, sides) in self.state.iter().filter(|_| self.at_end) {
-            for row in join_all(&self.spec, sides.clone())? {
-                context.emit(Change::new(RowKind::Insert, row));
+    /// Sends one key's result when all its rows are known, so that no padding has to be taken back.
+    fn join_all(&self, [mut lefts, mut rights]: Sides, context: &mut Context) -> Result<()> {
+        let mut send = |row: &Row, copies: i64| {
+            (0..copies).try_for_each(|_| memory::check().map(|()| context.emit(RowKind::Insert, row.clone())))
+        };
+        for left in lefts.in_stored_order(self, LEFT) {
+            for (right, pair) in self.matches(LEFT, &left.row, &mut rights)? {
+                send(&pair, left.copies * right.copies)?;
+                left.associations += right.copies;
+                right.associations += left.copies;
             }
-            let before = context.look(|| self.state.describe(key));
-            context.report(Reason::Finished, None, self.state.close(key, before, context));
+        }
+        for (side, mut records) in [(LEFT, lefts), (RIGHT, rights)].into_iter().filter(|(side, _)| self.outer[*side]) {
+            for lone in records.in_stored_order(self, side).into_iter().filter(|record| record.associations == 0) {
+                send(&self.padded(side, &lone.row), lone.copies)?;
+            }
         }
         Ok(())
     }
+}
 
-    fn state(&self) -> Option<&dyn StateView> {
-        Some(&self.state)
+impl KeepsState for Join {
+    type Value = Sides;
+
+    fn key(&self) -> Option<&KeySelector> {
+        Some(&self.keys[LEFT])
+    }
+
+    fn describe(&self, sides: &Sides) -> Vec<StateField> {
+        [LEFT, RIGHT].into_iter().flat_map(|side| sides[side].describe(self, side)).collect()
+    }
+
+    fn rows_in(&self, sides: &Sides) -> usize {
+        sides.iter().map(Records::len).sum()
     }
 }
 
-/// The result for one key when all its rows are known, so that no padding has to be taken back.
-fn join_all(spec: &JoinSpec, [mut lefts, mut rights]: [Records; 2]) -> Result<Vec<Row>> {
-    let mut rows = Vec::new();
-    for left in lefts.in_stored_order(spec, LEFT) {
-        for (right, pair) in spec.matches(LEFT, &left.row, &mut rights)? {
-            rows.extend((0..left.copies * right.copies).map(|_| pair.clone()));
-            left.associations += right.copies;
-            right.associations += left.copies;
-        }
+impl Function for Join {
+    type Local = ();
+
+    fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        self.process(Arrival { side: context.port, change: &change, is_paired: false }, &mut state.keyed, context)
     }
-    for (side, mut records) in [(LEFT, lefts), (RIGHT, rights)].into_iter().filter(|(side, _)| spec.outer[*side]) {
-        for lone in records.in_stored_order(spec, side).into_iter().filter(|record| record.associations == 0) {
-            rows.extend((0..lone.copies).map(|_| spec.padded(side, &lone.row)));
+
+    fn on_end(&self, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        for (key, sides) in state.keyed.alive(context.now_ms).take_while(|_| self.at_end) {
+            self.join_all(sides.clone(), context)?;
+            state.keyed.report(self, key, Reason::Finished, context);
         }
+        Ok(())
     }
-    Ok(rows)
 }

@@ -8,12 +8,11 @@
 //! | an upsert key | the newest row for each upsert key |
 //! | an upsert key within the join key | one row, which is the case above with a single entry |
 
-use super::JoinSpec;
+use super::Join;
 use crate::data::{JavaMap, Row, Value, identify};
-use crate::operator::state::{KeptColumns, abridge_rows};
+use crate::operator::state::abridge_rows;
 use crate::operator::{StateBackend, StateField, StatePart};
 use crate::partition::KeySelector;
-use crate::scenario::Api;
 
 #[derive(Clone, Debug)]
 pub(super) struct Record {
@@ -27,25 +26,15 @@ pub(super) struct Record {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Records {
+pub(crate) struct Records {
     by_identity: JavaMap<Row, Record>,
     added: u64,
 }
 
-impl JoinSpec {
+impl Join {
     /// What tells a row from the others of its side.
     pub(super) fn identity(&self, side: usize, row: &Row) -> Row {
         identify(row, self.upsert_keys[side].as_deref())
-    }
-
-    /// Hashes and sorts a side's identities.
-    pub(super) fn identity_key(&self, side: usize) -> KeySelector {
-        let fields = &self.fields[side];
-        let types = match &self.upsert_keys[side] {
-            Some(key) => key.iter().map(|&column| fields[column].data_type).collect(),
-            None => fields.iter().map(|field| field.data_type).collect(),
-        };
-        KeySelector::whole_row(Api::Sql, types)
     }
 }
 
@@ -54,24 +43,24 @@ impl Records {
         self.by_identity.len()
     }
 
-    pub(super) fn add(&mut self, spec: &JoinSpec, side: usize, row: &Row, now_ms: u64) -> &mut Record {
-        let identity = spec.identity(side, row);
-        let record = self.by_identity.put_if_absent(spec.identity_key(side).hash_code(&identity), &identity, || {
+    pub(super) fn add(&mut self, join: &Join, side: usize, row: &Row, now_ms: u64) -> &mut Record {
+        let identity = join.identity(side, row);
+        let record = self.by_identity.put_if_absent(join.identities[side].hash_code(&identity), &identity, || {
             self.added += 1;
             (
                 identity.clone(),
                 Record { row: row.clone(), copies: 0, associations: 0, written_ms: 0, serial: self.added },
             )
         });
-        record.copies = if spec.upsert_keys[side].is_some() { 1 } else { record.copies + 1 };
+        record.copies = if join.upsert_keys[side].is_some() { 1 } else { record.copies + 1 };
         (record.row, record.written_ms) = (row.clone(), now_ms);
         record
     }
 
     /// Takes one copy away, and says whether there was one.
-    pub(super) fn retract(&mut self, spec: &JoinSpec, side: usize, row: &Row, now_ms: u64) -> bool {
-        let identity = spec.identity(side, row);
-        let hash_code = spec.identity_key(side).hash_code(&identity);
+    pub(super) fn retract(&mut self, join: &Join, side: usize, row: &Row, now_ms: u64) -> bool {
+        let identity = join.identity(side, row);
+        let hash_code = join.identities[side].hash_code(&identity);
         let Some(record) = self.by_identity.get_mut(hash_code, &identity) else { return false };
         (record.copies, record.written_ms) = (record.copies - 1, now_ms);
         if record.copies == 0 {
@@ -105,24 +94,23 @@ impl Records {
     }
 
     /// As the state backend gives them back, which is the order of a row's matches.
-    pub(super) fn in_stored_order(&mut self, spec: &JoinSpec, side: usize) -> Vec<&mut Record> {
+    pub(super) fn in_stored_order(&mut self, join: &Join, side: usize) -> Vec<&mut Record> {
         let mut records = self.by_identity.values_mut();
-        if spec.backend == StateBackend::RocksDb {
-            let key = spec.identity_key(side);
-            records.sort_by_cached_key(|record| key.stored_order(&spec.identity(side, &record.row)));
+        if join.backend == StateBackend::RocksDb {
+            let key = &join.identities[side];
+            records.sort_by_cached_key(|record| key.stored_order(&join.identity(side, &record.row)));
         }
         records
     }
 
     /// In order of arrival, under Flink's name for the side's state.
-    pub(super) fn describe(&self, spec: &JoinSpec, side: usize) -> Vec<StateField> {
-        let names: Vec<_> = spec.fields[side].iter().map(|field| field.name.clone()).collect();
-        let columns = KeptColumns::new(&names, &spec.keys[side].columns);
+    pub(super) fn describe(&self, join: &Join, side: usize) -> Vec<StateField> {
+        let columns = &join.columns[side];
         let mut records: Vec<_> = self.by_identity.iter().map(|(_, record)| record).collect();
         records.sort_unstable_by_key(|record| record.serial);
         let field = |record: &&Record| {
             let copies = (record.copies > 1).then(|| (StatePart::Copies, record.copies.to_string()));
-            let matches = spec.outer[side].then(|| (StatePart::Matches, record.associations.to_string()));
+            let matches = join.outer[side].then(|| (StatePart::Matches, record.associations.to_string()));
             let (name, value) = (["left-records", "right-records"][side].into(), columns.in_one_line(&record.row));
             StateField { name, value, parts: copies.into_iter().chain(matches).collect() }
         };

@@ -4,143 +4,103 @@
 //! comes after both halves of an update on every channel. So changes wait for the next watermark, and only rows that
 //! are left over then conflict. No history is kept beyond that.
 
-use super::MaterializerSpec;
-use crate::data::{Row, RowKind, Value, join_values};
+use super::{History, Materializer};
+use crate::data::{Arrivals, Row, RowKind, Value, join_values};
 use crate::diagnostic::{Cause, Result, Span};
-use crate::operator::state::{Describe, KeptColumns, KeyedState, abridge_rows};
-use crate::operator::timers::Timers;
-use crate::operator::{Change, Context, Operator, OperatorError, Reason, Sink, StateBackend, StateField, StateView};
-use crate::partition::{KeyGroups, Subtask};
+use crate::operator::state::abridge_rows;
+use crate::operator::{Change, Context, Function, KeepsState, OperatorError, Reason, Sink, State, StateField};
+use crate::partition::KeySelector;
 
+#[derive(Debug, PartialEq)]
+pub(crate) struct CompactingMaterializer {
+    /// Matches retractions with rows.
+    pub matching: Materializer,
+    /// Where the script says DO ERROR, if it does.
+    pub fails_at: Option<Span>,
+    /// Flink checks NOT NULL before this point, and so also on rows that never reach the sink.
+    pub sink: Sink,
+}
+
+/// The rows that want one primary key.
 #[derive(Clone, Debug, Default)]
-struct Claims {
+pub(crate) struct Claims {
     /// The row that the sink shows.
     current: Option<Row>,
     /// The changes since the last watermark.
-    pending: Vec<Change>,
+    pending: Arrivals<Change>,
 }
 
-impl Describe<Claims> for KeptColumns {
-    fn width(&self) -> usize {
-        self.len()
+impl KeepsState for CompactingMaterializer {
+    type Value = Claims;
+
+    fn key(&self) -> Option<&KeySelector> {
+        self.matching.key()
     }
 
     fn describe(&self, claims: &Claims) -> Vec<StateField> {
-        let field = |name: &str, row| StateField { name: name.into(), value: self.in_one_line(row), parts: Vec::new() };
+        let field = |name: &str, row: &Row| StateField::new(name, &self.matching.columns.in_one_line(row));
         let current = claims.current.iter().map(|row| field("current-value", row));
         let pending = claims.pending.iter().map(|change| field(change.kind.symbol(), &change.row));
-        abridge_rows(current.chain(pending), self.entries(claims))
+        abridge_rows(current.chain(pending), self.rows_in(claims))
     }
 
-    fn entries(&self, claims: &Claims) -> usize {
+    fn rows_in(&self, claims: &Claims) -> usize {
         claims.current.iter().len() + claims.pending.len()
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct CompactingMaterializer {
-    spec: MaterializerSpec,
-    /// Where the script says DO ERROR, if it does.
-    fails_at: Option<Span>,
-    /// Flink checks NOT NULL before this point, and so also on rows that never reach the sink.
-    sink: Sink,
-    state: KeyedState<Claims, KeptColumns>,
-    timer_backend: StateBackend,
-    /// A timer, just after the watermark, for each key that has had a change since.
-    timers: Timers,
-    watermark: i64,
-}
+impl Function for CompactingMaterializer {
+    type Local = ();
 
-impl CompactingMaterializer {
-    pub(crate) fn new(
-        spec: MaterializerSpec,
-        fails_at: Option<Span>,
-        sink: Sink,
-        ttl_ms: Option<u64>,
-        timer_backend: StateBackend,
-    ) -> Self {
-        let state = KeyedState::new(spec.columns(), ttl_ms);
-        Self { state, spec, fails_at, sink, timer_backend, timers: Timers::default(), watermark: i64::MIN }
-    }
+    const SETS_TIMERS: bool = true;
 
-    fn fire_timers(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
-        self.watermark = watermark;
-        while let Some(key) = self.timers.fire(watermark) {
-            self.compact(&key, context)?;
+    fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        self.sink.check(&change.row)?;
+        let key = self.matching.primary_key.key_of(&change.row);
+        let mut claims = state.keyed.entry(self, &key, context);
+        let pending = &mut claims.write(Claims::default).pending;
+        let identity = |retracts: bool| Row::joined(&change.row, &[Value::Boolean(retracts)]);
+        let is_opposite = |it: &Change| it.kind.is_retraction() != change.kind.is_retraction() && it.row == change.row;
+        match pending.find(&identity(!change.kind.is_retraction()), is_opposite) {
+            Some(opposite) => drop(pending.remove(opposite)),
+            None => pending.push(&identity(change.kind.is_retraction()), change.clone()),
         }
+        state.timers.set(state.timers.watermark.saturating_add(1), &key);
+        claims.report(Reason::AwaitsWatermark, context);
         Ok(())
     }
 
-    fn compact(&mut self, key: &[Value], context: &mut Context) -> Result<()> {
-        let before = self.state.open(key, context);
-        let Some(claims) = self.state.get_mut(key) else { return Ok(()) };
-        let mut rows: Vec<Row> = claims.current.iter().cloned().collect();
-        for change in claims.pending.drain(..) {
-            if change.kind.is_retraction() {
-                self.spec.retract(&mut rows, &change.row);
-            } else {
-                self.spec.add(&mut rows, &change.row);
+    fn on_timer(&self, _: i64, key: &[Value], state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        let mut entry = state.keyed.entry(self, key, context);
+        let Some(claims) = entry.get_mut() else { return Ok(()) };
+        let mut left = History::default();
+        claims.current.iter().for_each(|row| self.matching.add(&mut left, row));
+        for change in std::mem::take(&mut claims.pending).iter() {
+            match change.kind.is_retraction() {
+                true => _ = self.matching.retract(&mut left, &change.row),
+                false => self.matching.add(&mut left, &change.row),
             }
         }
-        if let (Some(span), [first, second, ..]) = (self.fails_at, &rows[..]) {
+        let rows: Vec<_> = left.iter().take(2).collect();
+        if let (Some(span), [first, second]) = (self.fails_at, &rows[..]) {
             let (key, first, second) = (join_values(key), join_values(first), join_values(second));
             return Err(OperatorError::PrimaryKeyConflict { key, first, second }.at(span));
         }
-        let sent = match (claims.current.take(), &rows[..]) {
-            (None, []) => None,
-            (None, [first, ..]) => Some(Change::new(RowKind::Insert, first.clone())),
-            (Some(old), []) => Some(Change::new(RowKind::Delete, old)),
-            (Some(old), [new]) if old != *new => Some(Change::new(RowKind::UpdateAfter, new.clone())),
+        let sent = match (&claims.current, &rows[..]) {
+            (None, &[first, ..]) => Some((RowKind::Insert, first.clone())),
+            (Some(old), []) => Some((RowKind::Delete, old.clone())),
+            (Some(old), &[new]) if old != new => Some((RowKind::UpdateAfter, new.clone())),
             // In a conflict Flink keeps what the sink shows, even if that very row has been retracted.
-            (old, _) => {
-                claims.current = old;
-                None
-            }
+            _ => None,
         };
-        if let Some(change) = sent {
-            claims.current = (!change.kind.is_retraction()).then(|| change.row.clone());
-            context.emit(change);
+        if let Some((kind, row)) = sent {
+            claims.current = (!kind.is_retraction()).then(|| row.clone());
+            context.emit(kind, row);
         }
         if claims.current.is_none() {
-            self.state.remove(key);
+            entry.clear();
         }
-        let reason = if rows.len() > 1 { Reason::ConflictIgnored } else { Reason::Compacted };
-        context.report(reason, None, self.state.close(key, before, context));
+        entry.report(if rows.len() > 1 { Reason::ConflictIgnored } else { Reason::Compacted }, context);
         Ok(())
-    }
-}
-
-impl Operator for CompactingMaterializer {
-    fn open(&mut self, groups: KeyGroups, subtask: Subtask) {
-        self.timers = Timers::new(self.timer_backend, &self.spec.primary_key, groups, subtask);
-    }
-
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        self.sink.check(&change.row)?;
-        let key = self.spec.primary_key.key_of(&change.row);
-        let before = self.state.open(&key, context);
-        let pending = &mut self.state.write(&key, context.now_ms, Claims::default).0.pending;
-        let is_opposite = |it: &Change| it.kind.is_retraction() != change.kind.is_retraction() && it.row == change.row;
-        match pending.iter().position(is_opposite) {
-            Some(index) => drop(pending.remove(index)),
-            None => pending.push(change.clone()),
-        }
-        self.timers.set(self.watermark.saturating_add(1), &key);
-        context.report(Reason::AwaitsWatermark, Some(change), self.state.close(&key, before, context));
-        Ok(())
-    }
-
-    fn on_watermark(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
-        self.fire_timers(watermark, context)?;
-        context.emit_watermark(watermark);
-        Ok(())
-    }
-
-    fn on_end(&mut self, context: &mut Context) -> Result<()> {
-        self.fire_timers(i64::MAX, context)
-    }
-
-    fn state(&self) -> Option<&dyn StateView> {
-        Some(&self.state)
     }
 }

@@ -8,106 +8,90 @@ mod compacting;
 
 pub(crate) use compacting::CompactingMaterializer;
 
-use super::state::{Describe, KeptColumns, KeyedState};
-use super::{Change, Context, Operator, Reason, StateField, StateView};
-use crate::data::{Row, RowKind};
+use super::{Change, Context, Function, KeepsState, KeptColumns, Reason, State, StateField};
+use crate::data::{Arrivals, Row, RowKind, label};
 use crate::diagnostic::Result;
 use crate::partition::KeySelector;
 
-#[derive(Clone, Debug)]
-pub(crate) struct MaterializerSpec {
+/// `ON CONFLICT DO DEDUPLICATE`: the sink shows the newest row that has not been retracted. Mirrors
+/// `SinkUpsertMaterializer`.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Materializer {
     pub primary_key: KeySelector,
-    /// Empty if the query has none.
-    pub upsert_key: Vec<usize>,
-    pub names: Vec<String>,
+    /// What tells the versions of one row from other rows. Without it, only an equal row is one.
+    pub upsert_key: Option<Vec<usize>>,
+    pub columns: KeptColumns,
 }
 
-impl MaterializerSpec {
-    /// Where the first version of a row is. Without an upsert key, only an equal row is one.
-    fn find(&self, history: &[Row], row: &Row) -> Option<usize> {
-        history.iter().position(|old| match &self.upsert_key[..] {
-            [] => old == row,
-            key => key.iter().all(|&column| old[column] == row[column]),
-        })
-    }
+/// One primary key's rows.
+type History = Arrivals<Row>;
 
-    fn add(&self, history: &mut Vec<Row>, row: &Row) {
-        match (!self.upsert_key.is_empty()).then(|| self.find(history, row)).flatten() {
-            Some(index) => history[index] = row.clone(),
-            None => history.push(row.clone()),
+impl Materializer {
+    fn add(&self, history: &mut History, row: &Row) {
+        let key = self.upsert_key.as_deref();
+        let identity = label(row, key);
+        match key.and_then(|_| history.find(&identity, |old| label(old, key) == identity)) {
+            Some(earlier_version) => history.replace(earlier_version, row.clone()),
+            None => history.push(&identity, row.clone()),
         }
     }
 
-    /// Gives the place that the row had.
-    fn retract(&self, history: &mut Vec<Row>, row: &Row) -> Option<usize> {
-        self.find(history, row).inspect(|&index| drop(history.remove(index)))
-    }
-
-    fn columns(&self) -> KeptColumns {
-        KeptColumns::new(&self.names, &self.primary_key.columns)
+    /// Says whether the row was the newest, if it was there.
+    fn retract(&self, history: &mut History, row: &Row) -> Option<bool> {
+        let key = self.upsert_key.as_deref();
+        let identity = label(row, key);
+        let found = history.find(&identity, |old| label(old, key) == identity)?;
+        let was_newest = history.is_newest(found);
+        history.remove(found);
+        Some(was_newest)
     }
 }
 
-impl Describe<Vec<Row>> for KeptColumns {
-    fn width(&self) -> usize {
-        self.len()
+impl KeepsState for Materializer {
+    type Value = History;
+
+    fn key(&self) -> Option<&KeySelector> {
+        Some(&self.primary_key)
     }
 
-    fn describe(&self, history: &Vec<Row>) -> Vec<StateField> {
-        self.numbered(history.iter(), history.len())
+    fn describe(&self, history: &History) -> Vec<StateField> {
+        self.columns.numbered(history.iter(), history.len())
     }
 
-    fn entries(&self, history: &Vec<Row>) -> usize {
+    fn rows_in(&self, history: &History) -> usize {
         history.len()
     }
 }
 
-/// `ON CONFLICT DO DEDUPLICATE`: the sink shows the newest row that has not been retracted. Mirrors
-/// `SinkUpsertMaterializer`.
-#[derive(Clone, Debug)]
-pub(crate) struct Materializer {
-    spec: MaterializerSpec,
-    /// Each primary key's rows, oldest first.
-    state: KeyedState<Vec<Row>, KeptColumns>,
-}
+impl Function for Materializer {
+    type Local = ();
 
-impl Materializer {
-    pub(crate) fn new(spec: MaterializerSpec, ttl_ms: Option<u64>) -> Self {
-        Self { state: KeyedState::new(spec.columns(), ttl_ms), spec }
-    }
-}
-
-impl Operator for Materializer {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        let key = self.spec.primary_key.key_of(&change.row);
-        let before = self.state.open(&key, context);
+    fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        let key = self.primary_key.key_of(&change.row);
+        let mut history = state.keyed.entry(self, &key, context);
         let reason = if !change.kind.is_retraction() {
-            let (history, is_first) = self.state.write(&key, context.now_ms, Vec::new);
-            self.spec.add(history, &change.row);
-            let kind = if is_first { RowKind::Insert } else { RowKind::UpdateAfter };
-            context.emit(Change::new(kind, change.row.clone()));
+            let kind = if history.get().is_none() { RowKind::Insert } else { RowKind::UpdateAfter };
+            self.add(history.write(History::default), &change.row);
+            context.emit(kind, change.row.clone());
             Reason::NewestForKey
-        } else if let Some(index) = self.state.get_mut(&key).and_then(|rows| self.spec.retract(rows, &change.row)) {
-            match &self.state.write(&key, context.now_ms, Vec::new).0[..] {
-                [] => {
-                    self.state.remove(&key);
-                    context.emit(Change::new(RowKind::Delete, change.row.clone()));
+        } else if let Some(was_newest) = history.get_mut().and_then(|rows| self.retract(rows, &change.row)) {
+            let newest = history.write(History::default).iter().next_back().cloned();
+            match newest {
+                None => {
+                    history.clear();
+                    context.emit(RowKind::Delete, change.row.clone());
                     Reason::Emptied
                 }
-                left @ [.., newest] if index == left.len() => {
-                    context.emit_update(None, newest.clone());
+                Some(newest) if was_newest => {
+                    context.emit(RowKind::UpdateAfter, newest);
                     Reason::PreviousRestored
                 }
-                _ => Reason::OlderRetracted,
+                Some(_) => Reason::OlderRetracted,
             }
         } else {
             Reason::NothingToRetract
         };
-        context.report(reason, Some(change), self.state.close(&key, before, context));
+        history.report(reason, context);
         Ok(())
-    }
-
-    fn state(&self) -> Option<&dyn StateView> {
-        Some(&self.state)
     }
 }

@@ -6,14 +6,14 @@
 
 use std::cmp::Ordering;
 
-use super::{Output, RankStrategy, TopNSpec};
+use super::{Output, RankStrategy, TopN};
 use crate::data::Row;
 use crate::data::RowKind::{Delete, Insert, UpdateAfter, UpdateBefore};
 use crate::operator::{Change, Reason};
 
 /// Best first, so that a row's rank is its index plus one.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Buffer(Vec<Change>);
+pub(crate) struct Buffer(Vec<Change>);
 
 impl Buffer {
     pub(super) fn rows(&self) -> impl Iterator<Item = &Row> {
@@ -21,19 +21,19 @@ impl Buffer {
     }
 
     pub(super) fn offer(&mut self, row: Change, output: &mut Output<'_>) -> Reason {
-        if output.spec.ranks == (1..=1) {
+        if output.top.ranks == (1..=1) {
             return self.keep_best(row, output);
         }
-        match self.earlier_version(&row, output.spec) {
+        match self.earlier_version(&row, output.top) {
             Some(index) => self.update(index, row, output),
             None => self.add(row, output),
         }
     }
 
     /// Stores a row without sending anything.
-    pub(super) fn collect(&mut self, row: Change, spec: &TopNSpec) -> Reason {
-        self.0.insert(self.place_for(&row, spec), row);
-        self.0.truncate(spec.last_rank());
+    pub(super) fn collect(&mut self, row: Change, top: &TopN) -> Reason {
+        self.0.insert(self.place_for(&row, top), row);
+        self.0.truncate(top.last_rank());
         Reason::Accumulated
     }
 
@@ -44,7 +44,7 @@ impl Buffer {
             self.0.push(row);
             return Reason::FirstForKey;
         };
-        match output.spec.compare(&row, best) {
+        match output.top.compare(&row, best) {
             Ordering::Greater => Reason::Outranked,
             Ordering::Equal => Reason::TieOutranked,
             Ordering::Less => {
@@ -55,21 +55,21 @@ impl Buffer {
         }
     }
 
-    fn earlier_version(&self, new: &Change, spec: &TopNSpec) -> Option<usize> {
-        let RankStrategy::UpdateFast { unique_key } = &spec.strategy else { return None };
+    fn earlier_version(&self, new: &Change, top: &TopN) -> Option<usize> {
+        let RankStrategy::UpdateFast { unique_key } = &top.strategy else { return None };
         self.rows().position(|row| unique_key.iter().all(|&column| row[column] == new.row[column]))
     }
 
     fn add(&mut self, mut row: Change, output: &mut Output<'_>) -> Reason {
-        let (spec, last_rank) = (output.spec, output.spec.last_rank());
-        let index = self.place_for(&row, spec);
+        let (top, last_rank) = (output.top, output.top.last_rank());
+        let index = self.place_for(&row, top);
         if index == self.0.len() && index >= last_rank {
             return Reason::OutsideTop;
         }
-        if spec.tracks_ranks() {
+        if top.tracks_ranks() {
             output.shift_down(&mut row, index + 1, self.0[index..].iter_mut());
             self.0.insert(index, row);
-            self.trim(spec);
+            self.trim(top);
         } else {
             if self.0.len() == last_rank
                 && let Some(mut worst) = self.0.pop()
@@ -83,10 +83,10 @@ impl Buffer {
     }
 
     fn update(&mut self, from: usize, mut row: Change, output: &mut Output<'_>) -> Reason {
-        let spec = output.spec;
+        let top = output.top;
         let mut old = self.0.remove(from);
-        let to = if spec.compare(&row, &old).is_eq() { from } else { self.place_for(&row, spec) };
-        if !spec.tracks_ranks() || to == from {
+        let to = if top.compare(&row, &old).is_eq() { from } else { self.place_for(&row, top) };
+        if !top.tracks_ranks() || to == from {
             output.replace(&mut old, &mut row, to + 1);
         } else if to < from {
             // The old version is retracted before the new one is sent, so that its key is never there twice.
@@ -108,10 +108,10 @@ impl Buffer {
             output.send(UpdateAfter, &mut row, to + 1);
         }
         self.0.insert(to, row);
-        if to < from && from >= spec.last_rank() {
-            self.trim(spec);
+        if to < from && from >= top.last_rank() {
+            self.trim(top);
         }
-        match (from < spec.last_rank(), to < spec.last_rank()) {
+        match (from < top.last_rank(), to < top.last_rank()) {
             (true, _) => Reason::MovesInTop,
             (false, true) => Reason::EntersTop,
             (false, false) => Reason::OutsideTop,
@@ -119,14 +119,14 @@ impl Buffer {
     }
 
     /// After the rows that it ties with.
-    fn place_for(&self, row: &Change, spec: &TopNSpec) -> usize {
-        self.0.partition_point(|stored| spec.compare(stored, row).is_le())
+    fn place_for(&self, row: &Change, top: &TopN) -> usize {
+        self.0.partition_point(|stored| top.compare(stored, row).is_le())
     }
 
     /// Flink forgets whole sort keys, and only those after the first row beyond the top.
-    fn trim(&mut self, spec: &TopNSpec) {
-        if let Some(first_beyond) = self.0.get(spec.last_rank()) {
-            self.0.truncate(self.place_for(first_beyond, spec));
+    fn trim(&mut self, top: &TopN) {
+        if let Some(first_beyond) = self.0.get(top.last_rank()) {
+            self.0.truncate(self.place_for(first_beyond, top));
         }
     }
 }

@@ -16,14 +16,12 @@ mod retract;
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 
 use buffer::Buffer;
 use output::Output;
 use retract::AllRows;
 
-use super::state::{Describe, KeptColumns, KeyedState};
-use super::{Change, Context, Operator, Reason, SortKey, StateBackend, StateField, StateView};
+use super::{Change, Context, Function, KeepsState, KeptColumns, Reason, SortKey, State, StateBackend, StateField};
 use crate::data::{Row, RowKind};
 use crate::diagnostic::Result;
 use crate::partition::KeySelector;
@@ -39,8 +37,8 @@ pub(crate) enum RankStrategy {
     Retract,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct TopNSpec {
+#[derive(Debug, PartialEq)]
+pub(crate) struct TopN {
     pub key: KeySelector,
     /// Without any terms, rows rank in order of arrival.
     pub order: Vec<SortKey>,
@@ -51,11 +49,12 @@ pub(crate) struct TopNSpec {
     pub strategy: RankStrategy,
     pub send_update_before: bool,
     pub backend: StateBackend,
-    /// The input's columns.
-    pub names: Vec<String>,
+    pub columns: KeptColumns,
+    /// In batch mode nothing is sent until the input ends.
+    pub at_end: bool,
 }
 
-impl TopNSpec {
+impl TopN {
     fn compare(&self, a: &Change, b: &Change) -> Ordering {
         SortKey::compare(&self.order, &a.row, &b.row)
     }
@@ -73,7 +72,7 @@ impl TopNSpec {
 
 /// One key's stored rows.
 #[derive(Clone, Debug)]
-enum Ranking {
+pub(crate) enum Ranking {
     Best(Buffer),
     All(AllRows),
 }
@@ -92,78 +91,55 @@ impl Ranking {
     }
 }
 
-impl Describe<Ranking> for KeptColumns {
-    fn width(&self) -> usize {
-        self.len()
+impl KeepsState for TopN {
+    type Value = Ranking;
+
+    fn key(&self) -> Option<&KeySelector> {
+        Some(&self.key)
     }
 
     fn describe(&self, ranking: &Ranking) -> Vec<StateField> {
-        self.numbered(ranking.rows(), self.entries(ranking))
+        self.columns.numbered(ranking.rows(), self.rows_in(ranking))
     }
 
-    fn entries(&self, ranking: &Ranking) -> usize {
+    fn rows_in(&self, ranking: &Ranking) -> usize {
         ranking.rows().count()
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct TopN {
-    spec: Rc<TopNSpec>,
-    /// In batch mode nothing is sent until the input ends.
-    at_end: bool,
-    state: KeyedState<Ranking, KeptColumns>,
-}
+impl Function for TopN {
+    type Local = ();
 
-impl TopN {
-    pub(crate) fn new(spec: TopNSpec, ttl_ms: Option<u64>) -> Self {
-        let state = KeyedState::new(KeptColumns::new(&spec.names, &spec.key.columns), ttl_ms);
-        Self { spec: spec.into(), at_end: false, state }
-    }
-
-    /// A batch has only inserts, and nothing expires.
-    pub(crate) fn in_batch_mode(self) -> Self {
-        let spec = TopNSpec { strategy: RankStrategy::AppendFast, ..(*self.spec).clone() };
-        Self { at_end: true, ..Self::new(spec, None) }
-    }
-}
-
-impl Operator for TopN {
-    fn on_row(&mut self, change: &Change, context: &mut Context) -> Result<()> {
-        let spec = &*self.spec;
-        let key = spec.key.key_of(&change.row);
-        let before = self.state.open(&key, context);
-        let mut first = Ranking::new(&spec.strategy);
-        let ranking = self.state.get_mut(&key).unwrap_or(&mut first);
-        let (row, mut output) = (Change::new(RowKind::Insert, change.row.clone()), Output { spec, context });
+    fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        let key = self.key.key_of(&change.row);
+        let mut entry = state.keyed.entry(self, &key, context);
+        let mut first = Ranking::new(&self.strategy);
+        let ranking = entry.get_mut().unwrap_or(&mut first);
+        let (row, mut output) = (Change::new(RowKind::Insert, change.row.clone()), Output { top: self, context });
         let reason = match ranking {
             Ranking::All(all) if change.kind.is_retraction() => all.retract(&row, &mut output),
             Ranking::All(all) => all.add(row, &mut output),
-            Ranking::Best(buffer) if self.at_end => buffer.collect(row, spec),
+            Ranking::Best(buffer) if self.at_end => buffer.collect(row, self),
             Ranking::Best(buffer) => buffer.offer(row, &mut output),
         };
         if matches!(ranking, Ranking::All(all) if all.is_empty()) {
-            self.state.remove(&key);
+            entry.clear();
         } else if !matches!(reason, Reason::OutsideTop | Reason::Outranked | Reason::TieOutranked) {
             // Only a row that is stored renews the key's time to live.
-            self.state.write(&key, context.now_ms, || first);
+            entry.write(|| first);
         }
-        context.report(reason, Some(change), self.state.close(&key, before, context));
+        entry.report(reason, context);
         Ok(())
     }
 
-    fn on_end(&mut self, context: &mut Context) -> Result<()> {
-        for (key, ranking) in self.state.iter().filter(|_| self.at_end) {
-            let mut output = Output { spec: &self.spec, context };
+    fn on_end(&self, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        for (key, ranking) in state.keyed.alive(context.now_ms).take_while(|_| self.at_end) {
+            let mut output = Output { top: self, context };
             for (row, rank) in ranking.rows().zip(1..) {
                 output.send(RowKind::Insert, &mut Change::new(RowKind::Insert, row.clone()), rank);
             }
-            let before = context.look(|| self.state.describe(key));
-            context.report(Reason::Finished, None, self.state.close(key, before, context));
+            state.keyed.report(self, key, Reason::Finished, context);
         }
         Ok(())
-    }
-
-    fn state(&self) -> Option<&dyn StateView> {
-        Some(&self.state)
     }
 }

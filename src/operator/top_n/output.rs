@@ -3,29 +3,28 @@
 //! Where ranks are tracked, an update is about a place and not about a row: -U names the row that had the rank, and +U
 //! the row that has it now.
 
-use super::TopNSpec;
+use super::TopN;
 use crate::data::RowKind::{self, Delete, Insert, UpdateAfter, UpdateBefore};
-use crate::data::Value;
+use crate::data::{Row, Value};
 use crate::operator::{Change, Context};
 
 pub(super) struct Output<'a> {
-    pub spec: &'a TopNSpec,
+    pub top: &'a TopN,
     pub context: &'a mut Context,
 }
 
 impl Output<'_> {
     /// Sends a stored row, if the rank is among those asked for.
     pub(super) fn send(&mut self, kind: RowKind, stored: &mut Change, rank: usize) {
-        if !self.spec.ranks.contains(&(rank as u64)) || (kind == UpdateBefore && !self.spec.send_update_before) {
+        if !self.top.ranks.contains(&(rank as u64)) || (kind == UpdateBefore && !self.top.send_update_before) {
             return;
         }
-        if self.spec.numbered {
-            let row = stored.row.iter().cloned().chain([Value::Int(rank as i64)]).collect();
-            self.context.emit(Change::new(kind, row));
+        if self.top.numbered {
+            self.context.emit(kind, Row::joined(&stored.row, &[Value::Int(rank as i64)]));
         } else {
             // Flink sends the very object that its default state backend holds, and so changes the stored row's kind.
             stored.kind = kind;
-            self.context.emit(stored.clone());
+            self.context.emit(kind, stored.row.clone());
         }
     }
 
@@ -63,6 +62,6 @@ impl Output<'_> {
     }
 
     fn places_from(&self, rank: usize) -> usize {
-        self.spec.last_rank().saturating_sub(rank - 1)
+        self.top.last_rank().saturating_sub(rank - 1)
     }
 }

@@ -6,19 +6,19 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::protocol::{
-    ChannelLoad, Focus, Handled, JobOverview, KeyGroupLoad, KeyRow, KeyShare, Overview, PartitionFrame,
-    PartitionOverview, ReceiverLoad, ReceiverState, SenderState, Skew,
+    ChannelLoad, Focus, Frame, Handled, JobFrame, JobOverview, KeyGroupLoad, KeyRow, KeyShare, Overview,
+    PartitionFrame, PartitionOverview, ReceiverLoad, ReceiverState, SenderState, Skew,
 };
 use super::spreadsheet::free_name;
 use super::{Shown, Stepped};
-use crate::analysis::Loads;
+use crate::analysis::Placement;
 use crate::data::{Row, Value, join_values};
 use crate::datastream::Flow;
 use crate::diagnostic::Result;
 use crate::input::KeyTable;
 use crate::partition::{KeyGroup, Partitioning, Subtask};
+use crate::runtime::{Task, Timeline};
 use crate::scenario::PartitionJob;
-use crate::sim::{Task, Timeline};
 
 const LISTED_KEYS: u32 = 200;
 const MAX_CHANNELS: usize = 4096;
@@ -26,20 +26,25 @@ const MAX_CHANNELS: usize = 4096;
 pub(super) struct PartitionRun {
     job: PartitionJob,
     flow: Flow,
-    loads: Loads,
+    loads: Placement,
 }
 
 impl PartitionRun {
     pub(super) fn prepare(job: PartitionJob, seed: u32, table: Rc<KeyTable>) -> Result<Shown> {
         let flow = Flow::for_analysis(&job, seed, table)?;
-        let loads = Loads::of(&flow)?;
-        if !flow.is_simulated() {
-            return Ok(Shown::Placed(Box::new(Self { job, flow, loads })));
-        }
-        // Each record is sent in one step, and each copy of it is received in another.
-        let steps = flow.records.ranks.len() as u64 * (1 + flow.copies());
-        let timeline = Timeline::new(flow.job.clone());
-        Ok(Shown::Partition(Box::new(Self { job, flow, loads }), Box::new(Stepped { timeline, steps })))
+        let run = Box::new(Self::new(job, flow)?);
+        let stepped = run.flow.is_simulated().then(|| run.stepped());
+        Ok(if let Some(stepped) = stepped { Shown::Partition(run, stepped.into()) } else { Shown::Placed(run) })
+    }
+
+    pub(super) fn new(job: PartitionJob, flow: Flow) -> Result<Self> {
+        Ok(Self { loads: Placement::of(&flow)?, job, flow })
+    }
+
+    /// Each record is sent in one step, and each copy of it is received in another.
+    pub(super) fn stepped(&self) -> Stepped {
+        let steps = self.flow.records.ranks.len() as u64 * (1 + self.flow.copies());
+        Stepped { timeline: Timeline::new(self.flow.job.clone()), steps }
     }
 
     pub(super) fn overview(&self, steps: u64) -> Overview {
@@ -92,16 +97,18 @@ impl PartitionRun {
         std::iter::once(heading).chain(self.flow.records.table.keys.iter().enumerate().map(row))
     }
 
-    pub(super) fn frame(&self, timeline: &mut Timeline, step: u64, focus: &Focus) -> Result<PartitionFrame> {
-        timeline.seek(step)?;
-        let sender = |task: &Task| SenderState { sent: task.rows_handled, backpressured: task.is_backpressured() };
-        let receiver = |task: &Task| ReceiverState { received: task.rows_handled };
-        Ok(PartitionFrame {
+    pub(super) fn frame(&self, stepped: &mut Stepped, step: u64, focus: &Focus) -> Result<Frame> {
+        stepped.timeline.seek(step.min(stepped.steps))?;
+        let timeline = &stepped.timeline;
+        let sender = |task: &Task| SenderState { sent: task.rows_in, backpressured: task.is_backpressured() };
+        let receiver = |task: &Task| ReceiverState { received: task.rows_in };
+        let frame = PartitionFrame {
             senders: timeline.current().tasks_of(0).iter().map(sender).collect(),
             receivers: timeline.current().tasks_of(1).iter().map(receiver).collect(),
             last: self.handled(timeline),
             ..self.still(focus)?
-        })
+        };
+        Ok(stepped.frame(JobFrame::Partition(frame), |input| self.rank_of(input)))
     }
 
     /// The part of a frame that needs no simulation.

@@ -6,6 +6,7 @@
 mod groups;
 pub mod json_text;
 mod lab;
+mod packed;
 mod partition;
 mod skew;
 mod sql;
@@ -56,6 +57,7 @@ pub enum Reply {
     },
     /// A run is ready, and `step` is where its bookmark points.
     Loaded {
+        #[serde(with = "packed")]
         overview: Box<Overview>,
         step: u64,
     },
@@ -65,7 +67,7 @@ pub enum Reply {
         fraction: f32,
     },
     Raced(#[serde(with = "json_text")] Box<RaceReport>),
-    Frame(Box<Frame>),
+    Frame(#[serde(with = "packed")] Box<Frame>),
     /// Once the batch answer is `done`, the frame of its step has it without delay.
     Answering {
         done: bool,
@@ -138,7 +140,7 @@ pub struct Focus {
 pub enum Selection {
     /// A key, by [`KeyRow::rank`].
     Key(u32),
-    /// A record of a partition run, by [`Flight::input`].
+    /// A record of a partition run, by [`RecordInFlight::input`].
     Record(u64),
     /// A changelog row, by [`ChangelogRow::index`]. A result row names the changelog row that wrote it.
     Change(u64),
@@ -167,7 +169,7 @@ pub struct Frame {
     pub step: u64,
     pub bookmark: Bookmark,
     /// The records in channels, or the first 2,000 of them.
-    pub flights: Vec<Flight>,
+    pub flights: Vec<RecordInFlight>,
     pub in_flight: u64,
     pub job: JobFrame,
 }
@@ -182,12 +184,12 @@ pub enum JobFrame {
 
 /// A record in a channel.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Flight {
+pub struct RecordInFlight {
     /// Names this record in every frame of the run.
     pub id: u64,
     /// The input row that caused it, from 0.
     pub input: u64,
-    /// The exchange that the channel belongs to; always 0 in a partition run.
+    /// The number of the exchange that the channel belongs to; always 0 in a partition run.
     pub exchange: u32,
     pub from: u32,
     pub to: u32,

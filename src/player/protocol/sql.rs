@@ -7,9 +7,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::RowView;
-pub use crate::operator::{Reason, StateField, StatePart};
+pub use crate::graph::{KindReason, KindView};
+pub use crate::operator::{OperatorKind, Reason, StateField, StatePart};
 use crate::scenario::{Column, SinkMode};
-pub use crate::sql::{Caveat, KindReason, KindView, backticked};
+pub use crate::sql::{Caveat, backticked};
 use crate::{Diagnostic, Span};
 
 /// The most input rows that a batch answer is computed from.
@@ -39,11 +40,9 @@ pub struct SqlOverview {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OperatorView {
-    /// Flink's name: `TableSourceScan`, `Values`, `WatermarkAssigner`, `MiniBatchAssigner`, `Calc`, `Expand`,
-    /// `GroupAggregate`, `LocalGroupAggregate`, `IncrementalGroupAggregate`, `GlobalGroupAggregate`, `HashAggregate`,
-    /// `Deduplicate`, `Rank`, `Join`, `Union`, `ChangelogNormalize`, `DropUpdateBefore`, `SinkUpsertMaterializer` or
-    /// `Sink`.
-    pub kind: String,
+    pub kind: OperatorKind,
+    /// The operator of its stage that it reads; absent for the first.
+    pub chained_to: Option<u32>,
     /// What it does, in SQL's terms: `COUNT(person_id)`, `event_time DESC`, a filter, or a table's name.
     pub detail: String,
     /// The columns that its state is keyed by.
@@ -67,12 +66,17 @@ pub struct StageView {
     pub input: Option<u32>,
 }
 
-/// The channels between two stages. Their row kinds are those of the last operator of `from`. Those that lead
-/// to one stage are in the order of its inputs, from left to right.
+/// The channels between two stages. Those that lead to one stage are in the order of its inputs, from left to right.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExchangeView {
     pub from: u32,
     pub to: u32,
+    /// The operator whose rows it carries.
+    pub sender: u32,
+    /// 0, or 1 for the right side of a join. Several exchanges into one port are a union.
+    pub port: u32,
+    /// The numbers by which a scenario's choices can name it; the first is its own.
+    pub numbers: Vec<u32>,
     /// As in Flink's plans: `hash(person_id)` or `single`.
     pub label: String,
     /// For each sender, the receivers that it has a channel to.
@@ -108,7 +112,7 @@ pub struct SinkView {
     pub primary_key: Vec<String>,
     /// Each set of columns that tells the query's rows apart and that no update changes.
     pub upsert_keys: Vec<Vec<String>>,
-    /// For each kind of sink, how many messages it gets in all, or why it is refused. A large input has only the
+    /// For each kind of sink, how many messages it gets in all, or why it is refused. A long run has only the
     /// chosen sink's counted.
     pub messages: Vec<(SinkMode, Result<Option<u64>, Diagnostic>)>,
 }
@@ -230,7 +234,7 @@ pub enum LeftOut {
     ForNow,
     /// The query fails on the rows read so far, as a division by a count of 0 does.
     BatchFails,
-    /// More than [`MAX_BATCH_ROWS`] have been read.
+    /// More than [`MAX_BATCH_ROWS`] have been read, or the answer needs too much memory.
     LargeInput,
     /// The sink's table has had more than [`MAX_RESULT_ROWS`], so that is left out too.
     LargeResult,

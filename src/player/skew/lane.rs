@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::POINT_STEPS;
 use crate::advisor::{CuredJob, Role};
 use crate::player::protocol::{Activity, LaneFrame, SubtaskLoad};
-use crate::sim::{Message, Simulation, Task, Timeline};
+use crate::runtime::{Simulation, Task, Timeline};
 
 /// How long one subtask has been in each state.
 struct Times {
@@ -73,7 +73,7 @@ impl Lane {
             let busy = |reading: &Reading| reading.times[self.work_stage][subtask].busy_us;
             pairs().map(|pair| share(busy(&pair[1]), busy(&pair[0]), point_us)).collect()
         };
-        let rows = simulation.job().vertices[0].feed.as_ref().map_or(0, |feed| feed.rows());
+        let rows = simulation.job().input_rows;
         let gap_us = simulation.job().timing.row_gap_us;
         let offered = (gap_us > 0.0).then(|| rows.min((now_us as f64 / gap_us) as u64));
         LaneFrame {
@@ -116,8 +116,8 @@ impl Lane {
         let stage = |vertex| simulation.tasks_of(vertex).iter().map(times).collect();
         Reading {
             steps: simulation.steps(),
-            records_done: simulation.tasks_of(self.work_stage).iter().map(|task| task.rows_handled).sum(),
-            times: (0..simulation.job().vertices.len()).map(stage).collect(),
+            records_done: simulation.tasks_of(self.work_stage).iter().map(|task| task.rows_in).sum(),
+            times: (0..simulation.job().graph.vertices.len()).map(stage).collect(),
         }
     }
 }
@@ -133,8 +133,8 @@ fn subtask_load(simulation: &Simulation, task: &Task, busy: f32, backpressured: 
         _ => Activity::Busy,
     };
     SubtaskLoad {
-        records: task.rows_handled,
-        queued: task.inbox.iter().filter(|envelope| matches!(envelope.message, Message::Row(_))).count() as u32,
+        records: task.rows_in,
+        queued: simulation.rows_waiting_for(task),
         capacity: task.channel_count as u32 * simulation.job().timing.channel_capacity,
         busy,
         backpressured,

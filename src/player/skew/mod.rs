@@ -12,7 +12,7 @@ use crate::scenario::{Bookmark, Cure};
 
 /// The steps that the slower lane takes for the simulated records.
 const TICKS: u64 = 600;
-/// Loads are averaged over this many steps.
+/// Placement are averaged over this many steps.
 const POINT_STEPS: u64 = 5;
 
 /// A study with its advice. It outlives a run, so that choosing other lanes simulates nothing again.

@@ -7,11 +7,11 @@ use std::collections::VecDeque;
 
 use super::Tables;
 use crate::analysis::SinkTable;
-use crate::data::{Footprint, RowKind};
+use crate::data::RowKind;
 use crate::diagnostic::Result;
 use crate::operator::Change;
 use crate::player::protocol::{ChangelogRow, MAX_RESULT_ROWS, RowView, TopicCounts};
-use crate::sim::{Simulation, Step, Timeline, Witness};
+use crate::runtime::{Observer, Simulation, Step, Timeline};
 use crate::sql::Plan;
 
 const SHOWN_CHANGES: usize = 200;
@@ -52,9 +52,9 @@ impl Changelog {
     }
 }
 
-impl Witness for Changelog {
+impl Observer for Changelog {
     fn see(&mut self, simulation: &Simulation, step: &Step) {
-        for change in &step.output {
+        for change in step.written() {
             if self.latest.len() == SHOWN_CHANGES {
                 self.latest.pop_front();
             }
@@ -69,10 +69,6 @@ impl Witness for Changelog {
             }
             self.table.take_if(|table| table.len() as u64 > MAX_RESULT_ROWS);
         }
-    }
-
-    fn footprint(&self) -> Footprint {
-        Footprint::of_rows(self.latest.len()) + self.table.iter().map(SinkTable::footprint).sum()
     }
 }
 
@@ -92,17 +88,20 @@ impl Timeline<Changelog> {
     /// Goes to the step that writes a row. Gives it, if there is one, and how many more that step writes after it.
     pub(super) fn seek_entry(&mut self, index: u64) -> Result<Option<(Entry, usize)>> {
         self.seek_past(&|_, changelog| changelog.length <= index)?;
-        let Some(later) = self.witness().length.checked_sub(index.saturating_add(1)) else { return Ok(None) };
+        let Some(later) = self.observer().length.checked_sub(index.saturating_add(1)) else { return Ok(None) };
         let (step, later) = (self.last_step(), later as usize);
-        Ok(step.output.iter().nth_back(later).map(|change| (Entry::new(change, self.current(), step), later)))
+        Ok(step.written().nth_back(later).map(|change| (Entry::new(change, self.current(), step), later)))
     }
 
-    /// Every row of the changelog. The run has been to its end once, so no step fails.
-    pub(in crate::player) fn replay_entries(&mut self) -> Result<impl Iterator<Item = Entry>> {
+    /// Every row of the changelog. The run has been to its end once, so a step can fail only for want of memory.
+    pub(in crate::player) fn replay_entries(&mut self) -> Result<impl Iterator<Item = Result<Entry>>> {
         self.seek(0)?;
-        let steps = std::iter::from_fn(|| {
-            let (moved, step) = (self.advance(false) == Ok(true), self.last_step());
-            moved.then(|| step.output.iter().map(|change| Entry::new(change, self.current(), step)).collect::<Vec<_>>())
+        let steps = std::iter::from_fn(|| match self.advance(false) {
+            Ok(moved) => {
+                let (simulation, step) = (self.current(), self.last_step());
+                moved.then(|| step.written().map(|change| Ok(Entry::new(change, simulation, step))).collect())
+            }
+            Err(refusal) => Some(vec![Err(refusal)]),
         });
         Ok(steps.flatten())
     }

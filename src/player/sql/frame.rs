@@ -3,13 +3,13 @@
 use super::{Changelog, SqlRun};
 use crate::data::{Timestamp, Value};
 use crate::diagnostic::Result;
-use crate::operator::{Event, FINAL_WATERMARK, StateView};
+use crate::graph::{NodeId, Vertex};
+use crate::operator::{Event, FINAL_WATERMARK};
 use crate::player::cells;
 use crate::player::protocol::{
     EventView, Focus, RowView, Selection, SqlFrame, StepView, SubtaskGroups, SubtaskView, is_routine,
 };
-use crate::sim::{Task, Timeline};
-use crate::sql::Stage;
+use crate::runtime::{Instance, Task, Timeline};
 
 const SHOWN_KEYS: usize = 8;
 const SHOWN_EVENTS: usize = 50;
@@ -30,11 +30,12 @@ impl SqlRun {
         let (simulation, last) = (timeline.current(), timeline.last_step());
         let (rows_read, clock_ms) = (self.tables.rows_read(step), simulation.now_us() / 1000);
         let active = simulation.task(last.task);
-        let stage = |(vertex, stage): (usize, &Stage)| {
-            let main = self.main_operator(stage) - stage.operators.start;
+        let stage = |(vertex, stage): (usize, &Vertex)| {
+            let main = self.main_operator(vertex);
+            let link = self.plan.graph.nodes[main].place.link;
             let view = |task: &Task| {
                 let events = if std::ptr::eq(task, active) { last.events() } else { &[] };
-                subtask(task, main, events, clock_ms)
+                subtask(task, (main, link), events, clock_ms)
             };
             let together = |tasks: &[Task]| {
                 // The one that moved comes first, so that the keys which it touched are among those shown.
@@ -44,8 +45,8 @@ impl SqlRun {
             let size = SubtaskGroups::of_boxes(stage.parallelism).size() as usize;
             simulation.tasks_of(vertex).chunks(size).filter_map(together).collect()
         };
-        let subtasks = self.plan.stages.iter().enumerate().map(stage).collect();
-        let (place, changelog) = ((active.vertex, active.subtask.0), timeline.witness());
+        let subtasks = self.plan.graph.vertices.iter().enumerate().map(stage).collect();
+        let (place, changelog) = ((active.vertex, active.subtask.0), timeline.observer());
         let mut frame = SqlFrame {
             rows_read: rows_read as u64,
             last_read: self.tables.last_read(step).map(|(_, id)| id),
@@ -75,10 +76,10 @@ impl SqlRun {
         mut events: impl Iterator<Item = &'a Event>,
     ) -> StepView {
         let view = |event: &Event| EventView {
-            operator: (self.plan.stages[stage].operators.start + event.link) as u32,
+            operator: event.node as u32,
             reason: event.reason,
             input: event.input.as_ref().map(RowView::of),
-            sender: self.sender(stage, event.link, event.port).map(|operator| operator as u32),
+            sender: self.plan.graph.sender(event.node, event.port).map(|operator| operator as u32),
             port: event.port as u32,
             key: event.key.as_deref().map(cells),
             before: event.before.clone(),
@@ -93,20 +94,16 @@ impl SqlRun {
     }
 }
 
-fn subtask(task: &Task, main: usize, events: &[Event], now_ms: u64) -> SubtaskView {
-    let state = task.chain[main].state();
+/// `main` is the operator whose state is shown, with its place in the chain.
+fn subtask(task: &Task, (main, link): (NodeId, usize), events: &[Event], now_ms: u64) -> SubtaskView {
+    let state = &*task.chain[link];
     let touched: Vec<&[Value]> =
-        events.iter().filter(|event| event.link == main).filter_map(|event| event.key.as_deref()).collect();
-    let entry = |key: &[Value]| Some((cells(key), state?.describe(key)?));
+        events.iter().filter(|event| event.node == main).filter_map(|event| event.key.as_deref()).collect();
+    let entry = |key: &[Value]| Some((cells(key), state.describe(key)?));
     SubtaskView {
-        state: state
-            .map(|state| shown_keys(state, &touched, now_ms))
-            .unwrap_or_default()
-            .into_iter()
-            .filter_map(entry)
-            .collect(),
-        keys: state.map_or(0, |state| state.key_count(now_ms) as u64),
-        rows: task.rows_handled,
+        state: shown_keys(state, &touched, now_ms).into_iter().filter_map(entry).collect(),
+        keys: state.key_count(now_ms) as u64,
+        rows: task.rows_in,
         buffered: task.chain.iter().map(|operator| operator.buffered() as u64).sum(),
         // A mini-batch's marker is a watermark too, but it counts from the start of the run and is no date.
         watermark: task
@@ -131,8 +128,8 @@ fn added_up(first: SubtaskView, second: SubtaskView) -> SubtaskView {
 }
 
 /// The first few keys, with the last of them giving way to those that the step touched.
-fn shown_keys<'a>(state: &'a dyn StateView, touched: &[&'a [Value]], now_ms: u64) -> Vec<&'a [Value]> {
-    let mut keys: Vec<_> = state.keys(now_ms).take(SHOWN_KEYS).collect();
+fn shown_keys<'a>(state: &'a dyn Instance, touched: &[&'a [Value]], now_ms: u64) -> Vec<&'a [Value]> {
+    let mut keys: Vec<_> = state.keys(now_ms).take(SHOWN_KEYS).map(|(key, _)| key).collect();
     for key in touched.iter().take(SHOWN_KEYS) {
         if keys.len() == SHOWN_KEYS
             && !keys.contains(key)

@@ -12,7 +12,7 @@ use crate::diagnostic::Result;
 use crate::operator::Change;
 use crate::player::cells;
 use crate::player::protocol::{History, Point, Series};
-use crate::sim::Timeline;
+use crate::runtime::Timeline;
 use crate::slices::at_once;
 
 const LONGEST_PAGE: usize = 64;
@@ -25,7 +25,7 @@ const MOST_COLUMNS: usize = 4;
 const MOST_ROWS_OF_A_KEY: usize = 4;
 
 /// The two tables at one step, as far as the keys on show go.
-struct Moment {
+struct TablesAtStep {
     step: u64,
     shown: Excerpt,
     truth: Excerpt,
@@ -64,22 +64,22 @@ impl SqlRun {
         let end = self.tables.step_of_read(rows.end).unwrap_or(self.steps + 1);
         let (steps, end) = self.eventful_steps(timeline, start..end, step)?;
         let subjects = self.subjects(timeline, steps[0]..end)?;
-        let moments = self.moments(timeline, &steps, &subjects)?;
+        let tables_by_step = self.tables_by_step(timeline, &steps, &subjects)?;
 
         let columns = (0..self.plan.result.columns.len()).filter(|column| !subjects.key.contains(column));
         let mut series = Vec::new();
         for (place, key) in subjects.keys.keys().enumerate() {
-            let mut excerpts = moments.iter().flat_map(|moment| [&moment.shown, &moment.truth]);
+            let mut excerpts = tables_by_step.iter().flat_map(|at_step| [&at_step.shown, &at_step.truth]);
             if excerpts.all(|excerpt| excerpt.by_key[place].len() <= MOST_ROWS_OF_A_KEY) {
                 series.extend(columns.clone().take(MOST_COLUMNS).map(|column| Series {
                     key: cells(key),
                     column: Some(column as u32),
-                    points: points(&moments, &|excerpt| cell(&excerpt.by_key[place], column)),
+                    points: points(&tables_by_step, &|excerpt| cell(&excerpt.by_key[place], column)),
                 }));
             }
         }
         let is_complete = subjects.has_every_key && series.len() == subjects.keys.len() * columns.count();
-        let points = points(&moments, &|excerpt| Some(excerpt.rows.to_string()));
+        let points = points(&tables_by_step, &|excerpt| Some(excerpt.rows.to_string()));
         series.push(Series { key: Vec::new(), column: None, points });
         series.sort_by_key(|series| !series.points.iter().any(|point| point.never_true));
         Ok(History {
@@ -123,31 +123,36 @@ impl SqlRun {
         let mut subjects = Subjects { key, keys: Map::default(), has_every_key: true };
         for step in steps.clone() {
             timeline.seek(step)?;
-            timeline.last_step().output.iter().for_each(|change| subjects.admit(&change.row));
+            timeline.last_step().written().for_each(|change| subjects.admit(&change.row));
         }
         self.truth(steps.end - 1).iter().for_each(|row| subjects.admit(row));
         Ok(subjects)
     }
 
     /// The sink's table may be large, so the subjects' rows are followed in one of their own.
-    fn moments(&self, timeline: &mut Timeline<Changelog>, steps: &[u64], subjects: &Subjects) -> Result<Vec<Moment>> {
-        let (mut table, mut moments) = (self.empty_table.clone(), Vec::<Moment>::new());
+    fn tables_by_step(
+        &self,
+        timeline: &mut Timeline<Changelog>,
+        steps: &[u64],
+        subjects: &Subjects,
+    ) -> Result<Vec<TablesAtStep>> {
+        let (mut table, mut tables_by_step) = (self.empty_table.clone(), Vec::<TablesAtStep>::new());
         for &step in steps {
             timeline.seek(step)?;
-            let whole = timeline.witness().table.as_ref().unwrap_or(&self.empty_table);
-            if moments.is_empty() {
+            let whole = timeline.observer().table.as_ref().unwrap_or(&self.empty_table);
+            if tables_by_step.is_empty() {
                 whole.rows().for_each(|row| subjects.follow(&Change::new(RowKind::Insert, row.clone()), &mut table));
             } else {
-                timeline.last_step().output.iter().for_each(|change| subjects.follow(change, &mut table));
+                timeline.last_step().written().for_each(|change| subjects.follow(change, &mut table));
             }
-            let truth = match moments.last() {
+            let truth = match tables_by_step.last() {
                 Some(last) if self.tables.rows_read(last.step) == self.tables.rows_read(step) => last.truth.clone(),
                 _ => subjects.excerpt(&mut self.truth(step).iter()),
             };
             let shown = Excerpt { rows: whole.len(), ..subjects.excerpt(&mut table.rows()) };
-            moments.push(Moment { step, shown, truth });
+            tables_by_step.push(TablesAtStep { step, shown, truth });
         }
-        Ok(moments)
+        Ok(tables_by_step)
     }
 }
 
@@ -195,15 +200,15 @@ fn cell(rows: &[Row], column: usize) -> Option<String> {
     (!values.is_empty()).then(|| join_values(&values))
 }
 
-fn points(moments: &[Moment], value: &dyn Fn(&Excerpt) -> Option<String>) -> Vec<Point> {
-    let truths: Vec<_> = moments.iter().map(|moment| value(&moment.truth)).collect();
-    let point = |(moment, truth): (&Moment, &Option<String>)| {
-        let shown = value(&moment.shown);
+fn points(tables_by_step: &[TablesAtStep], value: &dyn Fn(&Excerpt) -> Option<String>) -> Vec<Point> {
+    let truths: Vec<_> = tables_by_step.iter().map(|at_step| value(&at_step.truth)).collect();
+    let point = |(at_step, truth): (&TablesAtStep, &Option<String>)| {
+        let shown = value(&at_step.shown);
         // What the sink showed as the page began may have been true on the page before.
-        let never_true = shown.is_some() && !truths.contains(&shown) && shown != value(&moments[0].shown);
-        Point { step: moment.step, shown, truth: truth.clone(), never_true }
+        let never_true = shown.is_some() && !truths.contains(&shown) && shown != value(&tables_by_step[0].shown);
+        Point { step: at_step.step, shown, truth: truth.clone(), never_true }
     };
-    let mut points: Vec<_> = moments.iter().zip(&truths).map(point).collect();
+    let mut points: Vec<_> = tables_by_step.iter().zip(&truths).map(point).collect();
     points.dedup_by(|later, earlier| (&later.shown, &later.truth) == (&earlier.shown, &earlier.truth));
     points
 }

@@ -1,27 +1,26 @@
 //! What made a changelog row.
 //!
 //! The run is replayed with events on, and these are read backwards. An event matters if it emitted a row that matters,
-//! or wrote state that one that matters has read. Rows are followed by their address, since two equal rows need not have
+//! or wrote state that one that matters has read. Rows are followed by their serial number, since two equal rows need not have
 //! the same history.
 //!
 //! A join's state is not read as a whole: a pair depends on its two rows and on no other of its key. So there, and for a
 //! row that Top-N brings back from its reserve, the event that stored the row is looked for.
 
-use std::rc::Rc;
-
 use super::{Changelog, SqlRun};
-use crate::data::{Map, Row, RowKind, Value};
+use crate::data::{Map, Row, Value};
 use crate::diagnostic::Result;
-use crate::operator::{Change, Event, Reason};
+use crate::graph::NodeId;
+use crate::operator::{Change, Event, OperatorKind, Reason, Serial};
 use crate::player::protocol::{ChangelogRow, Lineage, RowView};
-use crate::sim::Timeline;
+use crate::runtime::Timeline;
 
 /// How far back the replay starts.
 const REPLAYED_STEPS: u64 = 20_000;
 const SHOWN: usize = 100;
 
 /// An event with its place in the run.
-struct Happening {
+struct PlacedEvent {
     step: u64,
     stage: usize,
     subtask: u32,
@@ -29,25 +28,21 @@ struct Happening {
     event: Event,
 }
 
-/// One key's state: a stage, a place in its chain, a subtask and the key.
-type Slot = (usize, usize, u32, Row);
+/// One key's state: an operator, a subtask and the key.
+type Slot = (NodeId, u32, Row);
 
 /// What is still to be explained.
 struct Wanted<'a> {
     run: &'a SqlRun,
-    rows: Map<(*const Value, RowKind), ()>,
+    rows: Map<Serial, ()>,
     state: Map<Slot, ()>,
     /// Single rows of state, each with the port that it came by.
     stored: Map<(Slot, usize, Row), ()>,
 }
 
-fn identity(change: &Change) -> (*const Value, RowKind) {
-    (Rc::as_ptr(&change.row).cast(), change.kind)
-}
-
-impl Happening {
+impl PlacedEvent {
     fn slot(&self, key: &[Value]) -> Slot {
-        (self.stage, self.event.link, self.subtask, key.into())
+        (self.event.node, self.subtask, key.into())
     }
 
     /// Whether it left a key's best rows as they were.
@@ -60,53 +55,54 @@ impl Happening {
 
 impl Wanted<'_> {
     /// Whether an event matters, given all later ones. If so, what it depends on is wanted from here on.
-    fn take(&mut self, happening: &Happening) -> bool {
-        let event = &happening.event;
-        let made: Vec<_> = event.emitted.iter().filter(|it| self.rows.swap_remove(&identity(it)).is_some()).collect();
-        let stored_a_row = self.take_stored(happening);
+    fn take(&mut self, placed: &PlacedEvent) -> bool {
+        let event = &placed.event;
+        let made: Vec<_> = event.emitted.iter().filter(|it| self.rows.swap_remove(&it.serial).is_some()).collect();
+        let stored_a_row = self.take_stored(placed);
         // An incremental aggregate answers for a key from the state of that key's buckets.
-        let is_wanted = |key: &Row| (0..=key.len()).any(|end| self.state.contains_key(&happening.slot(&key[..end])));
-        let wrote_state = event.key.as_ref().is_some_and(is_wanted) && !happening.is_an_also_ran();
+        let is_wanted = |key: &Row| (0..=key.len()).any(|end| self.state.contains_key(&placed.slot(&key[..end])));
+        let wrote_state = event.key.as_ref().is_some_and(is_wanted) && !placed.is_an_also_ran();
         let left_nothing = event.after.is_none() && event.reason != Reason::Buffered;
         if let (true, true, Some(key)) = (made.is_empty(), wrote_state && left_nothing, &event.key) {
             // The key began afresh here, and only an expiry is worth telling about.
-            self.state.swap_remove(&happening.slot(key));
+            self.state.swap_remove(&placed.slot(key));
             return event.reason == Reason::Expired;
         }
         let matters = !made.is_empty() || stored_a_row || wrote_state;
         if matters {
-            self.follow(happening, &made);
+            self.follow(placed, &made);
         }
         matters
     }
 
-    fn take_stored(&mut self, happening: &Happening) -> bool {
-        let Event { key: Some(key), input: Some(input), port, reason, .. } = &happening.event else { return false };
+    fn take_stored(&mut self, placed: &PlacedEvent) -> bool {
+        let Event { key: Some(key), input: Some(input), port, reason, .. } = &placed.event else { return false };
         let stores = !input.kind.is_retraction() && *reason != Reason::Buffered && !self.stored.is_empty();
-        stores && self.stored.swap_remove(&(happening.slot(key), *port, input.row.clone())).is_some()
+        stores && self.stored.swap_remove(&(placed.slot(key), *port, input.row.clone())).is_some()
     }
 
     /// Wants what an event read, in order to make these rows.
-    fn follow(&mut self, happening: &Happening, made: &[&Change]) {
-        let (event, plan) = (&happening.event, &self.run.plan);
+    fn follow(&mut self, placed: &PlacedEvent, made: &[&Change]) {
+        let (event, graph) = (&placed.event, &self.run.plan.graph);
         let input = event.input.as_ref().filter(|_| event.reason != Reason::Read);
-        self.rows.extend(input.map(|input| (identity(input), ())));
-        let Some(slot) = event.key.as_ref().map(|key| happening.slot(key)) else { return };
-        let sender = self.run.sender(happening.stage, event.link, 0);
-        let width = sender.map_or(0, |sender| plan.operators[sender].columns.len());
+        self.rows.extend(input.map(|input| (input.serial, ())));
+        let Some(slot) = event.key.as_ref().map(|key| placed.slot(key)) else { return };
+        let width = graph.sender(event.node, 0).map_or(0, |sender| graph.nodes[sender].columns.len());
         let is_input = |port: usize, row: &[Value]| input.is_some_and(|it| event.port == port && *it.row == *row);
         let mut want = |port: usize, row: &[Value]| {
             self.stored.extend((!is_input(port, row)).then(|| ((slot.clone(), port, row.into()), ())));
         };
-        match plan.operators[plan.stages[happening.stage].operators.start + event.link].kind {
-            "Join" => {
+        match graph.nodes[event.node].kind() {
+            OperatorKind::Join => {
                 for (left, right) in made.iter().filter_map(|pair| pair.row.split_at_checked(width)) {
                     want(0, left);
                     want(1, right);
                 }
                 return;
             }
-            "Rank" => event.emitted.iter().filter_map(|sent| sent.row.get(..width)).for_each(|row| want(0, row)),
+            OperatorKind::Rank => {
+                event.emitted.iter().filter_map(|sent| sent.row.get(..width)).for_each(|row| want(0, row))
+            }
             _ => {}
         }
         self.state.insert(slot, ());
@@ -130,16 +126,15 @@ impl SqlRun {
         later_in_step: usize,
     ) -> Result<Lineage> {
         let start = change.step.saturating_sub(REPLAYED_STEPS);
-        let happenings = replay(timeline, start, change.step)?;
-        let mut written =
-            happenings.iter().enumerate().rev().filter(|(_, happening)| happening.event.reason == Reason::Written);
+        let events = replay(timeline, start, change.step)?;
+        let mut written = events.iter().enumerate().rev().filter(|(_, placed)| placed.event.reason == Reason::Written);
 
         let mut wanted = Wanted { run: self, rows: Map::default(), state: Map::default(), stored: Map::default() };
-        let end = written.nth(later_in_step).map_or(0, |(end, happening)| {
-            wanted.follow(happening, &[]);
+        let end = written.nth(later_in_step).map_or(0, |(end, placed)| {
+            wanted.follow(placed, &[]);
             end
         });
-        let mut causes: Vec<_> = happenings[..end].iter().rev().filter(|happening| wanted.take(happening)).collect();
+        let mut causes: Vec<_> = events[..end].iter().rev().filter(|placed| wanted.take(placed)).collect();
         causes.reverse();
 
         let read = causes.iter().filter(|cause| cause.event.reason == Reason::Read).filter_map(|cause| cause.origin);
@@ -147,7 +142,7 @@ impl SqlRun {
         let inputs: Vec<_> = read.map(view).collect::<Map<_, _>>().into_iter().collect();
         causes.retain(|cause| cause.event.key.is_some() && cause.event.reason != Reason::Buffered);
         let steps: Vec<_> = causes.chunk_by(|a, b| a.step == b.step).collect();
-        let view = |of_step: &&[&Happening]| {
+        let view = |of_step: &&[&PlacedEvent]| {
             let first = of_step[0];
             self.step_view(
                 first.step,
@@ -169,21 +164,21 @@ fn last_few<T>(items: &[T]) -> &[T] {
     &items[items.len().saturating_sub(SHOWN)..]
 }
 
-/// The events of the steps after `start`, up to `end`. They keep their rows alive, so no address is used twice.
-fn replay(timeline: &mut Timeline<Changelog>, start: u64, end: u64) -> Result<Vec<Happening>> {
+/// The events of the steps after `start`, up to `end`.
+fn replay(timeline: &mut Timeline<Changelog>, start: u64, end: u64) -> Result<Vec<PlacedEvent>> {
     timeline.seek(start)?;
-    let mut happenings = Vec::new();
+    let mut events = Vec::new();
     while timeline.current().steps() < end && timeline.advance(true)? {
         let (simulation, last) = (timeline.current(), timeline.last_step());
         let (step, task) = (simulation.steps(), simulation.task(last.task));
-        let happening = |event: &Event| Happening {
+        let placed = |event: &Event| PlacedEvent {
             step,
             stage: task.vertex,
             subtask: task.subtask.0,
             origin: last.origin,
             event: event.clone(),
         };
-        happenings.extend(last.events().iter().map(happening));
+        events.extend(last.events().iter().map(placed));
     }
-    Ok(happenings)
+    Ok(events)
 }

@@ -2,17 +2,17 @@
 
 mod changelog;
 mod clause;
+mod first_run;
 mod frame;
 mod history;
 mod lineage;
-mod rehearsal;
 mod result;
 mod tables;
 
 use std::rc::Rc;
 
 pub(super) use changelog::{Changelog, Entry};
-pub(super) use rehearsal::Rehearsal;
+pub(super) use first_run::FirstRun;
 use result::Batch;
 use tables::Tables;
 
@@ -21,9 +21,9 @@ use super::protocol::{
 };
 use crate::analysis::SinkTable;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::partition::Subtask;
+use crate::graph::{Exchange, Node, NodeId};
 use crate::scenario::{SinkMode, SqlJob};
-use crate::sql::{Caveat, Plan, PlannedOperator, Stage};
+use crate::sql::{Caveat, Plan};
 
 pub(super) struct SqlRun {
     pub job: SqlJob,
@@ -45,9 +45,9 @@ impl SqlRun {
     pub(super) fn overview(&self, steps: u64) -> Overview {
         let plan = &self.plan;
         let overview = SqlOverview {
-            operators: plan.operators.iter().map(|operator| self.operator(operator)).collect(),
-            stages: plan.stages.iter().map(|stage| self.stage(stage)).collect(),
-            exchanges: self.exchanges(),
+            operators: plan.graph.nodes.iter().map(|node| self.operator(node)).collect(),
+            stages: (0..plan.graph.vertices.len()).map(|vertex| self.stage(vertex)).collect(),
+            exchanges: plan.graph.exchanges.iter().map(|exchange| self.exchange(exchange)).collect(),
             inputs: self.tables.views(plan),
             arrivals: self.tables.arrivals(),
             sink: self.sink(),
@@ -58,9 +58,10 @@ impl SqlRun {
         Overview { steps, notices: self.notices.clone(), job: JobOverview::Sql(overview) }
     }
 
-    fn operator(&self, operator: &PlannedOperator) -> OperatorView {
+    fn operator(&self, operator: &Node) -> OperatorView {
         OperatorView {
-            kind: operator.kind.into(),
+            kind: operator.kind(),
+            chained_to: operator.place.chained_to.map(|node| node as u32),
             detail: operator.detail.clone(),
             key: operator.key.clone(),
             columns: operator.columns.clone(),
@@ -69,28 +70,28 @@ impl SqlRun {
         }
     }
 
-    fn stage(&self, stage: &Stage) -> StageView {
-        let main = self.main_operator(stage);
+    fn stage(&self, vertex: usize) -> StageView {
+        let (graph, main) = (&self.plan.graph, self.main_operator(vertex));
         StageView {
-            operators: stage.operators.clone().map(|operator| operator as u32).collect(),
+            operators: graph.vertices[vertex].nodes.iter().map(|&node| node as u32).collect(),
             main: main as u32,
-            has_state: self.plan.operators[main].operator.state().is_some(),
-            parallelism: stage.parallelism,
-            input: stage.scan.map(|scan| self.tables.table_of(scan)),
+            has_state: graph.nodes[main].operator.has_state(),
+            parallelism: graph.vertices[vertex].parallelism,
+            input: graph.source_of(vertex).map(|scan| scan as u32),
         }
     }
 
-    fn exchanges(&self) -> Vec<ExchangeView> {
-        let mut exchanges = Vec::new();
-        for (to, stage) in (0..).zip(&self.plan.stages) {
-            for input in &stage.inputs {
-                let senders = self.plan.stages[input.from].parallelism;
-                let reach = (0..senders).map(|it| input.partitioning.reach(Subtask(it), senders, stage.parallelism));
-                let reach = reach.collect();
-                exchanges.push(ExchangeView { from: input.from as u32, to, label: input.label.clone(), reach });
-            }
+    fn exchange(&self, exchange: &Exchange) -> ExchangeView {
+        let graph = &self.plan.graph;
+        ExchangeView {
+            from: graph.nodes[exchange.from].place.vertex as u32,
+            to: exchange.to as u32,
+            sender: exchange.from as u32,
+            port: exchange.port as u32,
+            numbers: exchange.numbers.clone(),
+            label: exchange.label.clone(),
+            reach: (0..graph.ends(exchange).0).map(|sender| graph.reach(exchange, sender)).collect(),
         }
-        exchanges
     }
 
     fn sink(&self) -> SinkView {
@@ -107,18 +108,9 @@ impl SqlRun {
         }
     }
 
-    /// The operator whose output is an input of the one at `link` in a stage.
-    fn sender(&self, stage: usize, link: usize, port: usize) -> Option<usize> {
-        let stage = &self.plan.stages[stage];
-        match link {
-            0 => stage.inputs.get(port).map(|input| self.plan.stages[input.from].operators.end - 1),
-            _ => Some(stage.operators.start + link - 1),
-        }
-    }
-
-    fn main_operator(&self, stage: &Stage) -> usize {
-        let has_state = |operator: &usize| self.plan.operators[*operator].operator.state().is_some();
-        stage.operators.clone().find(has_state).unwrap_or(stage.operators.start)
+    fn main_operator(&self, vertex: usize) -> NodeId {
+        let (graph, nodes) = (&self.plan.graph, &self.plan.graph.vertices[vertex].nodes);
+        nodes.iter().copied().find(|&node| graph.nodes[node].operator.has_state()).unwrap_or(nodes[0])
     }
 
     /// The columns by which a stream row is paired with a batch row.

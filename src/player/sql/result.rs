@@ -6,6 +6,8 @@ use std::task::Poll;
 use super::{Changelog, SqlRun};
 use crate::analysis::batch;
 use crate::data::{Map, Row, Value, identify, label};
+use crate::diagnostic::Diagnostic;
+use crate::memory;
 use crate::player::cells;
 use crate::player::protocol::{LeftOut, MAX_BATCH_ROWS, ResultRow, ResultView};
 use crate::slices::Sliced;
@@ -14,9 +16,12 @@ const SHOWN_ROWS: usize = 200;
 /// In a hurry, the batch answer is computed for up to this many input rows.
 const QUICK_BATCH_ROWS: usize = 5000;
 
+/// The batch answer, or why there is none.
+type Answer = Result<Vec<Row>, LeftOut>;
+
 pub(super) enum Batch {
-    UnderWay(Sliced<Option<Vec<Row>>>),
-    Done(Option<Vec<Row>>),
+    UnderWay(Sliced<Answer>),
+    Done(Answer),
 }
 
 /// A stream row with the place of its changelog entry, and the batch row that goes with it.
@@ -29,7 +34,7 @@ impl SqlRun {
         };
         let (left_out, key) = (self.update_batch(step, hurried), self.result_key());
         let answer = match &self.batch {
-            Some((_, Batch::Done(answer))) if left_out.is_none() => answer.as_ref(),
+            Some((_, Batch::Done(answer))) if left_out.is_none() => answer.as_ref().ok(),
             _ => None,
         };
         let mut pairs: Vec<Pair<'_>> = match answer {
@@ -63,7 +68,7 @@ impl SqlRun {
             while !self.work_on_batch(step) {}
         }
         match &self.batch {
-            Some((rows, Batch::Done(answer))) if *rows == rows_read => answer.is_none().then_some(LeftOut::BatchFails),
+            Some((rows, Batch::Done(answer))) if *rows == rows_read => answer.as_ref().err().copied(),
             _ => Some(LeftOut::ForNow),
         }
     }
@@ -81,11 +86,16 @@ impl SqlRun {
         matches!(self.batch.insert((rows_read, batch)), (_, Batch::Done(_)))
     }
 
-    /// For the rows read by a step. `None` if the query fails on them, as a division by a sum of 0 can.
-    pub(super) fn batch_answer(&self, step: u64) -> impl Future<Output = Option<Vec<Row>>> + use<> {
+    /// For the rows read by a step. The query can fail on them, as a division by a sum of 0 does.
+    pub(super) fn batch_answer(&self, step: u64) -> impl Future<Output = Answer> + use<> {
         let (plan, input, counts) = (self.plan.clone(), self.tables.input.clone(), self.tables.by_scan(step));
         let table = self.empty_table.clone();
-        async move { Some(table.after_batch(batch::answer(&plan.result, input.first(counts).await).await.ok()?)) }
+        async move {
+            let rows = async { batch::answer(&plan, input.first(counts).await?).await }.await;
+            let why =
+                |failure: Diagnostic| if memory::refused(&failure) { LeftOut::LargeInput } else { LeftOut::BatchFails };
+            rows.map(|rows| table.after_batch(rows)).map_err(why)
+        }
     }
 }
 

@@ -1,11 +1,10 @@
 //! The input as a reader thinks of it: tables, each with its rows.
 //!
-//! The simulator knows scans, and numbers rows as they are read, so a row of a table that is joined with itself has two
-//! numbers. The views give each row one id, table by table, and count it as read from the first scan that reads it.
+//! The simulator numbers rows as they are read. The views give each row an id that counts table by table.
 
 use std::rc::Rc;
 
-use crate::input::{Input, Origin, Source};
+use crate::input::{Input, Origin, PackedRows, Source};
 use crate::operator::Change;
 use crate::player::protocol::{InputFrame, InputTable, RowView};
 use crate::scenario::Column;
@@ -15,57 +14,44 @@ const SHOWN_ROWS: usize = 12;
 const SHOWN_ARRIVALS: usize = 40;
 
 struct Table {
-    /// The first scan of it.
+    /// Its place among the plan's scans.
     scan: usize,
     first_id: u64,
-    /// For each row, the step that first read it.
+    /// For each row, the step that read it.
     read_at: Vec<u64>,
 }
 
 pub(in crate::player) struct Tables {
     pub input: Rc<Input>,
     tables: Vec<Table>,
-    table_of_scan: Vec<usize>,
     last_read_at: u64,
 }
 
 impl Tables {
-    pub(super) fn new(plan: &Plan, input: Rc<Input>) -> Self {
-        let (mut tables, mut table_of_scan, mut first_id) = (Vec::<Table>::new(), Vec::new(), 0);
-        for (scan, source) in plan.scans.iter().map(|scan| &scan.source).enumerate() {
-            let is_same =
-                |table: &Table| name_of(source).is_some() && name_of(&plan.scans[table.scan].source) == name_of(source);
-            table_of_scan.push(tables.iter().position(is_same).unwrap_or(tables.len()));
-            if table_of_scan[scan] == tables.len() {
-                tables.push(Table { scan, first_id, read_at: Vec::with_capacity(input.scans[scan].len()) });
-                first_id += input.scans[scan].len() as u64;
-            }
-        }
-        Self { input, tables, table_of_scan, last_read_at: 0 }
+    pub(super) fn new(input: Rc<Input>) -> Self {
+        let table = |(scan, rows): (usize, &PackedRows)| Table {
+            scan,
+            first_id: input.scans[..scan].iter().map(|rows| rows.len() as u64).sum(),
+            read_at: Vec::with_capacity(rows.len()),
+        };
+        Self { tables: input.scans.iter().enumerate().map(table).collect(), input, last_read_at: 0 }
     }
 
-    /// Notes how many rows a scan has read by a step.
-    pub(super) fn record(&mut self, step: u64, scan: usize, rows_read: u64) {
-        let read_at = &mut self.tables[self.table_of_scan[scan]].read_at;
-        if rows_read > read_at.len() as u64 {
-            read_at.push(step);
-            self.last_read_at = step;
-        }
+    /// Notes that a step has read a table's next row.
+    pub(super) fn record(&mut self, step: u64, scan: usize) {
+        self.tables[scan].read_at.push(step);
+        self.last_read_at = step;
     }
 
     /// The id of the simulator's row of this number.
     pub(in crate::player) fn id_of(&self, number: u64) -> u64 {
         let (scan, index) = self.input.locate(number);
-        self.tables[self.table_of_scan[scan]].first_id + index as u64
+        self.tables[scan].first_id + index as u64
     }
 
     pub(super) fn row(&self, number: u64) -> Change {
         let (scan, index) = self.input.locate(number);
         self.input.scans[scan].get(index)
-    }
-
-    pub(super) fn table_of(&self, scan: usize) -> u32 {
-        self.table_of_scan[scan] as u32
     }
 
     pub(super) fn rows_read(&self, step: u64) -> usize {
@@ -91,9 +77,9 @@ impl Tables {
         (0..).zip(&self.tables).filter_map(latest).max().map(|(_, row)| row)
     }
 
-    /// For each scan, how many of its table's rows have been read by a step.
+    /// For each table, how many of its rows have been read by a step.
     pub(super) fn by_scan(&self, step: u64) -> Vec<usize> {
-        self.table_of_scan.iter().map(|&table| self.tables[table].rows_read(step)).collect()
+        self.tables.iter().map(|table| table.rows_read(step)).collect()
     }
 
     pub(super) fn views(&self, plan: &Plan) -> Vec<InputTable> {

@@ -18,7 +18,7 @@ impl Catalog<'_> {
     /// What a SELECT reads. A comma is a join without a condition.
     pub(super) fn from(&mut self, from: &[ast::TableWithJoins], span: Span) -> Result<Named> {
         let Some((first, others)) = from.split_first() else {
-            let one_row = Relation::values(Vec::new(), vec![Row::from([])], true, span);
+            let one_row = Relation::values(Vec::new(), vec![Row::Empty], true, span);
             return Ok((one_row, Names::default()));
         };
         let mut left = self.joined(first)?;

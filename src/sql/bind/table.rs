@@ -56,7 +56,7 @@ pub(super) fn declared(
 
 fn source(table: &TableDefinition, reads: Reads, data: &[Table]) -> Result<Source> {
     let path = table.path()?;
-    let format = path.map(|_| table.format()).transpose()?;
+    let format = path.map(|_| table.format()).transpose()?.or_else(|| table.format_of_dump());
     let origin = match path.zip(format.clone()) {
         Some((path, format)) => Origin::File { name: path.into(), hash: None, format },
         None => Origin::Nowhere,

@@ -11,9 +11,9 @@ use super::error::{QueryError, QueryNotice};
 use super::options::Setting;
 use super::script::{TableDefinition, TableOption};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
+use crate::graph::MAX_PARALLELISM;
 use crate::input::{Format, Syntax};
 use crate::scenario::is_simulated_option;
-use crate::sim::MAX_PARALLELISM;
 
 /// The changes that a source gives. Mirrors the `ChangelogMode` of a `ScanTableSource`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,6 +170,14 @@ impl TableDefinition {
 
     fn parallelism(&self, key: &str) -> Result<Option<(u32, Span)>> {
         self.option(key).map(|option| Ok((option.setting().count(MAX_PARALLELISM)?, option.span))).transpose()
+    }
+
+    /// How a file is read that stands in for a topic. Other formats than a changelog's show in the file itself.
+    pub(super) fn format_of_dump(&self) -> Option<Format> {
+        let in_payload = self.says("debezium-json.schema-include", "true");
+        let iso_timestamps = self.says("debezium-json.timestamp-format.standard", "ISO-8601");
+        let format = Format { in_payload, iso_timestamps, ..Format::new(Syntax::Debezium) };
+        (self.format_name() == Some("debezium-json")).then_some(format)
     }
 
     /// How a filesystem table's file is read.

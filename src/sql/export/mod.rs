@@ -65,7 +65,7 @@ impl Exporter<'_> {
             ));
             sql += &comment("mini-batch latency have no time to act.");
         }
-        if self.plan.scans.len() > 1 || !self.job.order.is_empty() {
+        if self.plan.scans.iter().map(|scan| scan.mentions).sum::<u64>() > 1 || !self.job.order.is_empty() {
             sql += &comment("On Flink, timing decides which input or channel is read next, so the changelog can vary.");
         }
         if self.plan.options.parallelism.is_none() {

@@ -6,9 +6,9 @@ use super::text::unused_name;
 use super::{Exporter, set};
 use crate::data::Field;
 use crate::diagnostic::{Result, Span};
+use crate::operator::OperatorKind;
 use crate::scenario::{Partitioner, SinkMode};
 use crate::sql::options::When;
-use crate::sql::physical::MATERIALIZER;
 use crate::sql::script::InsertTarget;
 
 impl Exporter<'_> {
@@ -88,12 +88,14 @@ impl Exporter<'_> {
     }
 
     fn materializes(&self) -> bool {
-        self.plan.operators.iter().any(|operator| operator.kind == MATERIALIZER)
+        self.plan.graph.has(OperatorKind::SinkUpsertMaterializer)
     }
 
     /// Whether the query's own result is.
     fn is_updating(&self) -> bool {
-        let mut before_sink = self.plan.operators.iter().rev().skip(1 + usize::from(self.materializes()));
-        before_sink.next().is_some_and(|operator| operator.changelog.is_updating())
+        let query = self.plan.graph.nodes.iter().rev().skip(1 + usize::from(self.materializes()));
+        // The last of them may be only one input of a union, and then the sink has the kinds of all.
+        let sink = self.plan.graph.nodes.last().filter(|_| !self.materializes());
+        query.take(1).chain(sink).any(|node| node.changelog.is_updating())
     }
 }

@@ -124,7 +124,7 @@ impl Exporter<'_> {
         let (rows, _) = reader.finish();
         let is_file = matches!(source.origin, Origin::File { .. });
         let is_inlined = !is_file || (is_whole && (1..=MAX_INLINE_ROWS).contains(&rows.len()));
-        Ok(is_inlined.then(|| at_once(rows.first(usize::MAX))))
+        is_inlined.then(|| at_once(rows.first(usize::MAX))).transpose()
     }
 }
 

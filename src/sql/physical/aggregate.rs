@@ -6,11 +6,10 @@
 //! | mini-batch | LocalGroupAggregate ⇄ GlobalGroupAggregate, if every call can merge; else ⇄ GroupAggregate on batches |
 //! | mini-batch and split distinct | LocalGroupAggregate ⇄ IncrementalGroupAggregate ⇄ GlobalGroupAggregate |
 
-use std::rc::Rc;
-
 use super::trend::Reasoning;
-use super::{Changelog, Distribution, KindReason, Lowering, PlannedOperator, key_names, key_selector};
+use super::{Changelog, Distribution, KindReason, Lowering, Stream, key_names, key_selector};
 use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::graph;
 use crate::operator::aggregate::{
     AggregateCall, AggregateFunction as Function, Aggregation, GroupAggregate, IncrementalAggregate, LocalAggregate,
 };
@@ -28,7 +27,7 @@ impl Lowering<'_> {
         calls: &[AggregateCall],
         split: Split,
         wants_before: bool,
-    ) -> Result<Changelog> {
+    ) -> Result<Stream> {
         let input = relation.input();
         if let (Split::Final, Some(size)) = (split, self.two_phase_size(calls))
             && let Node::Aggregate { key: bucket_key, calls: partial_calls, .. } = &input.node
@@ -36,45 +35,50 @@ impl Lowering<'_> {
         {
             return self.incremental(relation, key.len(), bucket_key, partial_calls, size, wants_before);
         }
-        let (calls, input_updates) = self.aggregate_input(relation, calls)?;
+        let (stream, calls) = self.aggregate_input(relation, calls)?;
+        let input_updates = stream.changelog.is_updating();
         let delete = if input_updates { KindReason::KeyCanEmpty } else { KindReason::KeyNeverEmpties };
         let changelog = Changelog::updating(wants_before, delete);
         let aggregation = Aggregation { key: key_selector(input, key), calls };
         if let Some(size) = self.two_phase_size(&aggregation.calls) {
-            let partials = self.local(relation, aggregation, size);
-            return Ok(self.global(relation, partials, size, changelog));
+            let (partials, aggregation) = self.local(stream, relation, aggregation, size)?;
+            return self.global(partials, relation, aggregation, size, changelog);
         }
-        let (exchanges, planned) = (vec![Distribution::by(input, key)], labels(&aggregation.calls));
-        let aggregate = GroupAggregate::new(aggregation, wants_before, self.options.ttl_ms);
-        let (kind, changelog, operator): (_, _, Box<dyn Operator>) = match self.mini_batch {
-            _ if self.options.batch_mode => {
-                ("HashAggregate", Changelog::all(KindReason::BatchMode), Box::new(aggregate.in_batch_mode()))
-            }
-            Some(limits) => ("GroupAggregate", changelog, Box::new(MiniBatch::new(aggregate, limits.size))),
-            None => ("GroupAggregate", changelog, Box::new(aggregate)),
+        let (detail, at_end) = (labels(&aggregation.calls), self.options.batch_mode);
+        let function = GroupAggregate { aggregation, send_update_before: wants_before, at_end };
+        let operator = match self.mini_batch {
+            Some(limits) => Operator::MiniBatchAggregate(MiniBatch { function, size: limits.size }.into()),
+            None => Operator::GroupAggregate(function.into()),
         };
-        let fault = stale_extreme(relation).filter(|_| input_updates).or_else(|| key_counted_per_bucket(relation));
-        let operator = PlannedOperator { fault, ..PlannedOperator::new(kind, relation, changelog, operator) };
-        Ok(self.push(PlannedOperator { detail: planned, key: key_names(input, key), exchanges, ..operator }))
+        self.warn(stale_extreme(relation).filter(|_| input_updates).or_else(|| key_counted_per_bucket(relation)));
+        let node =
+            self.node(operator, relation, if at_end { Changelog::all(KindReason::BatchMode) } else { changelog });
+        self.then(
+            stream,
+            Some(Distribution::by(input, key)),
+            graph::Node { detail, key: key_names(input, key), ..node },
+        )
     }
 
-    /// Lowers an aggregate's input. Gives the calls, able to retract if they have to, and whether the input updates.
-    fn aggregate_input(&mut self, relation: &Relation, calls: &[AggregateCall]) -> Result<(Vec<AggregateCall>, bool)> {
-        let input = relation.input();
-        let changelog = self.lower(input, true)?;
-        self.batches = true;
-        let retractable = changelog.is_updating();
+    /// Lowers an aggregate's input, and gives the calls, able to retract if they have to.
+    fn aggregate_input(
+        &mut self,
+        relation: &Relation,
+        calls: &[AggregateCall],
+    ) -> Result<(Stream, Vec<AggregateCall>)> {
+        let mut stream = self.lower(relation.input(), true)?;
+        let retractable = stream.changelog.is_updating();
         if retractable && self.drop_retractions {
-            let changelog =
-                Changelog { before: KindReason::SwitchedOff, delete: KindReason::SwitchedOff, ..changelog.passed_on() };
-            let drop = PlannedOperator::new("DropUpdateBefore", input, changelog, Box::new(DropRows::Retractions));
-            self.push(PlannedOperator { detail: "-U, -D".into(), spans: Vec::new(), ..drop });
+            let off = KindReason::SwitchedOff;
+            let changelog = Changelog { before: off, delete: off, ..stream.changelog.passed_on() };
+            let drop = self.node(Operator::DropRows(DropRows::Retractions.into()), relation.input(), changelog);
+            stream = self.then(stream, None, graph::Node { detail: "-U, -D".into(), spans: Vec::new(), ..drop })?;
         }
         let fit = |(call, ignores): (&AggregateCall, bool)| AggregateCall {
             retractable: retractable && !ignores,
             ..call.clone()
         };
-        Ok((calls.iter().zip(Reasoning::AsFlink.ignoring_retractions(relation)).map(fit).collect(), retractable))
+        Ok((stream, calls.iter().zip(Reasoning::AsFlink.ignoring_retractions(relation)).map(fit).collect()))
     }
 
     /// The mini-batch size, if these calls are to be computed in a local and a global phase.
@@ -83,35 +87,35 @@ impl Lowering<'_> {
         self.mini_batch.filter(|_| can_merge && !self.options.one_phase).map(|limits| limits.size)
     }
 
-    /// Gives the aggregation as the next phase sees it, with the key at the front of each row.
-    fn local(&mut self, relation: &Relation, aggregation: Aggregation, size: usize) -> Aggregation {
-        let next = Aggregation {
-            key: KeySelector::whole_row(Api::Sql, aggregation.key.types.clone()),
-            calls: aggregation.calls.clone(),
-        };
-        let operator = Box::new(MiniBatch::new(LocalAggregate(Rc::new(aggregation)), size));
-        let planned =
-            phase("LocalGroupAggregate", relation, &next, Changelog::all(KindReason::PartialResults), operator);
-        let fault = stale_extreme(relation).or_else(|| key_counted_per_bucket(relation));
-        self.push(PlannedOperator { exchanges: Vec::new(), fault, ..planned });
-        next
+    /// Also gives the aggregation as the next phase sees it, with the key at the front of each row.
+    fn local(
+        &mut self,
+        input: Stream,
+        relation: &Relation,
+        aggregation: Aggregation,
+        size: usize,
+    ) -> Result<(Stream, Aggregation)> {
+        let key = KeySelector::whole_row(Api::Sql, aggregation.key.types.clone());
+        let next = Aggregation { key, calls: aggregation.calls.clone() };
+        let operator = Operator::LocalAggregate(MiniBatch { function: LocalAggregate(aggregation), size }.into());
+        let (_, node) = self.phase(operator, relation, &next, Changelog::all(KindReason::PartialResults));
+        self.warn(stale_extreme(relation).or_else(|| key_counted_per_bucket(relation)));
+        Ok((self.then(input, None, node)?, next))
     }
 
     fn global(
         &mut self,
+        partials: Stream,
         relation: &Relation,
         aggregation: Aggregation,
         size: usize,
         changelog: Changelog,
-    ) -> Changelog {
-        let aggregate = GroupAggregate::new(aggregation.clone(), changelog.before.is_carried(), self.options.ttl_ms);
-        self.push(phase(
-            "GlobalGroupAggregate",
-            relation,
-            &aggregation,
-            changelog,
-            Box::new(MiniBatch::new(aggregate, size)),
-        ))
+    ) -> Result<Stream> {
+        let send_update_before = changelog.before.is_carried();
+        let function = GroupAggregate { aggregation: aggregation.clone(), send_update_before, at_end: false };
+        let operator = Operator::GlobalAggregate(MiniBatch { function, size }.into());
+        let (distribution, node) = self.phase(operator, relation, &aggregation, changelog);
+        self.then(partials, Some(distribution), node)
     }
 
     /// Fuses the partial aggregate's global phase with the final one's local phase, so that no -U crosses between them.
@@ -123,22 +127,34 @@ impl Lowering<'_> {
         calls: &[AggregateCall],
         size: usize,
         wants_before: bool,
-    ) -> Result<Changelog> {
+    ) -> Result<Stream> {
         let partial = relation.input();
-        let (calls, input_updates) = self.aggregate_input(partial, calls)?;
-        let by_bucket =
-            self.local(partial, Aggregation { key: key_selector(partial.input(), bucket_key), calls }, size);
+        let (input, calls) = self.aggregate_input(partial, calls)?;
+        let delete = if input.changelog.is_updating() { KindReason::KeyCanEmpty } else { KindReason::PlannedOnly };
+        let by_bucket = Aggregation { key: key_selector(partial.input(), bucket_key), calls };
+        let (partials, by_bucket) = self.local(input, partial, by_bucket, size)?;
         let by_key = Aggregation {
             key: KeySelector::whole_row(Api::Sql, by_bucket.key.types[..keys].to_vec()),
             calls: by_bucket.calls.iter().map(|call| AggregateCall { distinct: false, ..call.clone() }).collect(),
         };
-        let operator =
-            MiniBatch::new(IncrementalAggregate::new(by_bucket.clone(), by_key.clone(), self.options.ttl_ms), size);
-        let partials = Changelog::all(KindReason::PartialResults);
-        let planned = phase("IncrementalGroupAggregate", partial, &by_bucket, partials, Box::new(operator));
-        self.push(PlannedOperator { columns: relation.names(), ..planned });
-        let delete = if input_updates { KindReason::KeyCanEmpty } else { KindReason::PlannedOnly };
-        Ok(self.global(relation, by_key, size, Changelog::updating(wants_before, delete)))
+        let function = IncrementalAggregate { by_bucket: by_bucket.clone(), by_key: by_key.clone() };
+        let operator = Operator::IncrementalAggregate(MiniBatch { function, size }.into());
+        let (distribution, node) = self.phase(operator, partial, &by_bucket, partials.changelog);
+        let increments = self.then(partials, Some(distribution), graph::Node { columns: relation.names(), ..node })?;
+        self.global(increments, relation, by_key, size, Changelog::updating(wants_before, delete))
+    }
+
+    /// One phase of `relation`, and the exchange on the aggregation's key.
+    fn phase(
+        &self,
+        operator: Operator,
+        relation: &Relation,
+        aggregation: &Aggregation,
+        changelog: Changelog,
+    ) -> (Distribution, graph::Node) {
+        let (key, detail) = (key_names(relation, &aggregation.key.columns), labels(&aggregation.calls));
+        let distribution = Distribution::named(aggregation.key.clone(), key.clone());
+        (distribution, graph::Node { detail, key, ..self.node(operator, relation, changelog) })
     }
 }
 
@@ -159,23 +175,6 @@ fn key_counted_per_bucket(relation: &Relation) -> Option<Diagnostic> {
     let adds_up = |call: &AggregateCall| !matches!(call.function, Function::FirstValue | Function::LastValue);
     let call = calls.iter().find(|call| shares_buckets && call.distinct && of_key(call) && adds_up(call))?;
     Some(QueryNotice::KeyCountedPerBucket { call: call.label.clone() }.at(relation.span()))
-}
-
-/// One phase of `relation`, behind an exchange on the aggregation's key.
-fn phase(
-    kind: &'static str,
-    relation: &Relation,
-    aggregation: &Aggregation,
-    changelog: Changelog,
-    operator: Box<dyn Operator>,
-) -> PlannedOperator {
-    let key = key_names(relation, &aggregation.key.columns);
-    PlannedOperator {
-        detail: labels(&aggregation.calls),
-        key: key.clone(),
-        exchanges: vec![Distribution::named(aggregation.key.clone(), key)],
-        ..PlannedOperator::new(kind, relation, changelog, operator)
-    }
 }
 
 fn labels(calls: &[AggregateCall]) -> String {

@@ -5,7 +5,7 @@ use crate::scenario::Api;
 use crate::sql::relation::Relation;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Distribution {
+pub(super) enum Distribution {
     /// Equal keys meet in one subtask. The names are those of the key's columns.
     Hash(KeySelector, Vec<String>),
     /// Everything goes to one subtask.
@@ -27,8 +27,18 @@ impl Distribution {
         if key.columns.is_empty() { Self::Single } else { Self::Hash(key, names) }
     }
 
+    /// How many subtasks it leads to. `key_groups` are those of the job.
+    pub(super) fn receivers(&self, senders: u32, key_groups: KeyGroups) -> u32 {
+        match self {
+            Self::Hash(..) => key_groups.parallelism(),
+            Self::Single => 1,
+            Self::Forward => senders,
+            Self::Explicit(.., receivers) => *receivers,
+        }
+    }
+
     /// The exchange that does it, with its name in Flink's plans.
-    pub(in crate::sql) fn exchange(&self, senders: u32, key_groups: KeyGroups) -> (Partitioning, String) {
+    pub(super) fn exchange(&self, senders: u32, receivers: u32, key_groups: KeyGroups) -> (Partitioning, String) {
         match self {
             Self::Hash(key, names) => {
                 (Partitioning::KeyBy(key.clone(), key_groups), format!("hash({})", names.join(", ")))
@@ -36,6 +46,7 @@ impl Distribution {
             Self::Single => (Partitioning::Global, "single".into()),
             Self::Explicit(partitioning, label, _) => (partitioning.clone(), label.clone()),
             Self::Forward if senders == 1 => (Partitioning::Global, "forward".into()),
+            Self::Forward if senders != receivers => (Partitioning::Rebalance, "rebalance".into()),
             Self::Forward => (Partitioning::Forward, "forward".into()),
         }
     }

@@ -1,60 +1,51 @@
-//! The operators with two inputs: joins and unions.
+//! Choosing the operator of a regular join.
 
-use super::{Changelog, Distribution, KindReason, Lowering, PlannedOperator, key_names, key_selector};
+use super::{Changelog, Distribution, KindReason, Lowering, Stream, key_names, key_selector};
 use crate::diagnostic::Result;
-use crate::operator::{Calc, Join, JoinSpec, MiniBatchJoin, Operator};
+use crate::graph::Node;
+use crate::operator::{Join, KeptColumns, MiniBatchJoin, Operator};
+use crate::partition::KeySelector;
+use crate::scenario::Api;
 use crate::sql::keys::covers;
 use crate::sql::relation::{JoinNode, Relation};
 
 impl Lowering<'_> {
-    pub(super) fn join(&mut self, relation: &Relation, join: &JoinNode, wants_before: bool) -> Result<Changelog> {
-        let passed_on = self.both_inputs(relation, wants_before)?;
+    pub(super) fn join(&mut self, relation: &Relation, join: &JoinNode, wants_before: bool) -> Result<Stream> {
         let (sides, keys) = ([0, 1].map(|side| &relation.inputs[side]), [0, 1].map(|side| join.key_of(side)));
-        let spec = JoinSpec {
+        let inputs = [self.lower(sides[0], wants_before)?, self.lower(sides[1], wants_before)?];
+        // A batch has no updates, so no row replaces another.
+        let at_end = self.options.batch_mode;
+        let upsert_keys = [0, 1].map(|side| key_in_state(sides[side], &keys[side]).filter(|_| !at_end));
+        let identity = |side: usize| {
+            let columns = upsert_keys[side].clone().unwrap_or_else(|| (0..sides[side].columns.len()).collect());
+            KeySelector::whole_row(Api::Sql, key_selector(sides[side], &columns).types)
+        };
+        let function = Join {
             keys: [0, 1].map(|side| key_selector(sides[side], &keys[side])),
             outer: join.outer,
             nulls_match: join.keys.iter().map(|key| key.nulls_match).collect(),
-            condition: join.rest.clone().map(Into::into),
-            upsert_keys: [0, 1].map(|side| key_in_state(sides[side], &keys[side])),
-            fields: sides.map(Relation::fields),
+            condition: join.rest.clone(),
+            identities: [0, 1].map(identity),
+            upsert_keys,
+            widths: sides.map(|side| side.columns.len()),
+            columns: [0, 1].map(|side| KeptColumns::new(&sides[side].names(), &keys[side])),
             backend: self.options.backend,
+            at_end,
         };
-        let operator = Join::new(spec, self.options.ttl_ms);
-        let operator: Box<dyn Operator> = match self.mini_batch {
-            _ if self.options.batch_mode => Box::new(operator.in_batch_mode()),
-            Some(limits) => Box::new(MiniBatchJoin::new(operator, limits.size)),
-            None => Box::new(operator),
+        let operator = match self.mini_batch {
+            Some(limits) => Operator::MiniBatchJoin(MiniBatchJoin { join: function, size: limits.size }.into()),
+            None => Operator::Join(function.into()),
         };
-        self.batches = true;
+        let passed_on = inputs[0].changelog.together_with(inputs[1].changelog).passed_on();
         let changelog = match join.outer.contains(&true) {
-            _ if self.options.batch_mode => Changelog::all(KindReason::BatchMode),
+            _ if at_end => Changelog::all(KindReason::BatchMode),
             true => padding(passed_on, wants_before),
             false => passed_on,
         };
-        Ok(self.push(PlannedOperator {
-            detail: describe(relation, join),
-            key: key_names(relation, &keys[0]),
-            exchanges: (0..2).map(|side| Distribution::by(sides[side], &keys[side])).collect(),
-            ..PlannedOperator::new("Join", relation, changelog, operator)
-        }))
-    }
-
-    /// Flink has no operator for it, and wires both inputs to whatever reads the union.
-    pub(super) fn union(&mut self, relation: &Relation, wants_before: bool) -> Result<Changelog> {
-        let changelog = self.both_inputs(relation, wants_before)?;
-        let unchanged = (0..relation.columns.len()).map(|column| relation.column(column)).collect();
-        let union = PlannedOperator::new(
-            "Union",
-            relation,
-            changelog,
-            Box::new(Calc { filter: None, shapes: [unchanged].into() }),
-        );
-        Ok(self.push(PlannedOperator { detail: "ALL".into(), exchanges: vec![Distribution::Forward; 2], ..union }))
-    }
-
-    fn both_inputs(&mut self, relation: &Relation, wants_before: bool) -> Result<Changelog> {
-        let left = self.lower(&relation.inputs[0], wants_before)?;
-        Ok(left.together_with(self.lower(&relation.inputs[1], wants_before)?).passed_on())
+        let (detail, key) = (describe(relation, join), key_names(relation, &keys[0]));
+        let node = Node { detail, key, ..self.node(operator, relation, changelog) };
+        let distributions = (0..2).map(|side| Some(Distribution::by(sides[side], &keys[side])));
+        self.exchange(inputs.into_iter().zip(distributions).collect(), node)
     }
 }
 

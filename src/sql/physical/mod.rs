@@ -1,106 +1,64 @@
-//! From the logical plan to operators: which of Flink's classes runs each node, where the exchanges go, and which row
+//! From the logical plan to a job's graph: which of Flink's classes runs each node, where the exchanges go, and which row
 //! kinds flow between them.
+//!
+//! The logical plan is a tree, in which a view is written out wherever it is used. Each use is lowered on its own, and the
+//! graph keeps one of any two operators that do the same to the same input, as Flink's `SubplanReuser` does.
 
 mod aggregate;
-mod changelog;
 mod distribution;
 mod join;
 mod sink;
+mod source;
 mod top_n;
 mod top_one;
 mod trend;
 mod updates;
+mod wiring;
 
-pub(crate) use changelog::Changelog;
-pub use changelog::{KindReason, KindView};
-pub(crate) use distribution::Distribution;
-use distribution::{key_names, key_selector};
-pub(crate) use sink::MATERIALIZER;
+use distribution::{Distribution, key_names, key_selector};
+use wiring::Stream;
 
 use super::error::QueryError;
 use super::options::{MiniBatchLimits, Options};
 use super::relation::{Node, Relation};
 use super::sink::SinkPlan;
-use crate::diagnostic::{Cause, Diagnostic, Result, Span};
+use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::expr::Expr;
-use crate::input::{Origin, Source};
-use crate::operator::{
-    BatchClock, Calc, DropRows, EndingScan, Keep, MiniBatchAssigner, Operator, Scan, WatermarkAssigner,
-};
-use crate::partition::Partitioning;
+use crate::graph::{self, Changelog, JobGraph, KindReason};
+use crate::input::TableScan;
+use crate::operator::{BatchClock, Calc, Keep, Operator};
+use crate::partition::KeyGroups;
 
-/// One operator of the plan, with all that a reader is told about it.
-#[derive(Clone, Debug)]
-pub(crate) struct PlannedOperator {
-    /// Flink's name for it.
-    pub kind: &'static str,
-    pub detail: String,
-    /// The names of the columns that it groups by.
-    pub key: Vec<String>,
-    pub columns: Vec<String>,
-    pub spans: Vec<Span>,
-    pub changelog: Changelog,
-    /// An exchange for each of its ports; none if it is a source, or chained to the operator before it.
-    pub exchanges: Vec<Distribution>,
-    /// For a source, how many subtasks it has.
-    pub scan_parallelism: u32,
-    pub operator: Box<dyn Operator>,
-    /// A warning that Flink plans this operator wrongly, and that the mistake is mirrored.
-    pub fault: Option<Diagnostic>,
-}
-
-impl PlannedOperator {
-    pub(crate) fn is_source(&self) -> bool {
-        matches!(self.kind, "TableSourceScan" | "Values")
-    }
-
-    /// An operator that is chained to the one before, and gives `relation`'s columns.
-    fn new(kind: &'static str, relation: &Relation, changelog: Changelog, operator: Box<dyn Operator>) -> Self {
-        let (columns, spans) = (relation.names(), relation.spans.clone());
-        let (detail, key) = (String::new(), Vec::new());
-        Self {
-            kind,
-            detail,
-            key,
-            columns,
-            spans,
-            changelog,
-            exchanges: Vec::new(),
-            scan_parallelism: 1,
-            operator,
-            fault: None,
-        }
-    }
-}
-
-/// Appends the operators of each node after those of its inputs, from left to right.
 struct Lowering<'a> {
     options: &'a Options,
+    scans: &'a [TableScan],
+    key_groups: KeyGroups,
     mini_batch: Option<MiniBatchLimits>,
     batch_clock: BatchClock,
     needs_watermarks: bool,
     drop_retractions: bool,
     /// Whether some operator collects mini-batches, if they are on.
     batches: bool,
-    /// Whether the job has several sources, so that one can begin or end while another is running.
-    has_several_sources: bool,
-    job_parallelism: u32,
-    /// The exchange after a source that has a parallelism of its own, until an operator takes it.
-    after_scan: Option<Distribution>,
+    /// Whether the table that is being lowered has a watermark further on.
+    awaits_watermark: bool,
     /// A condition on its way down to the `ChangelogNormalize` that will test it.
     normalize_condition: Option<Expr>,
-    operators: Vec<PlannedOperator>,
+    /// The number of the next exchange.
+    exchanges: u32,
+    graph: JobGraph,
     notices: &'a mut Vec<Diagnostic>,
+    faults: Vec<Diagnostic>,
 }
 
-/// The operators that run `result` into `sink`, from the source on.
+/// The graph that runs `result` into `sink`, and a warning for each operator that Flink plans wrongly, as it is here.
 pub(super) fn lower(
     result: &Relation,
+    scans: &[TableScan],
     sink: &SinkPlan,
     options: &Options,
     drop_retractions: bool,
     notices: &mut Vec<Diagnostic>,
-) -> Result<Vec<PlannedOperator>> {
+) -> Result<(JobGraph, Vec<Diagnostic>)> {
     let mini_batch = options.mini_batch()?;
     let any_keeps = |test: fn(&Keep) -> bool| {
         result.descendants().iter().any(|relation| matches!(&relation.node, Node::TopOne { keep, .. } if test(keep)))
@@ -109,118 +67,65 @@ pub(super) fn lower(
     let by_time = first_by_time || any_keeps(|keep| matches!(keep, Keep::LastByEventTime(_)));
     let mut lowering = Lowering {
         options,
+        scans,
+        key_groups: KeyGroups::new(sink.job_parallelism, options.max_parallelism)?,
         mini_batch,
         batch_clock: if by_time { BatchClock::EventTime } else { BatchClock::ProcessingTime },
-        needs_watermarks: if mini_batch.is_some() { by_time } else { first_by_time },
+        needs_watermarks: sink.compacts() || if mini_batch.is_some() { by_time } else { first_by_time },
         drop_retractions,
         batches: false,
-        has_several_sources: result.descendants().iter().filter(|it| matches!(it.node, Node::Scan { .. })).count() > 1,
-        job_parallelism: sink.job_parallelism,
-        after_scan: None,
+        awaits_watermark: false,
         normalize_condition: None,
-        operators: Vec::new(),
+        exchanges: 0,
+        graph: JobGraph { timer_backend: options.timer_backend(), ..JobGraph::default() },
         notices,
+        faults: Vec::new(),
     };
+    lowering.batches = mini_batch.is_some() && result.descendants().iter().any(|it| lowering.collects_batches(it));
     lowering.sink(result, sink)?;
-    lowering.assign_mini_batches();
-    Ok(lowering.operators)
+    Ok((lowering.graph, lowering.faults))
 }
 
 impl Lowering<'_> {
-    /// `wants_before` says whether the consumer needs -U. Gives what the relation's last operator sends.
-    fn lower(&mut self, relation: &Relation, wants_before: bool) -> Result<Changelog> {
+    /// `wants_before` says whether the consumer needs -U.
+    fn lower(&mut self, relation: &Relation, wants_before: bool) -> Result<Stream> {
         let wants_before = wants_before || !self.can_spare_before(relation);
-        let changelog = match &relation.node {
-            Node::Scan { source, .. } => self.scan(relation, source, wants_before)?,
-            Node::Watermark { column, expression } => self.watermark(relation, *column, expression, wants_before)?,
+        match &relation.node {
+            Node::Scan { source, fields } => self.scan(relation, source, fields, wants_before),
+            Node::Watermark { column, expression } => self.watermark(relation, *column, expression, wants_before),
             Node::Calc { filter, projections } => {
-                self.calc(relation, relation.input(), filter.as_ref(), projections, wants_before)?
+                self.calc(relation, relation.input(), filter.as_ref(), projections, wants_before)
             }
             Node::Expand { shapes } => {
-                let changelog = self.lower(relation.input(), wants_before)?.passed_on();
-                let expand = Box::new(Calc { filter: None, shapes: shapes.as_slice().into() });
-                self.push(PlannedOperator {
-                    detail: format!("× {}", shapes.len()),
-                    ..PlannedOperator::new("Expand", relation, changelog, expand)
-                })
+                let input = self.lower(relation.input(), wants_before)?;
+                let expand = Operator::Expand(Calc { filter: None, shapes: shapes.clone() }.into());
+                let node = self.node(expand, relation, input.changelog.passed_on());
+                self.then(input, None, graph::Node { detail: format!("× {}", shapes.len()), ..node })
             }
-            Node::Aggregate { key, calls, split } => self.aggregate(relation, key, calls, *split, wants_before)?,
-            Node::Normalize { key } => self.normalize(relation, key, wants_before)?,
-            Node::TopOne { key, keep } => self.top_one(relation, key, keep, wants_before)?,
-            Node::TopN(top) => self.top_n(relation, top, wants_before)?,
-            Node::Join(join) => self.join(relation, join, wants_before)?,
-            Node::Union => self.union(relation, wants_before)?,
-            Node::RowNumber { .. } => return Err(QueryError::RowNumberWithoutLimit.at(relation.span())),
-        };
-        Ok(changelog)
-    }
-
-    fn push(&mut self, mut operator: PlannedOperator) -> Changelog {
-        if operator.exchanges.is_empty() && !operator.is_source() {
-            operator.exchanges.extend(self.after_scan.clone());
-        }
-        self.after_scan = None;
-        let changelog = operator.changelog;
-        self.operators.push(operator);
-        changelog
-    }
-
-    fn scan(&mut self, relation: &Relation, source: &Source, wants_before: bool) -> Result<Changelog> {
-        if source.updating && self.options.batch_mode {
-            return Err(QueryError::UpdatesInBatchMode { table: source.name.clone() }.at(relation.span()));
-        }
-        let kind = if matches!(source.origin, Origin::Values { .. }) { "Values" } else { "TableSourceScan" };
-        let changelog =
-            Changelog::all(if source.updating { KindReason::SourceChanges } else { KindReason::AppendOnly });
-        let sends_watermarks = (self.has_several_sources || source.parallelism.is_some())
-            && (self.needs_watermarks || self.mini_batch.is_some());
-        let scan: Box<dyn Operator> = if sends_watermarks { Box::new(EndingScan) } else { Box::new(Scan) };
-        self.push(PlannedOperator {
-            detail: source.name.clone(),
-            scan_parallelism: source.parallelism.map_or(1, |(own, _)| own),
-            ..PlannedOperator::new(kind, relation, changelog, scan)
-        });
-        if let Some((_, span)) = source.parallelism.filter(|(own, _)| *own != self.job_parallelism) {
-            self.after_scan = Some(self.exchange_after_scan(relation, source, span)?);
-        }
-        if source.updating && !wants_before {
-            let changelog = Changelog { before: KindReason::SinkOverwrites, ..changelog.passed_on() };
-            return Ok(self.push(PlannedOperator::new(
-                "DropUpdateBefore",
-                relation,
-                changelog,
-                Box::new(DropRows::UpdateBefore),
-            )));
-        }
-        Ok(changelog)
-    }
-
-    /// What follows a source runs at the job's parallelism. The updates of one row have to get there by one channel.
-    fn exchange_after_scan(&self, scan: &Relation, source: &Source, span: Span) -> Result<Distribution> {
-        match scan.upsert_key() {
-            _ if !source.updating => {
-                Ok(Distribution::Explicit(Partitioning::Rebalance, "rebalance".into(), self.job_parallelism))
+            Node::Aggregate { key, calls, split } => self.aggregate(relation, key, calls, *split, wants_before),
+            Node::Normalize { key } => self.normalize(relation, key, wants_before),
+            Node::TopOne { key, keep } => self.top_one(relation, key, keep, wants_before),
+            Node::TopN(top) => self.top_n(relation, top, wants_before),
+            Node::Join(join) => self.join(relation, join, wants_before),
+            Node::Union => {
+                let sides =
+                    [self.lower(&relation.inputs[0], wants_before)?, self.lower(&relation.inputs[1], wants_before)?];
+                Ok(self.union(sides))
             }
-            Some(key) => Ok(Distribution::by(scan, &key)),
-            None => Err(QueryError::ScanParallelismNeedsKey.at(span)),
+            Node::RowNumber { .. } => Err(QueryError::RowNumberWithoutLimit.at(relation.span())),
         }
     }
 
-    fn watermark(
-        &mut self,
-        relation: &Relation,
-        column: usize,
-        expression: &Expr,
-        wants_before: bool,
-    ) -> Result<Changelog> {
-        let changelog = self.lower(relation.input(), wants_before)?.passed_on();
-        if self.options.batch_mode {
-            return Ok(changelog);
-        }
-        let name = relation.columns[column].name.clone();
-        let assigner = WatermarkAssigner::new(column, name, expression.clone(), relation.span(), self.needs_watermarks);
-        let planned = PlannedOperator::new("WatermarkAssigner", relation, changelog, Box::new(assigner));
-        Ok(self.push(PlannedOperator { detail: expression.describe(&relation.names()), ..planned }))
+    /// An operator that gives `relation`'s columns. In batch mode nothing expires.
+    fn node(&self, operator: Operator, relation: &Relation, changelog: Changelog) -> graph::Node {
+        let ttl_ms = self.options.ttl_ms.filter(|_| operator.has_state() && !self.options.batch_mode);
+        let (columns, spans) = (relation.names(), relation.spans.clone());
+        graph::Node { ttl_ms, columns, spans, changelog, ..graph::Node::new(operator) }
+    }
+
+    fn warn(&mut self, fault: Option<Diagnostic>) {
+        let fault = fault.filter(|fault| !self.faults.contains(fault));
+        self.faults.extend(fault);
     }
 
     fn calc(
@@ -230,47 +135,30 @@ impl Lowering<'_> {
         mut filter: Option<&Expr>,
         projections: &[Expr],
         wants_before: bool,
-    ) -> Result<Changelog> {
+    ) -> Result<Stream> {
         if input.is_normalized() {
             self.normalize_condition = filter.take().cloned().or(self.normalize_condition.take());
         }
-        let changelog = self.lower(input, wants_before)?;
+        let stream = self.lower(input, wants_before)?;
         if filter.is_none() && input.is_handed_on_by(projections) {
-            return Ok(changelog);
+            return Ok(stream);
         }
-        let names = input.names();
-        let list = projections.iter().map(|value| value.describe(&names)).collect::<Vec<_>>().join(", ");
-        let detail = filter.map_or_else(|| list.clone(), |filter| format!("{list} WHERE {}", filter.describe(&names)));
-        let calc = Box::new(Calc { filter: filter.cloned().map(Into::into), shapes: [projections.to_vec()].into() });
-        Ok(self.push(PlannedOperator {
-            detail: detail.trim().into(),
-            ..PlannedOperator::new("Calc", relation, changelog.passed_on(), calc)
-        }))
+        let node = self.calc_node(relation, &input.names(), filter, projections, stream.changelog);
+        self.then(stream, None, node)
     }
 
-    /// Flink puts an assigner right after each source and its watermarks, if anything batches.
-    fn assign_mini_batches(&mut self) {
-        let Some(limits) = self.mini_batch.filter(|_| self.batches) else { return };
-        let mut end = self.operators.len();
-        while let Some(source) = self.operators[..end].iter().rposition(PlannedOperator::is_source) {
-            let watermarks = self.operators[source..end].iter().position(|it| it.kind == "WatermarkAssigner");
-            let after = source + watermarks.unwrap_or(0);
-            let previous = &self.operators[after];
-            let assigner = PlannedOperator {
-                kind: "MiniBatchAssigner",
-                detail: format!("{} ms", limits.latency_ms),
-                spans: Vec::new(),
-                changelog: previous.changelog.passed_on(),
-                operator: Box::new(MiniBatchAssigner::new(
-                    self.batch_clock,
-                    limits.latency_ms,
-                    self.has_several_sources,
-                )),
-                exchanges: Vec::new(),
-                ..previous.clone()
-            };
-            self.operators.insert(after + 1, assigner);
-            end = source;
-        }
+    /// `names` are those of its input's columns.
+    fn calc_node(
+        &self,
+        relation: &Relation,
+        names: &[String],
+        filter: Option<&Expr>,
+        projections: &[Expr],
+        input: Changelog,
+    ) -> graph::Node {
+        let list = projections.iter().map(|value| value.describe(names)).collect::<Vec<_>>().join(", ");
+        let detail = filter.map_or_else(|| list.clone(), |filter| format!("{list} WHERE {}", filter.describe(names)));
+        let calc = Operator::Calc(Calc { filter: filter.cloned(), shapes: vec![projections.to_vec()] }.into());
+        graph::Node { detail: detail.trim().into(), ..self.node(calc, relation, input.passed_on()) }
     }
 }

@@ -7,12 +7,13 @@
 //! The shuffle and the materializer are there only where the sink's primary key calls for them.
 
 use super::distribution::{key_names, key_selector};
-use super::{Changelog, Distribution, KindReason, Lowering, PlannedOperator};
+use super::{Changelog, Distribution, KindReason, Lowering, Stream};
 use crate::diagnostic::{Cause, Place, Result};
-use crate::operator::{CompactingMaterializer, Materializer, MaterializerSpec, Operator, Sink};
+use crate::graph::MAX_PARALLELISM;
+use crate::graph::{Node, Print};
+use crate::operator::{CompactingMaterializer, KeptColumns, Materializer, Operator, OperatorKind, Sink};
 use crate::partition::{KeyGroups, Partitioning, check_parallelism};
 use crate::scenario::{Partitioner, Writers};
-use crate::sim::MAX_PARALLELISM;
 use crate::sql::error::QueryError;
 use crate::sql::options::When;
 use crate::sql::relation::Relation;
@@ -20,37 +21,37 @@ use crate::sql::scalar::custom_partitioner;
 use crate::sql::script::Conflict;
 use crate::sql::sink::SinkPlan;
 
-pub(crate) const MATERIALIZER: &str = "SinkUpsertMaterializer";
-
 impl Lowering<'_> {
     pub(super) fn sink(&mut self, result: &Relation, sink: &SinkPlan) -> Result<()> {
-        self.needs_watermarks |= sink.compacts();
-        let mut changelog = self.lower(result, sink.wants_before(result))?;
-        let makes_updates = |operator: &&PlannedOperator| {
-            operator.changelog.is_updating() && operator.changelog.update != KindReason::PassedOn
-        };
-        if let Some(producer) = self.operators.iter().rfind(makes_updates).filter(|_| changelog.is_updating()) {
+        let mut stream = self.lower(result, sink.wants_before(result))?;
+        let makes_updates =
+            |node: &&Node| node.changelog.is_updating() && node.changelog.update != KindReason::PassedOn;
+        if let Some(producer) = self.graph.nodes.iter().rfind(makes_updates).filter(|_| stream.changelog.is_updating())
+        {
             let span = producer.spans.first().copied().unwrap_or(sink.span);
-            let notice = sink.accept_updates(result, &format!("{}({})", producer.kind, producer.detail), span)?;
+            let notice = sink.accept_updates(result, &format!("{}({})", producer.kind(), producer.detail), span)?;
             self.notices.extend(notice);
         }
-        let materializes = sink.needs_materializer(result, changelog.is_updating(), self.options)?;
-        let mut exchange = self.exchange_to_sink(result, sink, changelog, materializes)?;
+        let materializes = sink.needs_materializer(result, stream.changelog.is_updating(), self.options)?;
+        let mut exchange = self.exchange_to_sink(result, sink, &stream, materializes)?;
         let writer = Sink { not_null: sink.not_null.clone() };
         if materializes {
-            let materializer = self.materializer(result, sink, changelog, writer.clone());
-            changelog = self.push(PlannedOperator { exchanges: exchange.take().into_iter().collect(), ..materializer });
+            let materializer = self.materializer(result, sink, stream.changelog, writer.clone());
+            stream = self.then(stream, exchange.take(), materializer)?;
         }
         if let Some(writers) = &sink.writers {
             exchange = Some(self.chosen_exchange(result, sink, writers)?);
         }
-        self.push(PlannedOperator {
-            detail: sink.name.clone(),
-            spans: if sink.name.is_empty() { Vec::new() } else { vec![sink.span] },
-            exchanges: exchange.into_iter().collect(),
-            ..PlannedOperator::new("Sink", result, changelog.passed_on(), Box::new(writer))
-        });
-        Ok(())
+        // Flink starts a file's reader at full parallelism, though one subtask gets all of a small file.
+        let is_with_reader = exchange.is_none() && stream.is_chained() && self.graph.vertices.len() == 1;
+        let print = match is_with_reader && sink.job_parallelism > 1 && !self.graph.has(OperatorKind::Values) {
+            _ if sink.discards => Print::Nothing,
+            true => Print::NumberedRows,
+            false => Print::Rows,
+        };
+        let node = self.node(Operator::Sink(writer.into()), result, stream.changelog.passed_on());
+        let spans = if sink.name.is_empty() { Vec::new() } else { vec![sink.span] };
+        self.then(stream, exchange, Node { detail: sink.name.clone(), spans, print, ..node }).map(drop)
     }
 
     /// Rows that change their parallelism are rebalanced, unless they are shuffled by primary key to keep their order.
@@ -58,10 +59,10 @@ impl Lowering<'_> {
         &self,
         result: &Relation,
         sink: &SinkPlan,
-        changelog: Changelog,
+        input: &Stream,
         materializes: bool,
     ) -> Result<Option<Distribution>> {
-        let declared = self.declared_parallelism(sink.job_parallelism);
+        let (declared, changelog) = (input.declared_parallelism, input.changelog);
         let senders = declared.unwrap_or(sink.job_parallelism);
         let (receivers, span) = sink.parallelism.unwrap_or((senders, sink.span));
         let differs = sink.parallelism.is_some() && declared != Some(receivers);
@@ -80,28 +81,9 @@ impl Lowering<'_> {
         }
     }
 
-    /// The last operator's parallelism as Flink's planner sees it. After a hash exchange it is left to the job, and
-    /// passes for different from any number. A file's reader has the job's, even if one subtask does all the work.
-    fn declared_parallelism(&self, job_parallelism: u32) -> Option<u32> {
-        // A union has the parallelism of its first input, so each port but the first is skipped with all before it.
-        let mut skipped = 0;
-        for operator in self.operators.iter().rev() {
-            match (skipped, &operator.exchanges[..]) {
-                (1.., ports) => skipped = skipped + ports.len().max(1) - 1 - usize::from(operator.is_source()),
-                (0, []) if operator.kind == "Values" => return Some(1),
-                (0, []) if operator.is_source() => return Some(job_parallelism),
-                (0, []) => {}
-                (0, [Distribution::Forward, others @ ..]) => skipped = others.len(),
-                (0, [Distribution::Single, ..]) => return Some(1),
-                (0, _) => return None,
-            }
-        }
-        None
-    }
-
     fn keyed_shuffle(&self, result: &Relation, key: &[usize], receivers: u32) -> Result<Distribution> {
         let key_groups = KeyGroups::new(receivers, self.options.max_parallelism)?;
-        let (partitioning, label) = Distribution::by(result, key).exchange(receivers, key_groups);
+        let (partitioning, label) = Distribution::by(result, key).exchange(receivers, receivers, key_groups);
         Ok(Distribution::Explicit(partitioning, label, receivers))
     }
 
@@ -126,31 +108,22 @@ impl Lowering<'_> {
         Ok(Distribution::Explicit(partitioning, label, receivers))
     }
 
-    fn materializer(&self, result: &Relation, sink: &SinkPlan, input: Changelog, writer: Sink) -> PlannedOperator {
-        let spec = MaterializerSpec {
+    fn materializer(&self, result: &Relation, sink: &SinkPlan, input: Changelog, writer: Sink) -> Node {
+        let matching = Materializer {
             primary_key: key_selector(result, &sink.primary_key),
-            upsert_key: result.upsert_key().unwrap_or_default(),
-            names: result.names(),
+            upsert_key: result.upsert_key().filter(|key| !key.is_empty()),
+            columns: KeptColumns::new(&result.names(), &sink.primary_key),
         };
         let (conflict, span) = sink.conflict.unwrap_or((Conflict::Deduplicate, sink.span));
-        let operator: Box<dyn Operator> = if sink.compacts() {
-            let fails_at = (conflict == Conflict::Error).then_some(span);
-            Box::new(CompactingMaterializer::new(
-                spec,
-                fails_at,
-                writer,
-                self.options.ttl_ms,
-                self.options.timer_backend(),
-            ))
-        } else {
-            Box::new(Materializer::new(spec, self.options.ttl_ms))
+        let fails_at = (conflict == Conflict::Error).then_some(span);
+        let operator = match sink.compacts() {
+            true => {
+                Operator::CompactingMaterializer(CompactingMaterializer { matching, fails_at, sink: writer }.into())
+            }
+            false => Operator::Materializer(matching.into()),
         };
         let delete = if input.is_updating() { KindReason::KeyCanEmpty } else { KindReason::KeyNeverEmpties };
-        PlannedOperator {
-            detail: format!("DO {}", conflict.word()),
-            key: key_names(result, &sink.primary_key),
-            spans: vec![span],
-            ..PlannedOperator::new(MATERIALIZER, result, Changelog::updating(false, delete), operator)
-        }
+        let (detail, key) = (format!("DO {}", conflict.word()), key_names(result, &sink.primary_key));
+        Node { detail, key, spans: vec![span], ..self.node(operator, result, Changelog::updating(false, delete)) }
     }
 }

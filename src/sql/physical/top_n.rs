@@ -2,21 +2,22 @@
 
 use super::top_one::describe_order;
 use super::trend::Reasoning;
-use super::{Changelog, Distribution, KindReason, Lowering, PlannedOperator, key_names, key_selector};
+use super::{Changelog, Distribution, KindReason, Lowering, Stream, key_names, key_selector};
 use crate::diagnostic::{Cause, Result};
-use crate::operator::{Keep, RankStrategy, SortKey, TopN, TopNSpec};
+use crate::graph::Node;
+use crate::operator::{Keep, KeptColumns, Operator, RankStrategy, SortKey, TopN};
 use crate::sql::error::{QueryError, QueryNotice};
 use crate::sql::keys::covers;
 use crate::sql::relation::{Relation, TopNode};
 
 impl Lowering<'_> {
-    pub(super) fn top_n(&mut self, relation: &Relation, top: &TopNode, wants_before: bool) -> Result<Changelog> {
+    pub(super) fn top_n(&mut self, relation: &Relation, top: &TopNode, wants_before: bool) -> Result<Stream> {
         let input = relation.input();
         let first_arrivals = (top.keep == Keep::FirstArrival && !self.updates(input)).then(Vec::new);
         let order = top.keep.sort_keys().or(first_arrivals);
         let order = order.ok_or_else(|| QueryError::RankByWallClock.at(relation.span()))?;
         let strategy = self.strategy(input, &top.key, &order);
-        self.lower(input, matches!(strategy, RankStrategy::Retract))?;
+        let stream = self.lower(input, matches!(strategy, RankStrategy::Retract))?;
         let fault = match (&strategy, *top.ranks.start(), *top.ranks.end()) {
             (RankStrategy::Retract, 2.., _) if !top.numbered => Some(QueryNotice::OffsetMissesRetractions),
             (RankStrategy::UpdateFast { .. }, _, 1) if can_change_beside(input, &order) => {
@@ -24,7 +25,8 @@ impl Lowering<'_> {
             }
             _ => None,
         };
-        let spec = TopNSpec {
+        self.warn(fault.map(|fault| fault.at(relation.span())));
+        let function = TopN {
             key: key_selector(input, &top.key),
             order,
             ranks: top.ranks.clone(),
@@ -32,24 +34,24 @@ impl Lowering<'_> {
             strategy,
             send_update_before: wants_before,
             backend: self.options.backend,
-            names: input.names(),
+            columns: KeptColumns::new(&input.names(), &top.key),
+            at_end: self.options.batch_mode,
         };
-        let operator = TopN::new(spec, self.options.ttl_ms);
-        let (operator, changelog) = match self.options.batch_mode {
-            true => (operator.in_batch_mode(), Changelog::all(KindReason::BatchMode)),
-            false => (operator, Changelog::updating(wants_before, KindReason::RowsLeaveTop)),
+        let changelog = match self.options.batch_mode {
+            true => Changelog::all(KindReason::BatchMode),
+            false => Changelog::updating(wants_before, KindReason::RowsLeaveTop),
         };
         let ranks = match (top.ranks.start(), top.ranks.end()) {
             (1, last) => format!("top {last}"),
             (first, last) => format!("ranks {first} to {last}"),
         };
-        Ok(self.push(PlannedOperator {
-            detail: format!("{}, {ranks}", describe_order(&top.keep, &input.names())),
-            key: key_names(input, &top.key),
-            exchanges: vec![Distribution::by(input, &top.key)],
-            fault: fault.map(|fault| fault.at(relation.span())),
-            ..PlannedOperator::new("Rank", relation, changelog, Box::new(operator))
-        }))
+        let detail = format!("{}, {ranks}", describe_order(&top.keep, &input.names()));
+        let node = self.node(Operator::TopN(function.into()), relation, changelog);
+        self.then(
+            stream,
+            Some(Distribution::by(input, &top.key)),
+            Node { detail, key: key_names(input, &top.key), ..node },
+        )
     }
 
     /// If a row can only move up, one that has left the top need not be remembered until its next update brings it back.

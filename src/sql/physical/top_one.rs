@@ -1,12 +1,12 @@
 //! Choosing the operator that keeps one row for each key.
 
-use super::{Changelog, Distribution, KindReason, Lowering, PlannedOperator, key_names, key_selector};
+use super::{Changelog, Distribution, KindReason, Lowering, Stream, key_names, key_selector};
 use crate::diagnostic::{Cause, Result};
 use crate::expr::Expr;
-use crate::operator::{Deduplicate, Keep, KeepFirstByEventTime, MiniBatch, Operator, SortKey};
+use crate::graph::Node;
+use crate::operator::{Deduplicate, Keep, KeepFirstByEventTime, KeptColumns, MiniBatch, Operator, SortKey};
 use crate::sql::error::QueryNotice;
 use crate::sql::keys::covers;
-use crate::sql::options::Options;
 use crate::sql::relation::{Relation, TopNode};
 
 impl Lowering<'_> {
@@ -16,82 +16,67 @@ impl Lowering<'_> {
         key: &[usize],
         keep: &Keep,
         wants_before: bool,
-    ) -> Result<Changelog> {
+    ) -> Result<Stream> {
         if self.updates(relation.input()) {
             let top = TopNode { key: key.to_vec(), keep: keep.clone(), ranks: 1..=1, numbered: false };
             return self.top_n(relation, &top, wants_before);
         }
-        self.lower(relation.input(), true)?;
-        let (selector, names, ttl_ms) = (key_selector(relation, key), relation.names(), self.options.ttl_ms);
+        let input = self.lower(relation.input(), true)?;
         let misplanned = keep.passes_for_first_arrival() && self.mini_batch.is_none() && !self.options.batch_mode;
-        let deduplicate = Deduplicate::new(
-            selector.clone(),
-            keep.clone(),
-            &names,
-            wants_before && !misplanned,
-            ttl_ms,
-            self.options.backend,
-        );
-        let updating = Changelog::updating(wants_before, KindReason::PlannedOnly);
-        let append_only = Changelog::all(KindReason::AppendOnly);
-        let (operator, changelog): (Box<dyn Operator>, _) = match (keep, self.mini_batch) {
-            _ if self.options.batch_mode => {
-                (Box::new(deduplicate.in_batch_mode()), Changelog::all(KindReason::BatchMode))
+        self.warn(misplanned.then(|| QueryNotice::UnannouncedUpdates.at(relation.span())));
+        let function = self.deduplicate(relation, key, keep, wants_before && !misplanned);
+        let operator = match (keep, self.mini_batch) {
+            (&Keep::FirstByEventTime(time_column), None) if !function.at_end => {
+                let Deduplicate { key, columns, .. } = function;
+                Operator::KeepFirstByEventTime(KeepFirstByEventTime { key, time_column, columns }.into())
             }
-            _ if misplanned => (Box::new(deduplicate), append_only),
-            (Keep::Top(_), _) | (Keep::LastArrival | Keep::LastByEventTime(_), None) => {
-                (Box::new(deduplicate), updating)
-            }
-            (_, Some(limits)) => {
-                self.batches = true;
-                (Box::new(MiniBatch::new(deduplicate, limits.size)), updating)
-            }
-            (Keep::FirstArrival, None) => (Box::new(deduplicate), append_only),
-            (Keep::FirstByEventTime(time), None) => (
-                Box::new(KeepFirstByEventTime::new(
-                    selector.clone(),
-                    *time,
-                    &names,
-                    ttl_ms,
-                    self.options.timer_backend(),
-                )),
-                append_only,
-            ),
+            (Keep::Top(_), _) | (_, None) => Operator::Deduplicate(function.into()),
+            (_, Some(limits)) => Operator::MiniBatchDeduplicate(MiniBatch { function, size: limits.size }.into()),
         };
-        let kind = if matches!(keep, Keep::Top(_)) { "Rank" } else { "Deduplicate" };
-        Ok(self.push(PlannedOperator {
-            detail: describe_order(keep, &names),
-            key: key_names(relation, key),
-            exchanges: vec![Distribution::by(relation, key)],
-            fault: misplanned.then(|| QueryNotice::UnannouncedUpdates.at(relation.span())),
-            ..PlannedOperator::new(kind, relation, changelog, operator)
-        }))
+        let changelog = match self.updates(relation) {
+            _ if self.options.batch_mode => Changelog::all(KindReason::BatchMode),
+            true => Changelog::updating(wants_before, KindReason::PlannedOnly),
+            false => Changelog::all(KindReason::AppendOnly),
+        };
+        let (detail, node) = (describe_order(keep, &relation.names()), self.node(operator, relation, changelog));
+        self.then(input, Some(Distribution::by(relation, key)), Node { detail, key: key_names(relation, key), ..node })
     }
 
     /// An upsert topic has no -U, so this operator remembers each key's row in order to make one.
-    pub(super) fn normalize(&mut self, relation: &Relation, key: &[usize], wants_before: bool) -> Result<Changelog> {
+    pub(super) fn normalize(&mut self, relation: &Relation, key: &[usize], wants_before: bool) -> Result<Stream> {
         let conditions = self.normalize_condition.take().into_iter().flat_map(|condition| condition.conjuncts());
         let (on_key, others): (Vec<_>, Vec<_>) = conditions.partition(|it| covers(key, &it.columns()));
         let input = relation.input();
         let columns: Vec<_> = (0..input.columns.len()).map(|column| input.column(column)).collect();
-        self.calc(input, input, Expr::all(on_key).as_ref(), &columns, false)?;
-        let (names, condition) = (relation.names(), Expr::all(others));
-        let detail = condition.as_ref().map(|it| format!("WHERE {}", it.describe(&names))).unwrap_or_default();
-        let Options { ttl_ms, backend, .. } = *self.options;
-        let operator =
-            Deduplicate::new(key_selector(relation, key), Keep::LastArrival, &names, wants_before, ttl_ms, backend);
-        let operator: Box<dyn Operator> = match (operator.normalizing(condition), self.mini_batch) {
-            (operator, Some(limits)) => Box::new(MiniBatch::new(operator, limits.size)),
-            (operator, None) => Box::new(operator),
+        let upserts = self.calc(input, input, Expr::all(on_key).as_ref(), &columns, false)?;
+        let condition = Expr::all(others);
+        let detail =
+            condition.as_ref().map(|it| format!("WHERE {}", it.describe(&relation.names()))).unwrap_or_default();
+        let function = self.deduplicate(relation, key, &Keep::LastArrival, wants_before);
+        let function = Deduplicate { normalizes: true, condition, ..function };
+        let operator = match self.mini_batch {
+            Some(limits) => Operator::MiniBatchDeduplicate(MiniBatch { function, size: limits.size }.into()),
+            None => Operator::Deduplicate(function.into()),
         };
-        let changelog = Changelog::updating(wants_before, KindReason::KeyCanEmpty);
-        let planned =
-            PlannedOperator { detail, ..PlannedOperator::new("ChangelogNormalize", relation, changelog, operator) };
-        Ok(self.push(PlannedOperator {
-            key: key_names(relation, key),
-            exchanges: vec![Distribution::by(relation, key)],
-            ..planned
-        }))
+        let node = self.node(operator, relation, Changelog::updating(wants_before, KindReason::KeyCanEmpty));
+        self.then(
+            upserts,
+            Some(Distribution::by(relation, key)),
+            Node { detail, key: key_names(relation, key), ..node },
+        )
+    }
+
+    fn deduplicate(&self, relation: &Relation, key: &[usize], keep: &Keep, send_update_before: bool) -> Deduplicate {
+        Deduplicate {
+            key: key_selector(relation, key),
+            keep: keep.clone(),
+            send_update_before,
+            at_end: self.options.batch_mode,
+            normalizes: false,
+            condition: None,
+            backend: self.options.backend,
+            columns: KeptColumns::new(&relation.names(), key),
+        }
     }
 }
 

@@ -18,6 +18,15 @@ impl Lowering<'_> {
         !self.options.batch_mode && (makes_updates || relation.inputs.iter().any(|input| self.updates(input)))
     }
 
+    /// Whether its operator holds rows back under mini-batching, so that something has to end the batches.
+    pub(super) fn collects_batches(&self, relation: &Relation) -> bool {
+        match &relation.node {
+            Node::Aggregate { .. } | Node::Join(_) => true,
+            Node::TopOne { keep, .. } => !matches!(keep, Keep::Top(_)) && !self.updates(relation.input()),
+            _ => false,
+        }
+    }
+
     /// Whether a relation can leave out its -U, for a consumer that does not need them.
     pub(super) fn can_spare_before(&self, relation: &Relation) -> bool {
         let needs_them = match &relation.node {

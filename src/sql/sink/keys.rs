@@ -6,12 +6,13 @@
 
 use super::SinkPlan;
 use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::graph::JobGraph;
 use crate::input::Origin;
+use crate::operator::OperatorKind;
 use crate::scenario::SinkMode;
 use crate::sql::error::{QueryError, QueryNotice};
 use crate::sql::keys::covers;
 use crate::sql::options::{Options, When};
-use crate::sql::physical::{MATERIALIZER, PlannedOperator};
 use crate::sql::relation::{Node, Relation};
 use crate::sql::script::Conflict;
 
@@ -81,8 +82,8 @@ impl SinkPlan {
     }
 
     /// A notice for an ON CONFLICT clause that no operator carries out.
-    pub(in crate::sql) fn idle_conflict(&self, operators: &[PlannedOperator]) -> Option<Diagnostic> {
-        let (_, span) = self.conflict.filter(|_| operators.iter().all(|operator| operator.kind != MATERIALIZER))?;
+    pub(in crate::sql) fn idle_conflict(&self, graph: &JobGraph) -> Option<Diagnostic> {
+        let (_, span) = self.conflict.filter(|_| !graph.has(OperatorKind::SinkUpsertMaterializer))?;
         Some(QueryNotice::IdleOnConflict.at(span))
     }
 }

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 use skewlab::player::protocol::SkewFrame;
 use yew::prelude::*;
 
-use super::Moment;
+use super::RunView;
 use super::wording::cure_name;
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{axis_font, colour, save_chart, table_form, use_size};
@@ -30,19 +30,19 @@ pub(super) enum Measure {
 
 #[derive(PartialEq, Properties)]
 pub(super) struct TimeChartProps {
-    pub(super) moment: Moment,
+    pub(super) run_view: RunView,
     pub(super) measure: Measure,
 }
 
 #[component]
-pub(super) fn TimeChart(TimeChartProps { moment, measure }: &TimeChartProps) -> Html {
+pub(super) fn TimeChart(TimeChartProps { run_view, measure }: &TimeChartProps) -> Html {
     let ui = use_ui();
-    let Moment { study, now, lane } = moment;
+    let RunView { study, now, lane } = run_view;
     let area = use_node_ref();
     let size = use_size(&area);
     let points = (now.first_point_step, now.lanes.iter().map(|lane| lane.throughput.len()).max());
     let svg = use_memo((study.overview.clone(), points, size, ui.theme), |_| {
-        (size.0 > 100 && size.1 > 50).then(|| draw(moment, *measure, size)).flatten().map(AttrValue::from)
+        (size.0 > 100 && size.1 > 50).then(|| draw(run_view, *measure, size)).flatten().map(AttrValue::from)
     });
     let ([picture, numbers], title, detail) = match measure {
         Measure::Throughput => {
@@ -51,7 +51,7 @@ pub(super) fn TimeChart(TimeChartProps { moment, measure }: &TimeChartProps) -> 
         Measure::Load => (["load.svg", "load.csv"], t!(ui, "fix-load"), t!(ui, "fix-load-detail")),
     };
     let full_title = format!("{title} · {}", cure_name(&ui, &study.overview.advice, study.overview.lanes[*lane]));
-    let (words, shown, measure) = (ui.clone(), moment.clone(), *measure);
+    let (words, shown, measure) = (ui.clone(), run_view.clone(), *measure);
     html! {
         <figure>
             <figcaption class="heading">
@@ -67,7 +67,7 @@ pub(super) fn TimeChart(TimeChartProps { moment, measure }: &TimeChartProps) -> 
 }
 
 /// A row for each point so far, named by the time at which it ends.
-fn rows(ui: &Ui, Moment { study, now, lane }: &Moment, measure: Measure) -> Vec<Vec<String>> {
+fn rows(ui: &Ui, RunView { study, now, lane }: &RunView, measure: Measure) -> Vec<Vec<String>> {
     let frame = &now.lanes[*lane];
     let (names, series, scale): (Vec<_>, _, _) = match measure {
         Measure::Throughput => (vec![t!(ui, "fix-throughput")], std::slice::from_ref(&frame.throughput), 1.0),
@@ -85,7 +85,7 @@ fn rows(ui: &Ui, Moment { study, now, lane }: &Moment, measure: Measure) -> Vec<
     once(heading).chain((0..series.first().map_or(0, Vec::len)).map(row)).collect()
 }
 
-fn draw(Moment { study, now, lane }: &Moment, measure: Measure, size: (u32, u32)) -> Option<String> {
+fn draw(RunView { study, now, lane }: &RunView, measure: Measure, size: (u32, u32)) -> Option<String> {
     let step_s = study.overview.tick_us as f64 / 1e6;
     // Where the nth point begins, in seconds.
     let time = |point: usize| (now.first_point_step as f64 + (point as f64 - 1.0) * now.point_steps as f64) * step_s;

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::charts::{Measure, TimeChart};
 use super::wording::{self, duration};
-use super::{Moment, Study};
+use super::{RunView, Study};
 use crate::glossary::term;
 use crate::ui::{Ui, use_ui};
 use crate::widgets::menu;
@@ -16,21 +16,21 @@ const MOST_ROWS: usize = 12;
 const ACTIVITIES: [Activity; 3] = [Activity::Busy, Activity::Backpressured, Activity::Idle];
 
 #[component]
-pub(super) fn Lane(moment: &Moment) -> Html {
+pub(super) fn Lane(run_view: &RunView) -> Html {
     let ui = use_ui();
-    let Moment { study, now, lane } = moment;
+    let RunView { study, now, lane } = run_view;
     let (frame, outcome) = (&now.lanes[*lane], study.outcome_in(*lane));
     let is_over = frame.failed || frame.finished;
     let stages = frame.stages.iter().enumerate().map(|(at, loads)| stage(&ui, at, outcome.stages.get(at), loads));
     html! {
         <>
-            <div class="heading"><Picker study={study.clone()} lane={*lane} />{ progress(&ui, moment, frame) }</div>
+            <div class="heading"><Picker study={study.clone()} lane={*lane} />{ progress(&ui, run_view, frame) }</div>
             <div class="stages">{ for stages }</div>
             if is_over && outcome.verdict != Verdict::Correct {
                 <p class="went-wrong">{ wording::verdict(&ui, &outcome.verdict) }</p>
             }
             <div class="lane-charts" data-part="lane-charts">
-                for measure in [Measure::Throughput, Measure::Load] { <TimeChart moment={moment.clone()} {measure} /> }
+                for measure in [Measure::Throughput, Measure::Load] { <TimeChart run_view={run_view.clone()} {measure} /> }
             </div>
         </>
     }
@@ -87,7 +87,7 @@ pub(super) fn spoken(ui: &Ui, study: &Study, now: &SkewFrame) -> String {
     [0, 1].map(lane).join(" ")
 }
 
-fn progress(ui: &Ui, Moment { study, now, lane }: &Moment, frame: &LaneFrame) -> Html {
+fn progress(ui: &Ui, RunView { study, now, lane }: &RunView, frame: &LaneFrame) -> Html {
     let (all, done) = (study.overview.advice.simulated_records, frame.records_done);
     let (class, text) = standing(ui, study, now, *lane);
     // A first stage can take every record long before the later ones are through with them.

@@ -50,7 +50,7 @@ fn go_to_panel(selector: &str) -> Option<()> {
 
 /// One lane at the step on screen.
 #[derive(Clone, PartialEq, Properties)]
-struct Moment {
+struct RunView {
     study: Study,
     now: Shared<SkewFrame>,
     lane: usize,

@@ -35,7 +35,7 @@ pub(crate) fn LessonScreen(LessonScreenProps { lesson, session, beside }: &Lesso
             if let Some(view) = view {
                 <div class="runs">
                     <JobScreen session={session.clone()} show={view.show.clone()} highlight={view.highlight.clone()} />
-                    if view.cue.beside.is_some() {
+                    if view.playback.beside.is_some() {
                         <ContextProvider<Ui> context={(*second).clone()}>
                             <JobScreen session={beside.clone()} show={view.show.clone()}
                                 highlight={view.highlight.clone()} />

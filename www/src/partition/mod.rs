@@ -82,7 +82,7 @@ impl Totals {
 
 /// The run at the step on screen.
 #[derive(Clone, PartialEq, Properties)]
-struct Moment {
+struct RunView {
     totals: Totals,
     frame: Shared<Frame>,
     now: Shared<PartitionFrame>,
@@ -93,7 +93,7 @@ fn job_of(scenario: &Scenario) -> Option<&PartitionJob> {
 }
 
 #[hook]
-fn use_moment(session: &Session) -> Option<Moment> {
+fn use_run_view(session: &Session) -> Option<RunView> {
     let run = session.run.as_ref();
     let job = use_part(run.map(|run| &run.scenario), job_of);
     let loads = use_part(run.map(|run| &run.overview), |overview| match &overview.job {
@@ -105,7 +105,7 @@ fn use_moment(session: &Session) -> Option<Moment> {
         _ => None,
     })?;
     let totals = Totals { job: job?, loads: loads?, lit: Lit::by(session, now.route.as_ref()) };
-    Some(Moment { totals, frame: run?.frame.clone(), now })
+    Some(RunView { totals, frame: run?.frame.clone(), now })
 }
 
 #[derive(PartialEq, Properties)]
@@ -116,10 +116,10 @@ pub(crate) struct PartitionScreenProps {
 #[component]
 pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreenProps) -> Html {
     let ui = use_ui();
-    let moment = use_moment(session);
+    let run_view = use_run_view(session);
     let draft = use_part(Some(&session.draft), job_of);
     let Some(draft) = draft else { return Html::default() };
-    let totals = moment.as_ref().map(|moment| &moment.totals);
+    let totals = run_view.as_ref().map(|run_view| &run_view.totals);
     let files: Vec<_> = session.files.iter().map(|(_, info)| info.clone()).collect();
     let notices = session.run.iter().flat_map(|run| &run.overview.notices);
     html! {
@@ -129,17 +129,17 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
                 if let Some(example) = session.example { <p class="notice">{ t!(ui, example.lesson) }</p> }
                 <Problem error={session.error.clone()} />
                 <div class="scene" data-part="stage">
-                    if let Some(moment) = moment.clone() { <stage::Stage ..moment /> }
+                    if let Some(run_view) = run_view.clone() { <stage::Stage ..run_view /> }
                     <RunStatus progress={session.progress} stale={session.is_stale()} />
                 </div>
                 <Transport session={session.clone()} />
-                <Announcer text={moment.as_ref().map(|it| stage::spoken(&ui, it)).unwrap_or_default()}
+                <Announcer text={run_view.as_ref().map(|it| stage::spoken(&ui, it)).unwrap_or_default()}
                     playing={session.playing} />
             </section>
             <div class="panel side">
                 <section class="route" data-part="route" aria-live="polite">
-                    if let Some(moment) = &moment {
-                        <route::Why totals={moment.totals.clone()} route={moment.now.route.clone()} />
+                    if let Some(run_view) = &run_view {
+                        <route::Why totals={run_view.totals.clone()} route={run_view.now.route.clone()} />
                     }
                 </section>
                 <section class="keys">
@@ -152,7 +152,7 @@ pub(crate) fn PartitionScreen(PartitionScreenProps { session }: &PartitionScreen
                 </section>
             </div>
             <section class="panel charts">
-                if let Some(Moment { totals, now, .. }) = moment.clone() {
+                if let Some(RunView { totals, now, .. }) = run_view.clone() {
                     <ContextProvider<Arrived> context={Arrived::at(&now, &totals.loads)}>
                         <charts::Charts ..totals />
                     </ContextProvider<Arrived>>

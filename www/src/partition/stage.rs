@@ -3,28 +3,28 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use skewlab::player::protocol::{Flight, Handled, KeyShare, PartitionOverview, Selection, SubtaskGroups};
+use skewlab::player::protocol::{Handled, KeyShare, PartitionOverview, RecordInFlight, Selection, SubtaskGroups};
 use yew::prelude::*;
 
 use super::so_far::part_arrived;
-use super::{Moment, Totals, key_colour, key_name};
+use super::{RunView, Totals, key_colour, key_name};
 use crate::shared::use_shared;
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
-use crate::widgets::{Exchange, Traveller, Wire, subtasks_name, use_size};
+use crate::widgets::{Exchange, MovingRecord, Wire, subtasks_name, use_size};
 use crate::words::{Id, numbers};
 
 /// From here on a total leaves no room for a word beside it.
 const WIDE_TOTAL: u64 = 1_000_000;
 
 #[component]
-pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
+pub(super) fn Stage(RunView { totals, frame, now }: &RunView) -> Html {
     let ui = use_ui();
     let Totals { loads, lit, .. } = totals;
     let (senders, receivers) = groups(loads);
     let lanes = (senders.count(), receivers.count());
     let wires = use_shared(totals.clone(), wires);
-    let travellers: Vec<_> = frame.flights.iter().map(|flight| traveller(flight, totals)).collect();
+    let moving_records: Vec<_> = frame.flights.iter().map(|flight| moving_record(flight, totals)).collect();
     let sender = |group: u32| {
         let members = senders.members(group);
         let states = now.senders.get(members.start as usize..members.end as usize).unwrap_or_default();
@@ -54,7 +54,7 @@ pub(super) fn Stage(Moment { totals, frame, now }: &Moment) -> Html {
                         aria-label={t!(ui, "source")}>
                         { for (0..lanes.0).map(sender) }
                     </ol>
-                    <Exchange {lanes} {wires} {travellers} step={frame.step} {on_pick} />
+                    <Exchange {lanes} {wires} {moving_records} step={frame.step} {on_pick} />
                     <ol class={classes!("column", "receivers", receiving.0)} ~style={receiving.1} data-spot="receivers"
                         aria-label={t!(ui, "receiver")}>
                         { for (0..lanes.1).map(receiver) }
@@ -90,7 +90,7 @@ fn lane_look(height: u32, lanes: u32) -> (Classes, String) {
 }
 
 /// What the step did, for a screen reader.
-pub(super) fn spoken(ui: &Ui, Moment { frame, now, .. }: &Moment) -> String {
+pub(super) fn spoken(ui: &Ui, RunView { frame, now, .. }: &RunView) -> String {
     let Some(Handled { key, subtask, by_sender }) = &now.last else { return t!(ui, "spoken-start") };
     let (step, key, count) = (frame.step, key_name(key), frame.in_flight);
     let id = if *by_sender { Id("spoken-sent") } else { Id("spoken-counted") };
@@ -129,10 +129,10 @@ fn wires(Totals { loads, lit, .. }: &Totals) -> Vec<Wire> {
     wires
 }
 
-fn traveller(flight: &Flight, Totals { loads, lit, .. }: &Totals) -> Traveller {
+fn moving_record(flight: &RecordInFlight, Totals { loads, lit, .. }: &Totals) -> MovingRecord {
     let (senders, receivers) = groups(loads);
     let is_chosen = lit.record == Some(flight.input);
-    Traveller {
+    MovingRecord {
         id: flight.id,
         input: flight.input,
         from: senders.group_of(flight.from),

@@ -4,7 +4,7 @@ use skewlab::player::protocol::{InputTable, SqlOverview};
 use skewlab::scenario::SqlJob;
 use yew::prelude::*;
 
-use super::Moment;
+use super::RunView;
 use crate::shared::Shared;
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{menu, use_reveal};
@@ -20,9 +20,9 @@ struct Turn<'a> {
 }
 
 #[component]
-pub(super) fn Arrival(moment: &Moment) -> Html {
+pub(super) fn Arrival(run_view: &RunView) -> Html {
     let ui = use_ui();
-    let Moment { plan, job, now, .. } = moment;
+    let RunView { plan, job, now, .. } = run_view;
     let pane = use_reveal(".turn.current", now.last_read);
     // Turns that are left over from another query can be cleared here too.
     if plan.inputs.iter().filter(|input| input.name.is_some() && input.rows > 0).count() < 2
@@ -32,14 +32,14 @@ pub(super) fn Arrival(moment: &Moment) -> Html {
     }
     let turns = turns(plan);
     let tables = Shared::new(turns.iter().map(|turn| turn.table.clone()).collect::<Vec<_>>());
-    let name = |turn: &Turn| moment.input_name(&ui, plan.inputs[turn.input].first + turn.index);
+    let name = |turn: &Turn| run_view.input_name(&ui, plan.inputs[turn.input].first + turn.index);
     let chip = |(place, turn): (usize, &Turn)| {
         let swap = turns.get(place + 1).filter(|next| next.input != turn.input).map(|next| {
             let (tables, title) = (tables.clone(), t!(ui, "arrival-swap", first = name(turn), second = name(next)));
             let onclick = ui.edit(move |job: &mut SqlJob, _| swap(&mut job.interleave, &tables, place));
             html! { <button class="quiet" aria-label={title.clone()} {title} {onclick}>{ "⇄" }</button> }
         });
-        let class = classes!("turn", moment.input_classes(turn.input, turn.index));
+        let class = classes!("turn", run_view.input_classes(turn.input, turn.index));
         html! { <li><span {class}>{ name(turn) }</span>{ for swap }</li> }
     };
     let set = ui.edit(|job: &mut SqlJob, turns| job.interleave = turns);
@@ -47,11 +47,11 @@ pub(super) fn Arrival(moment: &Moment) -> Html {
         <section class="arrival" data-part="arrival">
             <div class="heading">
                 <h2>{ t!(ui, "arrival") }</h2>
-                { menu(t!(ui, "arrival"), presets(&ui, moment), |it| *it == job.interleave, set) }
+                { menu(t!(ui, "arrival"), presets(&ui, run_view), |it| *it == job.interleave, set) }
             </div>
             <ol class="pane" ref={pane} tabindex="0">
                 <>{ for turns.iter().enumerate().map(chip) }</>
-                if (plan.arrivals.len() as u64) < moment.input_rows() { <li class="muted">{ "…" }</li> }
+                if (plan.arrivals.len() as u64) < run_view.input_rows() { <li class="muted">{ "…" }</li> }
             </ol>
         </section>
     }
@@ -68,7 +68,7 @@ fn turns(plan: &SqlOverview) -> Vec<Turn<'_>> {
     plan.arrivals.iter().filter_map(turn).collect()
 }
 
-fn presets(ui: &Ui, Moment { plan, job, .. }: &Moment) -> Vec<(Vec<String>, String)> {
+fn presets(ui: &Ui, RunView { plan, job, .. }: &RunView) -> Vec<(Vec<String>, String)> {
     let first = |input: &InputTable| {
         let table = input.name.as_ref().filter(|_| (1..=MOST_TURNS).contains(&input.rows))?;
         Some((vec![table.clone(); input.rows as usize], t!(ui, "arrival-first", table = table)))

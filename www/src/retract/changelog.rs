@@ -5,7 +5,7 @@ use skewlab::scenario::{SinkMode, SqlJob};
 use yew::prelude::*;
 
 use super::stage::carried_kinds;
-use super::{Moment, rows};
+use super::{RunView, rows};
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{segments, use_reveal};
@@ -13,15 +13,15 @@ use crate::words::{Id, numbers};
 
 #[derive(PartialEq, Properties)]
 pub(super) struct ChangelogProps {
-    pub(super) moment: Moment,
+    pub(super) run_view: RunView,
     /// The kind of sink that the user has asked for.
     pub(super) sink: Option<SinkMode>,
 }
 
 #[component]
-pub(super) fn Changelog(ChangelogProps { moment, sink }: &ChangelogProps) -> Html {
+pub(super) fn Changelog(ChangelogProps { run_view, sink }: &ChangelogProps) -> Html {
     let ui = use_ui();
-    let Moment { plan, now, frame, selection, .. } = moment;
+    let RunView { plan, now, frame, selection, .. } = run_view;
     let pane = use_reveal(
         "tbody:not(:has(.lit)) tr:last-child, tr.lit",
         (plan.clone(), now.changelog_rows, selection.clone()),
@@ -40,7 +40,7 @@ pub(super) fn Changelog(ChangelogProps { moment, sink }: &ChangelogProps) -> Htm
                 <td class="mono clip"><button class="plain">{ change.row.cells.join(", ") }</button></td>
                 if is_parallel { <td class="end muted">{ change.subtask }</td> }
                 <td class="end muted">
-                    if let Some(input) = change.input { { moment.input_name(&ui, input) } }
+                    if let Some(input) = change.input { { run_view.input_name(&ui, input) } }
                     else { { t!(ui, "end-of-input") } }
                 </td>
             </tr>
@@ -55,10 +55,10 @@ pub(super) fn Changelog(ChangelogProps { moment, sink }: &ChangelogProps) -> Htm
                     <h2>{ t!(ui, "changelog") }</h2>
                     <button class="plain edge" title={t!(ui, "edge-open")}
                         onclick={ui.on(move |_| SessionAction::Inspect(Detail::Edge(feeder)))}>
-                        { carried_kinds(moment.operator(feeder)) }
+                        { carried_kinds(run_view.operator(feeder)) }
                     </button>
                 </div>
-                { sink_switch(&ui, moment, sink.unwrap_or(plan.sink.mode)) }
+                { sink_switch(&ui, run_view, sink.unwrap_or(plan.sink.mode)) }
             </div>
             <div class="pane" ref={pane}>
                 <table>
@@ -85,8 +85,8 @@ pub(super) fn Changelog(ChangelogProps { moment, sink }: &ChangelogProps) -> Htm
 }
 
 /// Each kind of sink, with the number of messages that it would get in the whole run.
-fn sink_switch(ui: &Ui, moment: &Moment, chosen: SinkMode) -> Html {
-    let choices = moment.plan.sink.messages.iter().map(|(mode, messages)| {
+fn sink_switch(ui: &Ui, run_view: &RunView, chosen: SinkMode) -> Html {
+    let choices = run_view.plan.sink.messages.iter().map(|(mode, messages)| {
         let (name, detail) = match mode {
             SinkMode::Append => (Id("sink-append"), Id("sink-append-detail")),
             SinkMode::Retract => (Id("sink-retract"), Id("sink-retract-detail")),

@@ -2,6 +2,7 @@
 //! a subtask keeps.
 
 use gloo_utils::document;
+use skewlab::OperatorKind;
 use skewlab::player::protocol::{Lineage, OperatorView, Reason, Selection, StepView};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
@@ -10,7 +11,7 @@ use yew::prelude::*;
 use super::reasons::kind_reason;
 use super::stage::{carried_kinds, summary};
 use super::subtask::enlarged_state;
-use super::{Moment, order, rows, sink, why};
+use super::{RunView, order, rows, sink, why};
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Icon, icon_button};
@@ -18,32 +19,35 @@ use crate::words::Id;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct DrawerProps {
-    pub(super) moment: Moment,
+    pub(super) run_view: RunView,
     pub(super) detail: Option<Detail>,
 }
 
 #[component]
-pub(super) fn Drawer(DrawerProps { moment, detail }: &DrawerProps) -> Html {
+pub(super) fn Drawer(DrawerProps { run_view, detail }: &DrawerProps) -> Html {
     let ui = use_ui();
-    let lineage = moment.now.lineage.as_ref().filter(|_| matches!(moment.selection, Some(Selection::Change(_))));
+    let lineage = run_view.now.lineage.as_ref().filter(|_| matches!(run_view.selection, Some(Selection::Change(_))));
     let (title, body) = match (detail, lineage) {
-        (Some(Detail::Edge(operator)), _) if (*operator as usize) < moment.plan.operators.len() => {
+        (Some(Detail::Edge(operator)), _) if (*operator as usize) < run_view.plan.operators.len() => {
             let (channels, operator) =
-                (order::channel_list(&ui, moment, *operator), origin_of_kinds(moment, *operator));
-            (rich!(ui, "edge-title", operator = &operator.kind), html! { <>{ kinds(&ui, operator) }{ channels }</> })
+                (order::channel_list(&ui, run_view, *operator), origin_of_kinds(run_view, *operator));
+            (
+                rich!(ui, "edge-title", operator = operator.kind.to_string()),
+                html! { <>{ kinds(&ui, operator) }{ channels }</> },
+            )
         }
-        (Some(Detail::Stage(stage)), _) if (*stage as usize) < moment.plan.stages.len() => {
-            (rich!(ui, "stage-title"), chain(&ui, moment, *stage))
+        (Some(Detail::Stage(stage)), _) if (*stage as usize) < run_view.plan.stages.len() => {
+            (rich!(ui, "stage-title"), chain(&ui, run_view, *stage))
         }
-        (&Some(Detail::State { stage, index }), _) if let Some(state) = enlarged_state(&ui, moment, stage, index) => {
+        (&Some(Detail::State { stage, index }), _) if let Some(state) = enlarged_state(&ui, run_view, stage, index) => {
             state
         }
         (_, Some(lineage)) => {
-            (rich!(ui, "lineage-title", row = rows::row(&lineage.change.row)), story(&ui, moment, lineage))
+            (rich!(ui, "lineage-title", row = rows::row(&lineage.change.row)), story(&ui, run_view, lineage))
         }
         _ => return Html::default(),
     };
-    html! { <Sheet {title} subject={(*detail, moment.selection.clone())}>{ body }</Sheet> }
+    html! { <Sheet {title} subject={(*detail, run_view.selection.clone())}>{ body }</Sheet> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -87,12 +91,8 @@ fn Sheet(SheetProps { title, subject, children }: &SheetProps) -> Html {
 }
 
 /// A `Calc` only hands kinds on, so the reasons worth reading are those of the operator before it.
-fn origin_of_kinds(moment: &Moment, mut index: u32) -> &OperatorView {
-    let carried = |index: u32| moment.operator(index).kinds.iter().map(|it| it.carried);
-    while index > 0 && moment.operator(index).kind == "Calc" && carried(index).eq(carried(index - 1)) {
-        index -= 1;
-    }
-    moment.operator(index)
+fn origin_of_kinds(run_view: &RunView, index: u32) -> &OperatorView {
+    run_view.chain_back_from(index).find(|it| it.kind != OperatorKind::Calc).unwrap_or(run_view.operator(index))
 }
 
 fn kinds(ui: &Ui, operator: &OperatorView) -> Html {
@@ -111,13 +111,13 @@ fn kinds(ui: &Ui, operator: &OperatorView) -> Html {
     }
 }
 
-fn chain(ui: &Ui, moment: &Moment, stage: u32) -> Html {
+fn chain(ui: &Ui, run_view: &RunView, stage: u32) -> Html {
     let link = |index: &u32| {
-        let (index, operator) = (*index, moment.operator(*index));
+        let (index, operator) = (*index, run_view.operator(*index));
         html! {
             <li>
-                <p><strong>{ &operator.kind }</strong>{ " " }<code>{ summary(ui, operator) }</code></p>
-                if operator.kind != "Sink" {
+                <p><strong>{ operator.kind.to_string() }</strong>{ " " }<code>{ summary(ui, operator) }</code></p>
+                if operator.kind != OperatorKind::Sink {
                     <button class="plain edge" title={t!(ui, "edge-open")}
                         onclick={ui.on(move |_| SessionAction::Inspect(Detail::Edge(index)))}>
                         <span class="muted">{ t!(ui, "emits", columns = operator.columns.join(", ")) }</span>
@@ -130,28 +130,28 @@ fn chain(ui: &Ui, moment: &Moment, stage: u32) -> Html {
     html! {
         <>
             <p class="muted">{ t!(ui, "stage-detail") }</p>
-            <ol class="chain">{ for moment.plan.stages[stage as usize].operators.iter().map(link) }</ol>
-            if stage as usize + 1 == moment.plan.stages.len() {
-                <h3>{ t!(ui, "sink-keys") }</h3>{ sink::keys(ui, moment) }
+            <ol class="chain">{ for run_view.plan.stages[stage as usize].operators.iter().map(link) }</ol>
+            if stage as usize + 1 == run_view.plan.stages.len() {
+                <h3>{ t!(ui, "sink-keys") }</h3>{ sink::keys(ui, run_view) }
             }
         </>
     }
 }
 
-fn story(ui: &Ui, moment: &Moment, lineage: &Lineage) -> Html {
+fn story(ui: &Ui, run_view: &RunView, lineage: &Lineage) -> Html {
     let chapter = |step: &StepView| {
         let events: Vec<_> =
             why::telling_events(step).into_iter().filter(|event| event.reason != Reason::Read).collect();
-        let (number, sentences) = (step.step, events.iter().map(|event| why::sentence(ui, moment, step, event)));
+        let (number, sentences) = (step.step, events.iter().map(|event| why::sentence(ui, run_view, step, event)));
         let more = (step.more_events > 0).then(|| rich!(ui, "why-more", count = step.more_events));
         (!events.is_empty()).then(|| {
             html! {
                 <li>
                     <p class="where muted">
-                        <button class="link" onclick={ui.on(move |_| SessionAction::Visit(number))}>
+                        <button class="link" onclick={ui.on(move |_| SessionAction::OpenLesson(number))}>
                             { t!(ui, "step-number", step = number) }
                         </button>
-                        { " · " }{ why::whereabouts(ui, moment, step) }
+                        { " · " }{ why::whereabouts(ui, run_view, step) }
                     </p>
                     <p>{ rows::joined(sentences.chain(more), &t!(ui, "between-sentences")) }</p>
                 </li>
@@ -165,7 +165,7 @@ fn story(ui: &Ui, moment: &Moment, lineage: &Lineage) -> Html {
             <ul class="sources">
                 for (index, row) in &lineage.inputs {
                     <li>
-                        <span class="muted">{ moment.input_name(ui, *index) }</span>{ " " }{ rows::row(row) }
+                        <span class="muted">{ run_view.input_name(ui, *index) }</span>{ " " }{ rows::row(row) }
                     </li>
                 }
             </ul>

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use super::paste::{CellPaste, paste_note};
 use super::tables::Target;
-use super::{Moment, sheet};
+use super::{RunView, sheet};
 use crate::browser::value_of;
 use crate::shared::Shared;
 use crate::state::SessionAction;
@@ -23,16 +23,16 @@ const PAGE: usize = 50;
 pub(super) struct GridProps {
     pub(super) draft: Shared<SqlJob>,
     pub(super) target: Target,
-    pub(super) moment: Option<Moment>,
+    pub(super) run_view: Option<RunView>,
     pub(super) mistake: Option<Place>,
 }
 
 #[component]
-pub(super) fn Grid(GridProps { draft, target, moment, mistake }: &GridProps) -> Html {
+pub(super) fn Grid(GridProps { draft, target, run_view, mistake }: &GridProps) -> Html {
     let ui = use_ui();
     let grid = if let Some(Rows::Grid(grid)) = target.rows(draft) { &grid[..] } else { &[] };
-    let run = moment.as_ref().zip(target.input);
-    let read = run.map_or(0, |(moment, input)| moment.now.inputs[input].read);
+    let run = run_view.as_ref().zip(target.input);
+    let read = run.map_or(0, |(run_view, input)| run_view.now.inputs[input].read);
     let mistake = match mistake {
         Some(Place::Cell { table, row, column }) if *table == target.name => {
             Some((row.saturating_sub(1) as usize, column.clone()))
@@ -54,9 +54,10 @@ pub(super) fn Grid(GridProps { draft, target, moment, mistake }: &GridProps) -> 
     let page = &grid[first..grid.len().min(first + PAGE)];
     let widths = Shared::new(column_widths(target, page));
     let row = |(index, row): (usize, &GridRow)| {
-        let progress = run.map(|(moment, input)| moment.input_classes(input, index as u64));
+        let progress = run.map(|(run_view, input)| run_view.input_classes(input, index as u64));
         let class = classes!(progress, (index == *followed).then_some("followed"));
-        let table = run.map(|(moment, input)| &moment.plan.inputs[input]).filter(|table| (index as u64) < table.rows);
+        let table =
+            run.map(|(run_view, input)| &run_view.plan.inputs[input]).filter(|table| (index as u64) < table.rows);
         let id = table.map(|table| table.first + index as u64);
         let mistake = mistake.clone().filter(|(wrong, _)| *wrong == index).map(|(_, column)| column);
         html! { <Row target={target.clone()} {index} {id} row={row.clone()} widths={&widths} {class} {mistake}

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use skewlab::player::protocol::{History, Point, Series};
 use yew::prelude::*;
 
-use super::Moment;
+use super::RunView;
 use super::result::left_out;
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{axis_font, colour, menu, save_chart, table_form, use_size};
@@ -14,35 +14,35 @@ use crate::words::numbers;
 const LONGEST_LABEL: usize = 9;
 
 #[component]
-pub(super) fn OverTime(moment: &Moment) -> Html {
+pub(super) fn OverTime(run_view: &RunView) -> Html {
     let ui = use_ui();
     let chosen = use_state_eq(|| None::<(Vec<String>, Option<u32>)>);
-    let Some(history) = &moment.now.history else {
-        return html! { <p class="empty muted">{ left_out(&ui, moment) }</p> };
+    let Some(history) = &run_view.now.history else {
+        return html! { <p class="empty muted">{ left_out(&ui, run_view) }</p> };
     };
     let identity = |series: &Series| (series.key.clone(), series.column);
     let place = history.series.iter().position(|it| Some(identity(it)) == *chosen).unwrap_or_default();
     let Some(series) = history.series.get(place) else { return Html::default() };
-    let choices = history.series.iter().map(|series| (identity(series), name(&ui, moment, series)));
-    let (set_chosen, step) = (chosen.setter(), moment.frame.step);
+    let choices = history.series.iter().map(|series| (identity(series), name(&ui, run_view, series)));
+    let (set_chosen, step) = (chosen.setter(), run_view.frame.step);
     let choose = Callback::from(move |it| set_chosen.set(Some(it)));
     let past: Vec<_> = series.points.iter().take_while(|point| point.step <= step).cloned().collect();
     // A saved chart or table holds only this stretch, so its title says so.
-    let title = [Some(t!(ui, "history-title", value = name(&ui, moment, series))), stretch(&ui, moment, history)];
+    let title = [Some(t!(ui, "history-title", value = name(&ui, run_view, series))), stretch(&ui, run_view, history)];
     let title = title.into_iter().flatten().collect::<Vec<_>>().join(" · ");
     html! {
         <figure class="history" data-part="values">
             <Chart series={series.clone()} last_step={history.last_step} {step} {title}>
                 { menu(t!(ui, "history-value"), choices, |it| *it == identity(series), choose) }
             </Chart>
-            <p class="footnote legend-line">{ legend(&ui, moment, history, &past) }</p>
+            <p class="footnote legend-line">{ legend(&ui, run_view, history, &past) }</p>
         </figure>
     }
 }
 
 /// `people of Beijing`
-fn name(ui: &Ui, moment: &Moment, series: &Series) -> String {
-    match series.column.map(|column| &moment.plan.sink.columns[column as usize]) {
+fn name(ui: &Ui, run_view: &RunView, series: &Series) -> String {
+    match series.column.map(|column| &run_view.plan.sink.columns[column as usize]) {
         None => t!(ui, "history-rows"),
         Some(column) if series.key.is_empty() => column.clone(),
         Some(column) => t!(ui, "history-cell", column = column, key = series.key.join(", ")),
@@ -50,19 +50,19 @@ fn name(ui: &Ui, moment: &Moment, series: &Series) -> String {
 }
 
 /// Which input rows are on show, unless all are.
-fn stretch(ui: &Ui, moment: &Moment, history: &History) -> Option<String> {
+fn stretch(ui: &Ui, run_view: &RunView, history: &History) -> Option<String> {
     let (first, last) = history.rows;
-    (last - first < moment.input_rows()).then(|| t!(ui, "history-part", first = first + 1, last = last))
+    (last - first < run_view.input_rows()).then(|| t!(ui, "history-part", first = first + 1, last = last))
 }
 
-fn legend(ui: &Ui, moment: &Moment, history: &History, past: &[Point]) -> Html {
+fn legend(ui: &Ui, run_view: &RunView, history: &History, past: &[Point]) -> Html {
     let wrong = past.chunk_by(|a, b| a.shown == b.shown).filter(|same| same[0].never_true).count() as u64;
     html! {
         <>
             <span class="swatch-line shown">{ t!(ui, "history-shown") }</span>
             <span class="swatch-line truth">{ t!(ui, "history-truth") }</span>
             <span class="swatch-line wrong">{ t!(ui, "history-wrong", count = wrong) }</span>
-            if let Some(stretch) = stretch(ui, moment, history) { <span class="muted">{ stretch }</span> }
+            if let Some(stretch) = stretch(ui, run_view, history) { <span class="muted">{ stretch }</span> }
             if !history.is_complete { <span class="muted">{ t!(ui, "history-some-values") }</span> }
         </>
     }

@@ -10,7 +10,7 @@ use super::columns::ColumnsDialog;
 use super::grid::Grid;
 use super::paste::PasteDialog;
 use super::tables::{Target, add_table};
-use super::{Moment, rows};
+use super::{RunView, rows};
 use crate::shared::Shared;
 use crate::state::SessionAction;
 use crate::ui::{Ui, use_ui};
@@ -19,21 +19,21 @@ use crate::widgets::{FileButton, use_reveal};
 #[derive(PartialEq, Properties)]
 pub(super) struct InputProps {
     pub(super) draft: Shared<SqlJob>,
-    pub(super) moment: Option<Moment>,
+    pub(super) run_view: Option<RunView>,
     pub(super) mistake: Option<Place>,
 }
 
 #[component]
-pub(super) fn Input(InputProps { draft, moment, mistake }: &InputProps) -> Html {
+pub(super) fn Input(InputProps { draft, run_view, mistake }: &InputProps) -> Html {
     let ui = use_ui();
-    let targets = Target::all(draft, moment.as_ref());
-    let values = moment.iter().flat_map(|moment| {
-        let unnamed = moment.plan.inputs.iter().enumerate().filter(|(_, it)| it.name.is_none() && it.rows > 0);
+    let targets = Target::all(draft, run_view.as_ref());
+    let values = run_view.iter().flat_map(|run_view| {
+        let unnamed = run_view.plan.inputs.iter().enumerate().filter(|(_, it)| it.name.is_none() && it.rows > 0);
         unnamed.map(|(input, _)| {
             html! {
                 <section class="input">
                     <div class="heading"><h2>{ t!(ui, "input-values") }</h2></div>
-                    <Window moment={moment.clone()} {input} />
+                    <Window run_view={run_view.clone()} {input} />
                 </section>
             }
         })
@@ -42,10 +42,10 @@ pub(super) fn Input(InputProps { draft, moment, mistake }: &InputProps) -> Html 
     let (is_alone, has_none) = (targets.len() == 1 && values.is_empty(), targets.is_empty());
     html! {
         <div class={classes!("inputs", (!is_alone).then_some("several"))} data-part="input">
-            if let Some(moment) = moment.clone() { <Arrival ..moment /> }
+            if let Some(run_view) = run_view.clone() { <Arrival ..run_view /> }
             <>{ for values }</>
             for target in targets {
-                <Table {draft} moment={moment.clone()} mistake={mistake.clone()} {target} {is_alone} />
+                <Table {draft} run_view={run_view.clone()} mistake={mistake.clone()} {target} {is_alone} />
             }
             if !is_alone {
                 <div class="row tools" data-part="input-tools">
@@ -65,7 +65,7 @@ fn add_table_button(ui: &Ui) -> Html {
 #[derive(PartialEq, Properties)]
 struct TableProps {
     draft: Shared<SqlJob>,
-    moment: Option<Moment>,
+    run_view: Option<RunView>,
     mistake: Option<Place>,
     target: Target,
     is_alone: bool,
@@ -78,7 +78,7 @@ enum Open {
 }
 
 #[component]
-fn Table(TableProps { draft, moment, mistake, target, is_alone }: &TableProps) -> Html {
+fn Table(TableProps { draft, run_view, mistake, target, is_alone }: &TableProps) -> Html {
     let ui = use_ui();
     let open = use_state_eq(|| None::<Open>);
     let set_open = open.setter();
@@ -98,11 +98,12 @@ fn Table(TableProps { draft, moment, mistake, target, is_alone }: &TableProps) -
     let has_file = |event: DragEvent| event.data_transfer()?.files()?.get(0).map(drop);
     let ondrop = aim.filter_reform(has_file);
     // A query that can have no rows names its tables, but reads an empty VALUES in their place.
-    let is_planned =
-        |it: &Moment| it.job.script == draft.script && it.plan.inputs.iter().all(|it| it.name.is_some() || it.rows > 0);
-    let is_unread = target.input.is_none() && moment.as_ref().is_some_and(is_planned);
+    let is_planned = |it: &RunView| {
+        it.job.script == draft.script && it.plan.inputs.iter().all(|it| it.name.is_some() || it.rows > 0)
+    };
+    let is_unread = target.input.is_none() && run_view.as_ref().is_some_and(is_planned);
     // Such as an example's, after a script has been pasted over its query. It makes way for the tables that matter.
-    let is_spare = target.input.is_none() && file.is_none() && moment.is_some();
+    let is_spare = target.input.is_none() && file.is_none() && run_view.is_some();
     html! {
         <section class={classes!("input", is_spare.then_some("spare"))} aria-label={t!(ui, "input", table = &target.name)}
             data-drop={t!(ui, "drop-for-table", table = &target.name)} ondrop={move |event| _ = ondrop.emit(event)}>
@@ -120,14 +121,14 @@ fn Table(TableProps { draft, moment, mistake, target, is_alone }: &TableProps) -
             </div>
             if is_unread { <p class="muted">{ t!(ui, "table-unread", table = &target.name) }</p> }
             if let Some(file) = file {
-                if let (Some(moment), Some(input)) = (moment.clone(), target.input) {
+                if let (Some(run_view), Some(input)) = (run_view.clone(), target.input) {
                     <p class="muted">
-                        { t!(ui, "file-rows", file = &file.name, count = moment.plan.inputs[input].rows) }
+                        { t!(ui, "file-rows", file = &file.name, count = run_view.plan.inputs[input].rows) }
                     </p>
-                    <Window {moment} {input} />
+                    <Window {run_view} {input} />
                 }
             } else {
-                <Grid {draft} target={target.clone()} moment={moment.clone()} mistake={mistake.clone()} />
+                <Grid {draft} target={target.clone()} run_view={run_view.clone()} mistake={mistake.clone()} />
             }
             <div class="row tools" data-part="input-tools">
                 if file.is_none() { <button onclick={add_row}>{ t!(ui, "add-row") }</button> }
@@ -149,20 +150,20 @@ fn Table(TableProps { draft, moment, mistake, target, is_alone }: &TableProps) -
 
 #[derive(PartialEq, Properties)]
 struct WindowProps {
-    moment: Moment,
+    run_view: RunView,
     input: usize,
 }
 
 /// The rows around the last one read, for input that cannot be edited here.
 #[component]
-fn Window(WindowProps { moment, input }: &WindowProps) -> Html {
+fn Window(WindowProps { run_view, input }: &WindowProps) -> Html {
     let ui = use_ui();
-    let (table, progress) = (&moment.plan.inputs[*input], &moment.now.inputs[*input]);
+    let (table, progress) = (&run_view.plan.inputs[*input], &run_view.now.inputs[*input]);
     let pane = use_reveal("tr.current", progress.read);
     let row = |(index, row): &(u64, RowView)| {
         let id = table.first + index;
         html! {
-            <tr class={classes!("pick", moment.input_classes(*input, *index))}
+            <tr class={classes!("pick", run_view.input_classes(*input, *index))}
                 onclick={ui.on(move |_| SessionAction::Select(Some(Selection::Record(id))))}>
                 <td class="index"><button class="plain" title={t!(ui, "follow-row")}>{ index + 1 }</button></td>
                 <td>{ rows::kind(row.kind) }</td>

@@ -1,6 +1,7 @@
 //! Where each stage goes.
 //!
-//! A plan is a tree with the sink at its root. Stages at one distance from the sink share a column, so every exchange
+//! A plan is drawn as a tree with the sink at its root; a stage that is read twice is in full at its first use, and has
+//! a stand-in at each other one. Stages at one distance from the sink share a column, so every exchange
 //! crosses exactly one gap and no channel passes through a box. A stage's inputs divide its band between them, the
 //! first on top. On a narrow screen the same picture flows downwards.
 
@@ -41,12 +42,15 @@ pub(super) struct Place {
     pub(super) lanes: Stretch,
     /// The channels that lead to it.
     pub(super) gap: Area,
+    /// For each input, the place that its channels start from.
+    pub(super) inputs: Vec<usize>,
 }
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Layout {
     pub(super) downward: bool,
     pub(super) whole: Area,
+    /// One for each stage, and then the stand-ins.
     pub(super) places: Vec<Place>,
 }
 
@@ -94,9 +98,10 @@ impl Layout {
     pub(super) fn new(shapes: &[Shape], (width, height): (f64, f64)) -> Self {
         let downward = width > 0.0 && width < NARROWEST;
         let (measures, length, breadth) = if downward { (&DOWNWARD, 0.0, width) } else { (&SIDEWAYS, width, height) };
-        let tree = Tree { shapes, measures };
+        let (shapes, order) = as_tree(shapes);
+        let tree = Tree { shapes: &shapes, order, measures };
         let (columns, needs) = (tree.columns(length), tree.needs());
-        let breadth = needs.last().map_or(breadth, |need| need.max(breadth));
+        let breadth = tree.order.last().map_or(breadth, |&sink| needs[sink].max(breadth));
         let whole = Area {
             along: Stretch { start: 0.0, length: columns.iter().map(|(_, it)| it.end()).fold(0.0, f64::max) },
             across: Stretch { start: 0.0, length: breadth },
@@ -107,6 +112,7 @@ impl Layout {
                 stage: Area { along: column, across },
                 lanes: across.without(measures.head, 0.0),
                 gap: Area { along: gap, across: band },
+                inputs: shape.inputs.clone(),
             }
         };
         let places = shapes.iter().zip(tree.bands(&needs, whole.across)).zip(columns).map(place).collect();
@@ -120,8 +126,24 @@ impl Layout {
     }
 }
 
+/// The shapes with stand-ins after them, and an order in which each comes after its inputs.
+fn as_tree(stages: &[Shape]) -> (Vec<Shape>, Vec<usize>) {
+    let (mut shapes, mut is_read) = (stages.to_vec(), vec![false; stages.len()]);
+    for (stage, shape) in stages.iter().enumerate() {
+        for (nth, &input) in shape.inputs.iter().enumerate() {
+            if std::mem::replace(&mut is_read[input], true) {
+                shapes[stage].inputs[nth] = shapes.len();
+                shapes.push(Shape { inputs: Vec::new(), lanes: stages[input].lanes, has_state: false });
+            }
+        }
+    }
+    let order = (stages.len()..shapes.len()).chain(0..stages.len()).collect();
+    (shapes, order)
+}
+
 struct Tree<'a> {
     shapes: &'a [Shape],
+    order: Vec<usize>,
     measures: &'a Measures,
 }
 
@@ -129,7 +151,7 @@ impl Tree<'_> {
     /// For each stage, the gap before it and its column. Gaps and columns with state share what `length` leaves over.
     fn columns(&self, length: f64) -> Vec<(Stretch, Stretch)> {
         let mut depths = vec![0; self.shapes.len()];
-        for (stage, shape) in self.shapes.iter().enumerate().rev() {
+        for (stage, shape) in self.order.iter().rev().map(|&stage| (stage, &self.shapes[stage])) {
             shape.inputs.iter().for_each(|&input| depths[input] = depths[stage] + 1);
         }
         let mut has_state = vec![false; depths.iter().max().map_or(0, |deepest| deepest + 1)];
@@ -168,17 +190,17 @@ impl Tree<'_> {
 
     /// The least band for each stage with all that feeds it.
     fn needs(&self) -> Vec<f64> {
-        let mut needs: Vec<f64> = Vec::new();
-        for shape in self.shapes {
+        let mut needs = vec![0.0; self.shapes.len()];
+        for (stage, shape) in self.order.iter().map(|&stage| (stage, &self.shapes[stage])) {
             let inputs: f64 = shape.inputs.iter().map(|&input| needs[input]).sum();
-            needs.push(self.own_need(shape).max(inputs + self.spacing(shape)));
+            needs[stage] = self.own_need(shape).max(inputs + self.spacing(shape));
         }
         needs
     }
 
     fn bands(&self, needs: &[f64], whole: Stretch) -> Vec<Stretch> {
         let mut bands = vec![whole; self.shapes.len()];
-        for (stage, shape) in self.shapes.iter().enumerate().rev() {
+        for (stage, shape) in self.order.iter().rev().map(|&stage| (stage, &self.shapes[stage])) {
             let needed: f64 = shape.inputs.iter().map(|&input| needs[input]).sum();
             let (mut start, room) = (bands[stage].start, bands[stage].length - self.spacing(shape));
             for &input in &shape.inputs {
@@ -222,7 +244,8 @@ mod tests {
     #[test]
     fn channels_run_from_box_to_box_and_through_none() {
         let bushy: &[&[usize]] = &[&[], &[0], &[], &[], &[], &[2, 3, 4], &[5], &[1, 6], &[7]];
-        for (inputs, lanes) in [(CHAINED_JOINS, 1), (CHAINED_JOINS, 5), (bushy, 2), (&[&[]], 1)] {
+        let shared: &[&[usize]] = &[&[], &[0], &[1, 0], &[2, 2]];
+        for (inputs, lanes) in [(CHAINED_JOINS, 1), (CHAINED_JOINS, 5), (bushy, 2), (shared, 3), (&[&[]], 1)] {
             for size in [(0.0, 0.0), (356.0, 400.0), (848.0, 250.0), (1900.0, 900.0)] {
                 let Layout { places, .. } = Layout::new(&shapes(inputs, lanes), size);
                 let gaps = places.iter().zip(inputs).filter(|(_, inputs)| !inputs.is_empty()).map(|(it, _)| it.gap);
@@ -230,7 +253,7 @@ mod tests {
                 for (index, area) in areas.iter().enumerate() {
                     assert!(areas[..index].iter().all(|other| !overlap(*area, *other)), "{inputs:?} {size:?}");
                 }
-                for (place, inputs) in places.iter().zip(inputs) {
+                for place @ Place { inputs, .. } in &places {
                     assert!(
                         inputs.iter().all(|&it| (places[it].stage.along.end() - place.gap.along.start).abs() < 0.01)
                     );

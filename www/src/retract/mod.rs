@@ -12,12 +12,12 @@ mod grid;
 mod history;
 mod input;
 mod layout;
-mod moment;
 mod order;
 mod paste;
 mod reasons;
 mod result;
 mod rows;
+mod run_view;
 mod sheet;
 mod sink;
 mod stage;
@@ -32,7 +32,7 @@ use skewlab::scenario::{Job, Scenario, SqlJob};
 use yew::prelude::*;
 
 pub(crate) use examples::Spellings;
-use moment::{Moment, use_moment};
+use run_view::{RunView, use_run_view};
 
 use crate::reading::files_of;
 use crate::shared::use_part;
@@ -52,11 +52,11 @@ pub(crate) struct RetractScreenProps {
 #[component]
 pub(crate) fn RetractScreen(RetractScreenProps { session }: &RetractScreenProps) -> Html {
     let ui = use_ui();
-    let moment = use_moment(session);
+    let run_view = use_run_view(session);
     let Some(draft) = use_part(Some(&session.draft), job_of) else { return Html::default() };
     let place = session.error.as_ref().map(|error| error.place().clone());
     let mistake = if let Some(Place::Text(span)) = place { Some(span) } else { None };
-    let running = moment.as_ref().filter(|it| it.job.script == draft.script).map(Moment::running_spans);
+    let running = run_view.as_ref().filter(|it| it.job.script == draft.script).map(RunView::running_spans);
     let notices = session.run.iter().filter(|_| session.error.is_none()).flat_map(|run| &run.overview.notices);
     html! {
         <div class="screen retract">
@@ -68,30 +68,30 @@ pub(crate) fn RetractScreen(RetractScreenProps { session }: &RetractScreenProps)
                 </div>
                 <Problem error={session.error.clone()} />
                 <>{ for notices.map(|it| notice(&ui, it)) }</>
-                <input::Input draft={&draft} moment={moment.clone()} mistake={place} />
+                <input::Input draft={&draft} run_view={run_view.clone()} mistake={place} />
                 { files_of(session) }
-                <switches::Switches draft={&draft} moment={moment.clone()} />
+                <switches::Switches draft={&draft} run_view={run_view.clone()} />
             </section>
             <section class="panel stage" aria-label={t!(ui, "stage")}>
                 <div class="scene">
-                    if let Some(moment) = &moment {
-                        <stage::Stage moment={moment.clone()} parallelism={draft.parallelism}
+                    if let Some(run_view) = &run_view {
+                        <stage::Stage run_view={run_view.clone()} parallelism={draft.parallelism}
                             show_accumulators={session.show_accumulators}>
                             <order::SearchButton session={session.clone()} />
                         </stage::Stage>
-                        <order::Finding session={session.clone()} moment={moment.clone()} />
-                        <why::Why moment={moment.clone()} playing={session.playing} />
-                        <drawer::Drawer moment={moment.clone()} detail={session.detail} />
+                        <order::Finding session={session.clone()} run_view={run_view.clone()} />
+                        <why::Why run_view={run_view.clone()} playing={session.playing} />
+                        <drawer::Drawer run_view={run_view.clone()} detail={session.detail} />
                     }
                     <RunStatus progress={session.progress} stale={session.is_stale()} />
                 </div>
                 <Transport session={session.clone()} />
             </section>
             <section class="panel changelog" data-part="changelog" aria-label={t!(ui, "changelog")}>
-                if let Some(moment) = moment.clone() { <changelog::Changelog {moment} sink={draft.sink} /> }
+                if let Some(run_view) = run_view.clone() { <changelog::Changelog {run_view} sink={draft.sink} /> }
             </section>
             <section class="panel result" data-part="result" aria-label={t!(ui, "result")}>
-                if let Some(moment) = moment { <result::ResultPanel {moment} form={session.sink_form} /> }
+                if let Some(run_view) = run_view { <result::ResultPanel {run_view} form={session.sink_form} /> }
             </section>
         </div>
     }

@@ -1,5 +1,6 @@
 //! The message for each reason that the player can give.
 
+use skewlab::OperatorKind;
 use skewlab::player::protocol::{EventView, KindReason, OperatorView, Reason, StepView};
 
 use crate::words::Id;
@@ -12,7 +13,6 @@ pub(super) fn sentence_for(operator: &OperatorView, step: &StepView, event: &Eve
         Reason::Read if among_tables => Id("why-read-table"),
         Reason::Read => Id("why-read"),
         Reason::WentIdle => Id("why-went-idle"),
-        Reason::Computed if operator.kind == "Union" => Id("why-united"),
         Reason::Computed => Id("why-computed"),
         Reason::Filtered => Id("why-filtered"),
         Reason::OldRowDropped => Id("why-old-row-dropped"),
@@ -22,7 +22,7 @@ pub(super) fn sentence_for(operator: &OperatorView, step: &StepView, event: &Eve
         Reason::Updated => Id("why-updated"),
         Reason::Unchanged => Id("why-unchanged"),
         Reason::Repeated => Id("why-repeated"),
-        Reason::Emptied if operator.kind == "SinkUpsertMaterializer" => Id("why-history-emptied"),
+        Reason::Emptied if operator.kind == OperatorKind::SinkUpsertMaterializer => Id("why-history-emptied"),
         Reason::Emptied => Id("why-emptied"),
         Reason::NothingToRetract if event.before.is_some() => Id("why-no-such-row"),
         Reason::NothingToRetract => Id("why-nothing-to-retract"),
@@ -36,7 +36,7 @@ pub(super) fn sentence_for(operator: &OperatorView, step: &StepView, event: &Eve
         Reason::Late => Id("why-late"),
         Reason::Buffered if step.events.iter().any(ends_batch) => Id("why-batch-ends"),
         Reason::Buffered => Id("why-buffered"),
-        Reason::Accumulated if matches!(operator.kind.as_str(), "Join" | "Rank") => Id("why-collected"),
+        Reason::Accumulated if matches!(operator.kind, OperatorKind::Join | OperatorKind::Rank) => Id("why-collected"),
         Reason::Accumulated => Id("why-accumulated"),
         Reason::PartialSent => Id("why-partial"),
         Reason::Finished => Id("why-finished"),

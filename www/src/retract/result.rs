@@ -5,7 +5,7 @@ use skewlab::player::protocol::{
 };
 use yew::prelude::*;
 
-use super::Moment;
+use super::RunView;
 use super::history::OverTime;
 use super::rows::pick;
 use super::topic::Topic;
@@ -16,22 +16,22 @@ use crate::words::Id;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct ResultPanelProps {
-    pub(super) moment: Moment,
+    pub(super) run_view: RunView,
     pub(super) form: SinkForm,
 }
 
 #[component]
-pub(super) fn ResultPanel(ResultPanelProps { moment, form }: &ResultPanelProps) -> Html {
+pub(super) fn ResultPanel(ResultPanelProps { run_view, form }: &ResultPanelProps) -> Html {
     let ui = use_ui();
     let forms = [
         (SinkForm::Table, Id("form-table"), Id("form-table-detail")),
         (SinkForm::Topic, Id("form-topic"), Id("form-topic-detail")),
         (SinkForm::OverTime, Id("form-time"), Id("form-time-detail")),
     ];
-    let is_possible = |form: SinkForm| form != SinkForm::Topic || moment.plan.sink.overwrites;
+    let is_possible = |form: SinkForm| form != SinkForm::Topic || run_view.plan.sink.overwrites;
     let choices = forms.into_iter().filter(|(form, ..)| is_possible(*form));
     let choices = choices.map(|(form, name, detail)| (form, t!(ui, name).into(), t!(ui, detail)));
-    let (form, moment) = (if is_possible(*form) { *form } else { SinkForm::Table }, moment.clone());
+    let (form, run_view) = (if is_possible(*form) { *form } else { SinkForm::Table }, run_view.clone());
     html! {
         <>
             <div class="heading">
@@ -41,18 +41,18 @@ pub(super) fn ResultPanel(ResultPanelProps { moment, form }: &ResultPanelProps) 
                 </span>
             </div>
             { match form {
-                SinkForm::Table => html! { <ResultTable ..moment /> },
-                SinkForm::Topic => html! { <Topic ..moment /> },
-                SinkForm::OverTime => html! { <OverTime ..moment /> },
+                SinkForm::Table => html! { <ResultTable ..run_view /> },
+                SinkForm::Topic => html! { <Topic ..run_view /> },
+                SinkForm::OverTime => html! { <OverTime ..run_view /> },
             } }
         </>
     }
 }
 
 #[component]
-fn ResultTable(moment: &Moment) -> Html {
+fn ResultTable(run_view: &RunView) -> Html {
     let ui = use_ui();
-    let Moment { plan, now, selection, .. } = moment;
+    let RunView { plan, now, selection, .. } = run_view;
     let pane = use_reveal("tr.lit", selection.clone());
     let (result, names) = (&now.result, &plan.sink.columns);
     let (mut key, mut values): (Vec<usize>, Vec<usize>) =
@@ -112,30 +112,30 @@ fn ResultTable(moment: &Moment) -> Html {
                     </p>
                 }
             </div>
-            { verdict(&ui, moment) }
+            { verdict(&ui, run_view) }
         </>
     }
 }
 
-fn verdict(ui: &Ui, moment: &Moment) -> Html {
-    let caveats = &moment.plan.caveats;
+fn verdict(ui: &Ui, run_view: &RunView) -> Html {
+    let caveats = &run_view.plan.caveats;
     // A table that is read twice has its row under way until the second source has read it too.
     let behind = |(stage, subtasks): (&StageView, &Vec<SubtaskView>)| {
-        Some(moment.now.inputs[stage.input? as usize].read - subtasks.first()?.rows)
+        Some(run_view.now.inputs[stage.input? as usize].read - subtasks.first()?.rows)
     };
-    let in_flight =
-        moment.frame.in_flight + moment.plan.stages.iter().zip(&moment.now.subtasks).filter_map(behind).sum::<u64>();
-    let (class, text) = match moment.now.result.agrees {
-        None => ("muted", left_out(ui, moment)),
+    let in_flight = run_view.frame.in_flight
+        + run_view.plan.stages.iter().zip(&run_view.now.subtasks).filter_map(behind).sum::<u64>();
+    let (class, text) = match run_view.now.result.agrees {
+        None => ("muted", left_out(ui, run_view)),
         Some(true) => ("agrees", t!(ui, "verdict-agrees")),
         Some(false) if in_flight > 0 && !caveats.contains(&Caveat::RetractionsOff) => {
             ("muted", t!(ui, "verdict-in-flight", count = in_flight))
         }
         Some(false) => {
             // At the end nothing waits any more.
-            let likely = caveats.iter().filter(|it| !(moment.is_last && **it == Caveat::Buffering));
+            let likely = caveats.iter().filter(|it| !(run_view.is_last && **it == Caveat::Buffering));
             let reasons = likely.map(|caveat| t!(ui, caveat_name(*caveat)));
-            let ignored = moment.job.sink_ignores_before.then(|| t!(ui, "caveat-ignores-before"));
+            let ignored = run_view.job.sink_ignores_before.then(|| t!(ui, "caveat-ignores-before"));
             let all: Vec<_> = [t!(ui, "verdict-differs")].into_iter().chain(ignored).chain(reasons).collect();
             ("differs", all.join(&t!(ui, "between-sentences")))
         }
@@ -144,8 +144,8 @@ fn verdict(ui: &Ui, moment: &Moment) -> Html {
 }
 
 /// Why there is no batch answer.
-pub(super) fn left_out(ui: &Ui, moment: &Moment) -> String {
-    match moment.now.result.left_out {
+pub(super) fn left_out(ui: &Ui, run_view: &RunView) -> String {
+    match run_view.now.result.left_out {
         Some(LeftOut::BatchFails) => t!(ui, "verdict-batch-fails"),
         Some(LeftOut::LargeInput) => t!(ui, "verdict-large-input", count = MAX_BATCH_ROWS),
         Some(LeftOut::LargeResult) => t!(ui, "verdict-large-result", count = MAX_RESULT_ROWS),

@@ -2,10 +2,11 @@
 
 use std::mem::discriminant;
 
+use skewlab::OperatorKind;
 use skewlab::scenario::{Partitioner, SqlJob};
 use yew::prelude::*;
 
-use super::Moment;
+use super::RunView;
 use super::rows::joined;
 use crate::browser::value_of;
 use crate::shared::Shared;
@@ -16,13 +17,13 @@ use crate::words::Id;
 #[derive(PartialEq, Properties)]
 pub(super) struct SinkSettingsProps {
     pub(super) draft: Shared<SqlJob>,
-    pub(super) moment: Option<Moment>,
+    pub(super) run_view: Option<RunView>,
 }
 
 #[component]
-pub(super) fn SinkSettings(SinkSettingsProps { draft, moment }: &SinkSettingsProps) -> Html {
+pub(super) fn SinkSettings(SinkSettingsProps { draft, run_view }: &SinkSettingsProps) -> Html {
     let ui = use_ui();
-    let sink = moment.as_ref().map(|moment| &moment.plan.sink);
+    let sink = run_view.as_ref().map(|run_view| &run_view.plan.sink);
     let title = match sink.map(|sink| &sink.primary_key[..]) {
         None | Some([]) => t!(ui, "sink-keys"),
         Some(key) => t!(ui, "sink-with-key", key = key.join(", ")),
@@ -38,7 +39,7 @@ pub(super) fn SinkSettings(SinkSettingsProps { draft, moment }: &SinkSettingsPro
         <>
             <details data-part="sink-keys">
                 <summary>{ title }</summary>
-                if let Some(moment) = moment { { keys(&ui, moment) } }
+                if let Some(run_view) = run_view { { keys(&ui, run_view) } }
             </details>
             <details ref={settings} data-part="writing">
                 <summary>{ t!(ui, "writing") }</summary>
@@ -52,8 +53,8 @@ pub(super) fn SinkSettings(SinkSettingsProps { draft, moment }: &SinkSettingsPro
 }
 
 /// The primary key beside the upsert key, and what follows from the two.
-pub(super) fn keys(ui: &Ui, moment: &Moment) -> Html {
-    let Moment { plan, job, .. } = moment;
+pub(super) fn keys(ui: &Ui, run_view: &RunView) -> Html {
+    let RunView { plan, job, .. } = run_view;
     let code = |key: &Vec<String>| html! { <code>{ format!("({})", key.join(", ")) }</code> };
     let upsert_key = match &plan.sink.upsert_keys[..] {
         [] => rich!(ui, "upsert-key-none"),
@@ -65,10 +66,10 @@ pub(super) fn keys(ui: &Ui, moment: &Moment) -> Html {
         (key, _) if key.is_empty() => rich!(ui, "primary-key-none"),
         (key, _) => rich!(ui, "primary-key", key = code(key)),
     };
-    let head = plan.stages.last().map(|stage| moment.operator(stage.operators[0]).kind.as_str());
+    let head = plan.stages.last().map(|stage| run_view.operator(stage.operators[0]).kind);
     let guard = match head {
         _ if job.writers.is_some() => Some(Id("guard-writers")),
-        Some("Sink") if plan.exchanges.last().is_some_and(|it| it.label.starts_with("hash")) => {
+        Some(OperatorKind::Sink) if plan.exchanges.last().is_some_and(|it| it.label.starts_with("hash")) => {
             Some(Id("guard-shuffle"))
         }
         _ => None,
@@ -76,7 +77,7 @@ pub(super) fn keys(ui: &Ui, moment: &Moment) -> Html {
     html! {
         <div class="sink-keys">
             <p>{ primary_key }</p><p>{ upsert_key }</p>
-            if plan.operators.iter().any(|it| it.kind == "SinkUpsertMaterializer") {
+            if plan.operators.iter().any(|it| it.kind == OperatorKind::SinkUpsertMaterializer) {
                 <p>{ t!(ui, "guard-materializer") }</p>
             }
             if let Some(guard) = guard { <p>{ t!(ui, guard) }</p> }

@@ -1,13 +1,14 @@
 //! The job from its sources to its sink: the subtasks of each stage, and the channels between them.
 
-use skewlab::player::protocol::{OperatorView, SqlOverview};
+use skewlab::OperatorKind;
+use skewlab::player::protocol::{ExchangeView, OperatorView, SqlOverview};
 use skewlab::scenario::SqlJob;
 use yew::prelude::*;
 
 use super::channels::{Channels, label};
 use super::layout::{Layout, Shape};
 use super::subtask::Subtask;
-use super::{Moment, rows};
+use super::{RunView, rows};
 use crate::shared::use_shared;
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
@@ -18,7 +19,7 @@ const PADDING: f64 = 13.0;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct StageProps {
-    pub(super) moment: Moment,
+    pub(super) run_view: RunView,
     /// The parallelism as the user has set it.
     pub(super) parallelism: Option<u32>,
     pub(super) show_accumulators: bool,
@@ -28,10 +29,10 @@ pub(super) struct StageProps {
 }
 
 #[component]
-pub(super) fn Stage(StageProps { moment, parallelism, show_accumulators, children }: &StageProps) -> Html {
+pub(super) fn Stage(StageProps { run_view, parallelism, show_accumulators, children }: &StageProps) -> Html {
     let ui = use_ui();
-    let Moment { plan, now, .. } = moment;
-    let together = (0..plan.stages.len() as u32).map(|stage| moment.groups(stage).size()).max().unwrap_or(1);
+    let RunView { plan, now, .. } = run_view;
+    let together = (0..plan.stages.len() as u32).map(|stage| run_view.groups(stage).size()).max().unwrap_or(1);
     let has_parts =
         now.subtasks.iter().flatten().flat_map(|it| &it.state).flat_map(|it| &it.1).any(|it| !it.parts.is_empty());
     let show = *show_accumulators;
@@ -54,7 +55,7 @@ pub(super) fn Stage(StageProps { moment, parallelism, show_accumulators, childre
                     }
                 </div>
                 <div class="setting">
-                    if moment.job.row_gap_ms > 0 {
+                    if run_view.job.row_gap_ms > 0 {
                         <span class="muted clock" data-part="stage">
                             { t!(ui, "clock", seconds = (now.clock_ms as f64 / 1000.0).to_string()) }
                         </span>
@@ -67,21 +68,21 @@ pub(super) fn Stage(StageProps { moment, parallelism, show_accumulators, childre
                     { children.clone() }
                 </div>
             </div>
-            <Pipeline moment={moment.clone()} show_accumulators={show} />
+            <Pipeline run_view={run_view.clone()} show_accumulators={show} />
         </>
     }
 }
 
 #[derive(PartialEq, Properties)]
 struct PipelineProps {
-    moment: Moment,
+    run_view: RunView,
     show_accumulators: bool,
 }
 
 #[component]
-fn Pipeline(PipelineProps { moment, show_accumulators }: &PipelineProps) -> Html {
+fn Pipeline(PipelineProps { run_view, show_accumulators }: &PipelineProps) -> Html {
     let ui = use_ui();
-    let Moment { plan, now, frame, .. } = moment;
+    let RunView { plan, now, frame, .. } = run_view;
     // The step on screen is brought into view again once the stages have been laid out for a new size.
     let laid_out_for = use_state_eq(|| (0, 0));
     let pane = use_reveal(".subtask.active, .ahead", (plan.clone(), frame.step, *laid_out_for));
@@ -93,21 +94,34 @@ fn Pipeline(PipelineProps { moment, show_accumulators }: &PipelineProps) -> Html
     });
     let place = |stage: u32| {
         let view = &plan.stages[stage as usize];
-        let outgoing = plan.exchanges.iter().position(|exchange| exchange.from == stage);
+        let outgoing = plan.exchanges.iter().find(|exchange| exchange.from == stage);
         html! {
             <>
-                if view.input.is_none() { <Channels moment={moment.clone()} layout={&layout} {stage} /> }
+                if view.input.is_none() { <Channels run_view={run_view.clone()} layout={&layout} {stage} /> }
                 <div class="place" ~style={layout.style(layout.places[stage as usize].stage)}
                     data-spot={format!("stage-{stage}")}>
-                    { heading(&ui, moment, stage) }
+                    { heading(&ui, run_view, stage) }
                     <ol class={classes!("column", (!view.has_state).then_some("stateless"))}>
                         for index in 0..lanes[stage as usize] {
-                            <Subtask moment={moment.clone()} {stage} {index} show_accumulators={*show_accumulators} />
+                            <Subtask run_view={run_view.clone()} {stage} {index} show_accumulators={*show_accumulators} />
                         }
                     </ol>
-                    if let (Some(index), true) = (outgoing, layout.downward) { { label(&ui, moment, index) } }
+                    if let (Some(exchange), true) = (outgoing, layout.downward) { { label(&ui, run_view, exchange) } }
                 </div>
             </>
+        }
+    };
+    let stand_ins = (0..plan.stages.len()).flat_map(|stage| {
+        let inputs = plan.exchanges.iter().filter(move |it| it.to as usize == stage).zip(&layout.places[stage].inputs);
+        inputs.filter(|(exchange, place)| exchange.from as usize != **place)
+    });
+    let stand_in = |(exchange, place): (&ExchangeView, &usize)| {
+        html! {
+            <div class="place shared" ~style={layout.style(layout.places[*place].stage)} title={t!(ui, "stage-shared")}>
+                { heading(&ui, run_view, exchange.from) }
+                <p class="muted">{ t!(ui, "stage-same") }</p>
+                if layout.downward { { label(&ui, run_view, exchange) } }
+            </div>
         }
     };
     html! {
@@ -115,6 +129,7 @@ fn Pipeline(PipelineProps { moment, show_accumulators }: &PipelineProps) -> Html
             <div class={classes!("pipeline", layout.downward.then_some("downward"))}
                 ~style={layout.style(layout.whole)}>
                 { for (0..plan.stages.len() as u32).map(place) }
+                { for stand_ins.map(stand_in) }
             </div>
         </div>
     }
@@ -129,14 +144,14 @@ fn shapes(plan: &SqlOverview, lanes: &[u32]) -> Vec<Shape> {
     lanes.iter().enumerate().map(shape).collect()
 }
 
-fn heading(ui: &Ui, moment: &Moment, stage: u32) -> Html {
-    let main = moment.operator(moment.plan.stages[stage as usize].main);
-    let is_source = matches!(main.kind.as_str(), "TableSourceScan" | "Values");
+fn heading(ui: &Ui, run_view: &RunView, stage: u32) -> Html {
+    let main = run_view.operator(run_view.plan.stages[stage as usize].main);
+    let is_source = matches!(main.kind, OperatorKind::TableSourceScan | OperatorKind::Values);
     let summary = summary(ui, main);
     html! {
         <button class="head plain" title={format!("{} {summary}\n{}", main.kind, t!(ui, "stage-open"))}
             onclick={ui.on(move |_| SessionAction::Inspect(Detail::Stage(stage)))}>
-            <strong class="clip">{ if is_source { t!(ui, "source") } else { main.kind.clone() } }</strong>
+            <strong class="clip">{ if is_source { t!(ui, "source") } else { main.kind.to_string() } }</strong>
             <span class="clip muted">{ summary }</span>
         </button>
     }
@@ -144,10 +159,10 @@ fn heading(ui: &Ui, moment: &Moment, stage: u32) -> Html {
 
 /// `COUNT(person_id) per city_id`. A join's condition names its key already.
 pub(super) fn summary(ui: &Ui, operator: &OperatorView) -> String {
-    if operator.kind == "Values" && operator.detail.is_empty() {
+    if operator.kind == OperatorKind::Values && operator.detail.is_empty() {
         return "VALUES".into();
     }
-    if operator.key.is_empty() || operator.kind == "Join" {
+    if operator.key.is_empty() || operator.kind == OperatorKind::Join {
         return operator.detail.clone();
     }
     t!(ui, "per-key", detail = &operator.detail, key = operator.key.join(", "))

@@ -4,7 +4,7 @@ use skewlab::player::protocol::{StageView, StepView};
 use yew::prelude::*;
 
 use super::entry::Entry;
-use super::{Moment, rows};
+use super::{RunView, rows};
 use crate::state::{Detail, SessionAction};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{subtasks_name, use_reveal};
@@ -14,23 +14,24 @@ const ONE_LINE: usize = 13;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct SubtaskProps {
-    pub(super) moment: Moment,
+    pub(super) run_view: RunView,
     pub(super) stage: u32,
     pub(super) index: u32,
     pub(super) show_accumulators: bool,
 }
 
 #[component]
-pub(super) fn Subtask(SubtaskProps { moment, stage, index, show_accumulators }: &SubtaskProps) -> Html {
+pub(super) fn Subtask(SubtaskProps { run_view, stage, index, show_accumulators }: &SubtaskProps) -> Html {
     let ui = use_ui();
     let (stage, index) = (*stage, *index);
-    let pane = use_reveal(".touched", (moment.frame.step, *show_accumulators));
-    let view = &moment.now.subtasks[stage as usize][index as usize];
-    let StageView { has_state, input, .. } = moment.plan.stages[stage as usize];
-    let members = moment.groups(stage).members(index);
-    let is_active = moment.now.step.as_ref().is_some_and(|step| step.stage == stage && members.contains(&step.subtask));
+    let pane = use_reveal(".touched", (run_view.frame.step, *show_accumulators));
+    let view = &run_view.now.subtasks[stage as usize][index as usize];
+    let StageView { has_state, input, .. } = run_view.plan.stages[stage as usize];
+    let members = run_view.groups(stage).members(index);
+    let is_active =
+        run_view.now.step.as_ref().is_some_and(|step| step.stage == stage && members.contains(&step.subtask));
     let read =
-        input.map(|input| t!(ui, "rows-read", read = view.rows, count = moment.plan.inputs[input as usize].rows));
+        input.map(|input| t!(ui, "rows-read", read = view.rows, count = run_view.plan.inputs[input as usize].rows));
     let is_wordy = read.as_ref().is_some_and(|note| note.chars().count() > ONE_LINE);
     let notes = [
         read,
@@ -61,7 +62,7 @@ pub(super) fn Subtask(SubtaskProps { moment, stage, index, show_accumulators }: 
                 }
                 // It can scroll, so the keyboard has to reach it.
                 <div class="state pane mono" ref={pane} tabindex={(view.keys > 0).then_some("0")}>
-                    { entries(&ui, moment, (stage, index), *show_accumulators) }
+                    { entries(&ui, run_view, (stage, index), *show_accumulators) }
                 </div>
             </div>
         </li>
@@ -69,16 +70,16 @@ pub(super) fn Subtask(SubtaskProps { moment, stage, index, show_accumulators }: 
 }
 
 /// For the drawer: a title, and the state with room for long keys and rows. There is none if the subtask has gone.
-pub(super) fn enlarged_state(ui: &Ui, moment: &Moment, stage: u32, index: u32) -> Option<(Html, Html)> {
-    let view = moment.now.subtasks.get(stage as usize)?.get(index as usize)?;
+pub(super) fn enlarged_state(ui: &Ui, run_view: &RunView, stage: u32, index: u32) -> Option<(Html, Html)> {
+    let view = run_view.now.subtasks.get(stage as usize)?.get(index as usize)?;
     let watermark = view.watermark.as_ref().map(|time| t!(ui, "watermark", time = time));
     let facts: Vec<_> = [size_of_state(ui, view.keys)].into_iter().chain(watermark).collect();
-    let operator = &moment.operator(moment.plan.stages[stage as usize].main).kind;
-    let title = format!("{operator} · {}", subtasks_name(ui, &moment.groups(stage).members(index)));
+    let operator = run_view.operator(run_view.plan.stages[stage as usize].main).kind.to_string();
+    let title = format!("{operator} · {}", subtasks_name(ui, &run_view.groups(stage).members(index)));
     let body = html! {
         <>
             <p class="muted">{ facts.join(" · ") }</p>
-            <div class="enlarged-state mono">{ entries(ui, moment, (stage, index), true) }</div>
+            <div class="enlarged-state mono">{ entries(ui, run_view, (stage, index), true) }</div>
         </>
     };
     Some((title.into(), body))
@@ -89,17 +90,18 @@ fn size_of_state(ui: &Ui, keys: u64) -> String {
 }
 
 /// The keys that the frame holds, and how many it leaves out.
-fn entries(ui: &Ui, moment: &Moment, (stage, index): (u32, u32), show_accumulators: bool) -> Html {
-    let (view, main) = (&moment.now.subtasks[stage as usize][index as usize], moment.plan.stages[stage as usize].main);
-    let members = moment.groups(stage).members(index);
+fn entries(ui: &Ui, run_view: &RunView, (stage, index): (u32, u32), show_accumulators: bool) -> Html {
+    let (view, main) =
+        (&run_view.now.subtasks[stage as usize][index as usize], run_view.plan.stages[stage as usize].main);
+    let members = run_view.groups(stage).members(index);
     let is_here = |step: &&StepView| step.stage == stage && members.contains(&step.subtask);
-    let events = moment.now.step.iter().filter(is_here).flat_map(|step| &step.events);
+    let events = run_view.now.step.iter().filter(is_here).flat_map(|step| &step.events);
     let events: Vec<_> = events.filter(|event| event.operator == main).collect();
-    let lineage = moment.now.lineage.iter().flat_map(|lineage| &lineage.steps);
+    let lineage = run_view.now.lineage.iter().flat_map(|lineage| &lineage.steps);
     let sources: Vec<_> = lineage.filter(is_here).flat_map(|step| &step.events).collect();
     let draw = |entry: Entry| {
         let is_lit = sources.iter().any(|event| event.key.as_deref() == Some(entry.key));
-        entry.draw(ui, &moment.operator(main).key, show_accumulators, is_lit)
+        entry.draw(ui, &run_view.operator(main).key, show_accumulators, is_lit)
     };
     let hidden = view.keys.saturating_sub(view.state.len() as u64);
     html! {

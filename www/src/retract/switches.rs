@@ -3,7 +3,7 @@
 use skewlab::scenario::{Schedule, SqlJob};
 use yew::prelude::*;
 
-use super::Moment;
+use super::RunView;
 use super::order::Choices;
 use super::sink::SinkSettings;
 use crate::shared::Shared;
@@ -14,11 +14,11 @@ use crate::words::Id;
 #[derive(PartialEq, Properties)]
 pub(super) struct SwitchesProps {
     pub(super) draft: Shared<SqlJob>,
-    pub(super) moment: Option<Moment>,
+    pub(super) run_view: Option<RunView>,
 }
 
 #[component]
-pub(super) fn Switches(SwitchesProps { draft, moment }: &SwitchesProps) -> Html {
+pub(super) fn Switches(SwitchesProps { draft, run_view }: &SwitchesProps) -> Html {
     let ui = use_ui();
     let schedules = [
         (Schedule::RowAtATime, Id("schedule-row")),
@@ -34,8 +34,8 @@ pub(super) fn Switches(SwitchesProps { draft, moment }: &SwitchesProps) -> Html 
                 { switch(t!(ui, "send-retractions"), !draft.drop_retractions, set_retractions) }
                 if !draft.drop_retractions { <span class="footnote muted">{ t!(ui, "send-retractions-hint") }</span> }
             </div>
-            <SinkSettings {draft} moment={moment.clone()} />
-            if let Some(moment) = moment { <Choices order={draft.order.clone()} moment={moment.clone()} /> }
+            <SinkSettings {draft} run_view={run_view.clone()} />
+            if let Some(run_view) = run_view { <Choices order={draft.order.clone()} run_view={run_view.clone()} /> }
             <details data-part="timing">
                 <summary>{ t!(ui, "timing") }</summary>
                 <label class="row">

@@ -3,7 +3,7 @@
 use skewlab::player::protocol::InputTable;
 use skewlab::scenario::{Column, GridRow, Rows, SqlJob, Table};
 
-use super::Moment;
+use super::RunView;
 
 /// A table on show. The job may not have it yet, if only the script declares it.
 #[derive(Clone, PartialEq)]
@@ -20,7 +20,7 @@ pub(super) struct Target {
 
 impl Target {
     /// The draft's tables, and then those that the last run's script declares without rows.
-    pub(super) fn all(draft: &SqlJob, moment: Option<&Moment>) -> Vec<Self> {
+    pub(super) fn all(draft: &SqlJob, run_view: Option<&RunView>) -> Vec<Self> {
         let own = |(index, table): (usize, &Table)| Self {
             index: Some(index),
             input: None,
@@ -29,7 +29,7 @@ impl Target {
             declared: false,
         };
         let mut targets: Vec<_> = draft.tables.iter().enumerate().map(own).collect();
-        let Some(Moment { plan, job, .. }) = moment else { return targets };
+        let Some(RunView { plan, job, .. }) = run_view else { return targets };
         for (place, input) in plan.inputs.iter().enumerate() {
             let index = index_in(draft, job, input);
             match (index, input.name.clone().filter(|_| input.declared)) {

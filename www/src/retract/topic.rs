@@ -6,16 +6,16 @@ use skewlab::RowKind;
 use skewlab::player::protocol::{ChangelogRow, Selection};
 use yew::prelude::*;
 
-use super::Moment;
+use super::RunView;
 use super::rows::pick;
 use crate::state::SessionAction;
 use crate::ui::use_ui;
 use crate::widgets::use_reveal;
 
 #[component]
-pub(super) fn Topic(moment: &Moment) -> Html {
+pub(super) fn Topic(run_view: &RunView) -> Html {
     let ui = use_ui();
-    let Moment { plan, now, frame, selection, job, .. } = moment;
+    let RunView { plan, now, frame, selection, job, .. } = run_view;
     let pane = use_reveal("tbody:not(:has(.lit)) tr:last-child, tr.lit", (now.changelog_rows, selection.clone()));
     let key: Vec<_> = plan.sink.key.iter().map(|&column| column as usize).collect();
     let is_written = |change: &&ChangelogRow| !(job.sink_ignores_before && change.row.kind == RowKind::UpdateBefore);

@@ -7,7 +7,7 @@ use skewlab::RowKind;
 use skewlab::player::protocol::{EventView, KindReason, Reason, RowView, StateField, StepView, is_routine};
 use yew::prelude::*;
 
-use super::Moment;
+use super::RunView;
 use super::entry::{is_stored_row, tag};
 use super::reasons::sentence_for;
 use super::rows::{self, joined};
@@ -21,37 +21,37 @@ const MOST_ROWS: usize = 6;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct WhyProps {
-    pub(super) moment: Moment,
+    pub(super) run_view: RunView,
     pub(super) playing: bool,
 }
 
 /// A screen reader reads out each step that the reader takes, but could not keep up with a run that plays.
 #[component]
-pub(super) fn Why(WhyProps { moment, playing }: &WhyProps) -> Html {
+pub(super) fn Why(WhyProps { run_view, playing }: &WhyProps) -> Html {
     let ui = use_ui();
     html! {
         <div class="why" data-part="why" tabindex="0" aria-live={if *playing { "off" } else { "polite" }}
-            aria-atomic="true">{ account(&ui, moment) }</div>
+            aria-atomic="true">{ account(&ui, run_view) }</div>
     }
 }
 
-fn account(ui: &Ui, moment: &Moment) -> Html {
-    let Some(step) = &moment.now.step else {
-        let text = if moment.input_rows() == 0 { Id("why-no-rows") } else { Id("why-start") };
+fn account(ui: &Ui, run_view: &RunView) -> Html {
+    let Some(step) = &run_view.now.step else {
+        let text = if run_view.input_rows() == 0 { Id("why-no-rows") } else { Id("why-start") };
         return html! { <p class="sentence">{ t!(ui, text) }</p> };
     };
     let events = telling_events(step);
-    let told = events.iter().take(MOST_SENTENCES).map(|event| sentence(ui, moment, step, event));
+    let told = events.iter().take(MOST_SENTENCES).map(|event| sentence(ui, run_view, step, event));
     let untold = events.len().saturating_sub(MOST_SENTENCES) as u64 + step.more_events;
     let closing = [
         events.is_empty().then(|| rich!(ui, "why-quiet", subtask = step.subtask)),
         (untold > 0).then(|| rich!(ui, "why-more", count = untold)),
-        destination(ui, moment, step),
-        moment.is_last.then(|| rich!(ui, "why-end")),
+        destination(ui, run_view, step),
+        run_view.is_last.then(|| rich!(ui, "why-end")),
     ];
     html! {
         <>
-            <p class="where muted">{ whereabouts(ui, moment, step) }</p>
+            <p class="where muted">{ whereabouts(ui, run_view, step) }</p>
             <p class="sentence">{ joined(told.chain(closing.into_iter().flatten()), &t!(ui, "between-sentences")) }</p>
         </>
     }
@@ -64,22 +64,25 @@ pub(super) fn telling_events(step: &StepView) -> Vec<&EventView> {
 }
 
 /// `GroupAggregate, subtask 2, receives +I[ann, 上海]`
-pub(super) fn whereabouts(ui: &Ui, moment: &Moment, step: &StepView) -> Html {
+pub(super) fn whereabouts(ui: &Ui, run_view: &RunView, step: &StepView) -> Html {
     let first = step.events.first();
-    let operator = &moment.operator(first.map_or(moment.plan.stages[step.stage as usize].main, |it| it.operator)).kind;
+    let operator = &run_view
+        .operator(first.map_or(run_view.plan.stages[step.stage as usize].main, |it| it.operator))
+        .kind
+        .to_string();
     let place = t!(ui, "where", operator = operator, subtask = step.subtask);
     let receipt = step.events.iter().find(|event| event.input.is_some()).filter(|it| it.sender.is_some());
     // A row that a watermark releases arrived earlier.
     let receipt = receipt.filter(|event| event.reason != Reason::Released);
-    match receipt.and_then(|event| moment.subject(event)) {
+    match receipt.and_then(|event| run_view.subject(event)) {
         Some(input) => rich!(ui, "where-receives", place = place, input = rows::row(&input)),
         None => place.into(),
     }
 }
 
-pub(super) fn sentence(ui: &Ui, moment: &Moment, step: &StepView, event: &EventView) -> Html {
-    let operator = moment.operator(event.operator);
-    let (table, number) = moment.input_place(step.input.unwrap_or_default());
+pub(super) fn sentence(ui: &Ui, run_view: &RunView, step: &StepView, event: &EventView) -> Html {
+    let operator = run_view.operator(event.operator);
+    let (table, number) = run_view.input_place(step.input.unwrap_or_default());
     let id = sentence_for(operator, step, event, table.is_some());
     let key = match event.key.as_deref() {
         None | Some([]) => Html::from(t!(ui, "whole-table")),
@@ -95,12 +98,12 @@ pub(super) fn sentence(ui: &Ui, moment: &Moment, step: &StepView, event: &EventV
         side = t!(ui, rows::side_name(event.port == 0)),
         other = t!(ui, rows::side_name(event.port != 0)),
         key = key,
-        input = moment.subject(event).as_ref().map(rows::row).unwrap_or_default(),
+        input = run_view.subject(event).as_ref().map(rows::row).unwrap_or_default(),
         detail = html! { <code>{ &operator.detail }</code> },
         before = state(&event.before),
         after = state(&event.after),
         change = change(ui, event),
-        sends = sends(ui, moment, event),
+        sends = sends(ui, run_view, event),
     )
 }
 
@@ -138,9 +141,9 @@ fn change(ui: &Ui, event: &EventView) -> Html {
 }
 
 /// `takes back -U[ann, Beijing] and sends +U[ann, 上海]`
-fn sends(ui: &Ui, moment: &Moment, event: &EventView) -> Html {
+fn sends(ui: &Ui, run_view: &RunView, event: &EventView) -> Html {
     let sink_overwrites =
-        moment.operator(event.operator).kinds.iter().any(|it| it.reason == KindReason::SinkOverwrites);
+        run_view.operator(event.operator).kinds.iter().any(|it| it.reason == KindReason::SinkOverwrites);
     match &event.emitted[..] {
         [] => rich!(ui, "clause-sends-nothing"),
         [old, new] if old.kind.is_retraction() && !new.kind.is_retraction() => {
@@ -158,16 +161,17 @@ fn sends(ui: &Ui, moment: &Moment, event: &EventView) -> Html {
 }
 
 /// Where the rows that left the subtask in this step are going, when there is a choice.
-fn destination(ui: &Ui, moment: &Moment, step: &StepView) -> Option<Html> {
-    let (index, exchange) = (0..).zip(&moment.plan.exchanges).find(|(_, exchange)| exchange.from == step.stage)?;
+fn destination(ui: &Ui, run_view: &RunView, step: &StepView) -> Option<Html> {
+    let last = step.events.iter().map(|event| event.operator).max()?;
+    let mut outgoing = run_view.plan.exchanges.iter().filter(|exchange| exchange.from == step.stage);
+    let exchange = outgoing.clone().find(|exchange| exchange.sender == last).or(outgoing.next())?;
     if exchange.reach.get(step.subtask as usize).is_some_and(|reach| reach.len() == 1) {
         return None;
     }
-    let last = step.events.iter().map(|event| event.operator).max()?;
     let sent = step.events.iter().filter(|event| event.operator == last).flat_map(|event| &event.emitted);
     let receiver = |row: &RowView| {
-        let mut flights = moment.frame.flights.iter();
-        flights.find(|it| (it.exchange, it.from, &it.row) == (index, step.subtask, row)).map(|it| it.to)
+        let mut flights = run_view.frame.flights.iter();
+        flights.find(|it| (it.exchange, it.from, &it.row) == (exchange.numbers[0], step.subtask, row)).map(|it| it.to)
     };
     let receivers = sent.map(receiver).collect::<Option<Vec<_>>>()?;
     let Some(columns) = exchange.label.strip_prefix("hash(").and_then(|rest| rest.strip_suffix(')')) else {

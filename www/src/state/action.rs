@@ -44,7 +44,11 @@ pub(crate) enum Action {
     ScriptRead(String, Option<String>),
     TypingPaused(Screen),
     Heard(Response),
+    /// The first screen has been up for a moment.
+    PageIdle,
     EngineDied,
+    /// The worker is in some long step, and the reader waits for something else.
+    EngineStuck,
     /// The worker failed before it listened.
     EngineMissing,
     EngineOutdated,
@@ -64,7 +68,12 @@ impl From<SessionAction> for Action {
 /// What the app must do outside the state.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Effect {
+    /// Starts a worker in place of any other.
     StartEngine,
+    /// Starts the first worker, unless that has been done.
+    WakeEngine,
+    PingEngine,
+    EndPing,
     FlushEngine,
     StopEngine,
     Send(Request),

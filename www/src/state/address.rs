@@ -66,8 +66,8 @@ impl State {
             _ if fragment.starts_with("s=") => self.follow(fragment),
             ["learn"] => self.learn(Learning::Course),
             ["learn", "continue"] => self.learn(Learning::Continue),
-            ["learn", lesson] => self.visit(lesson, None),
-            ["learn", lesson, beat, ..] => self.visit(lesson, Some(beat)),
+            ["learn", lesson] => self.open_lesson(lesson, None),
+            ["learn", lesson, beat, ..] => self.open_lesson(lesson, Some(beat)),
             ["glossary", ..] => self.learn(Learning::Glossary(path.get(1).map(|term| (*term).to_owned()))),
             _ => {
                 self.screen =

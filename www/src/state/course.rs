@@ -155,7 +155,11 @@ impl State {
     /// Opens a lesson file. An author who opens theirs again stays at the same beat.
     pub(super) fn take_lesson(&mut self, file: String, text: String, out: &mut Effects) {
         let is_same = self.store.lesson_file().is_some_and(|(before, _)| before == file);
-        let beat = self.visit.take().filter(|visit| is_same && visit.name == OWN_LESSON).and_then(|visit| visit.wanted);
+        let beat = self
+            .open_lesson
+            .take()
+            .filter(|open_lesson| is_same && open_lesson.name == OWN_LESSON)
+            .and_then(|open_lesson| open_lesson.wanted);
         self.store.set_free_play(OWN_LESSON, None);
         self.store.keep_lesson_file(&file, &text);
         self.course.shelve(OWN_LESSON, Ok(Source { file, text }));
@@ -177,8 +181,8 @@ impl State {
             self.navigate(&address, out);
             out.push(Effect::SetAddress(address));
         }
-        let needed = match (&self.learning, &self.visit) {
-            (Learning::Lesson, Some(visit)) => vec![visit.name.clone()],
+        let needed = match (&self.learning, &self.open_lesson) {
+            (Learning::Lesson, Some(open_lesson)) => vec![open_lesson.name.clone()],
             (Learning::Course, _) => [self.course.names(), &[OWN_LESSON.into()]].concat(),
             _ => Vec::new(),
         };

@@ -26,14 +26,14 @@ impl State {
         if !self.shows_run() || self.session().kind() == Screen::Lab {
             self.move_to(address_of(Screen::Partition).into(), out);
         }
-        self.session_of(self.screen).await_file();
-        out.push(Effect::Send(Request::AddFile(self.screen, file)));
+        self.session_of(self.screen).send_file(file, out);
     }
 
-    pub(super) fn refuse_file(&mut self, screen: Screen, why: Banner) {
+    pub(super) fn refuse_file(&mut self, screen: Screen, file: Option<&Handle>, why: Banner) {
         self.banner = Some(why);
         let session = self.session_of(screen);
-        (session.progress, session.file_target) = (None, None);
+        file.into_iter().for_each(|file| session.has_opened(file));
+        (session.progress, session.file_target) = (session.progress_of_files(), None);
     }
 
     pub(super) fn take_script(&mut self, name: String, text: Option<String>, out: &mut Effects) {
@@ -50,6 +50,7 @@ impl State {
 
     pub(super) fn take_file(&mut self, screen: Screen, file: Handle, info: FileInfo, out: &mut Effects) {
         let session = &mut self.sessions[screen as usize];
+        session.has_opened(&file);
         session.files.retain(|(_, old)| old.file != info.file);
         session.files.push((file, Shared::new(info.clone())));
         let target = session.file_target.take();
@@ -108,6 +109,22 @@ impl State {
 }
 
 impl Session {
+    pub(super) fn send_file(&mut self, file: Handle, out: &mut Effects) {
+        self.await_file();
+        self.opening.push(file.clone());
+        out.push(Effect::Send(Request::AddFile(self.screen, file)));
+    }
+
+    /// A handle that has been to the worker and back is a copy, and is known by its name.
+    fn has_opened(&mut self, file: &Handle) {
+        let place = self.opening.iter().position(|it| it.0.name() == file.0.name());
+        place.into_iter().for_each(|place| drop(self.opening.remove(place)));
+    }
+
+    pub(super) fn progress_of_files(&self) -> Option<Progress> {
+        (!self.opening.is_empty()).then_some(Progress::OpeningFile)
+    }
+
     fn await_file(&mut self) {
         (self.progress, self.declines_file) = (Some(Progress::OpeningFile), false);
     }

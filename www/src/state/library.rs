@@ -193,7 +193,7 @@ impl State {
             } else {
                 session.leave_find();
                 session.document = Document::default();
-                self.visit.iter_mut().for_each(|visit| visit.set_scene_again());
+                self.open_lesson.iter_mut().for_each(|open_lesson| open_lesson.set_scene_again());
             }
         }
     }

@@ -8,15 +8,16 @@ mod action;
 mod address;
 mod claims;
 mod course;
-mod cue;
 mod document;
 mod files;
 mod library;
-mod mail;
 mod migration;
+mod open_lesson;
 mod opening;
+mod playback;
 mod race;
 mod recovery;
+mod requests;
 mod saving;
 mod session;
 mod share;
@@ -26,7 +27,6 @@ mod tests;
 mod transport;
 mod undo;
 mod view;
-mod visit;
 
 use skewlab::Diagnostic;
 use skewlab::lesson::is_part;
@@ -37,6 +37,7 @@ pub(crate) use action::{Action, Effect};
 pub(crate) use address::{Learning, Options, address_of, address_of_beat, screen_for};
 pub(crate) use course::{Fetch, Listing, OWN_LESSON, Trouble};
 pub(crate) use library::{JobAction, JobEntry, MAX_NAME_LENGTH};
+pub(crate) use open_lesson::{Beat, Lesson, LessonAction};
 pub(crate) use race::{RaceAction, Shown};
 pub(crate) use saving::JobStatus;
 pub(crate) use session::{Detail, Pace, Progress, Session, SessionAction};
@@ -44,7 +45,6 @@ pub(crate) use share::{NoLink, Offer, is_document};
 pub(crate) use skewlab::lesson::SinkForm;
 pub(crate) use store::{Host, Place};
 pub(crate) use transport::SPEEDS;
-pub(crate) use visit::{Beat, Lesson, LessonAction};
 
 use crate::gallery::{self, Example};
 use crate::shared::Shared;
@@ -61,7 +61,7 @@ pub(crate) struct State {
     pub(crate) learning: Learning,
     course: course::Course,
     /// The lesson that is open, or was last.
-    visit: Option<visit::Visit>,
+    open_lesson: Option<open_lesson::OpenLesson>,
     /// Where this tab was in a lesson before it was reloaded.
     lesson_view: Option<view::View>,
     store: store::Store,
@@ -133,7 +133,7 @@ impl State {
             options,
             learning: Learning::Course,
             course: Default::default(),
-            visit: None,
+            open_lesson: None,
             lesson_view: None,
             store: store::Store::new(host),
             tab: Default::default(),
@@ -164,7 +164,7 @@ impl State {
     }
 
     fn sessions_on_screen(&self) -> impl Iterator<Item = &Session> {
-        let has_second = self.lesson().and_then(|it| it.beat).is_some_and(|beat| beat.view.cue.beside.is_some());
+        let has_second = self.lesson().and_then(|it| it.beat).is_some_and(|beat| beat.view.playback.beside.is_some());
         self.shows_run().then(|| self.session()).into_iter().chain(has_second.then(|| self.beside()))
     }
 
@@ -192,6 +192,7 @@ impl State {
         let mut effects = Effects::new();
         let out = &mut effects;
         self.count_afresh_after(&action);
+        let is_the_readers = action.gives_new_work() || matches!(action, Action::TypingPaused(_));
         match action {
             Action::Navigate(fragment) => self.navigate(&fragment, out),
             Action::SetLanguage(language) => {
@@ -232,6 +233,8 @@ impl State {
             Action::ScriptRead(name, text) => self.take_script(name, text, out),
             Action::TypingPaused(screen) => self.session_of(screen).end_typing(out),
             Action::Heard(response) => self.hear(response, out),
+            Action::PageIdle => out.push(Effect::WakeEngine),
+            Action::EngineStuck => self.replace_stuck_engine(out),
             Action::EngineDied => self.replace_dead_engine(out),
             Action::EngineMissing => self.replace_missing_engine(out),
             Action::EngineOutdated => self.stop_engine(Banner::Outdated, out),
@@ -247,6 +250,9 @@ impl State {
         self.judge(out);
         self.note_open_jobs();
         self.keep_address(out);
+        if is_the_readers {
+            self.ping_if_in_the_way(out);
+        }
         self.do_without_engine(out);
         effects
     }
@@ -266,17 +272,17 @@ impl State {
         match response {
             Response::Ready { build } if build == BUILD => out.push(Effect::FlushEngine),
             Response::Ready { .. } => self.stop_engine(Banner::Outdated, out),
+            Response::Pong => out.push(Effect::EndPing),
             Response::Reply { screen, ticket, reply } => self.session_of(screen).hear(ticket, reply, out),
-            Response::Frame(screen, ticket, mut frame, flights) => {
-                frame.flights = postcard::from_bytes(&flights.0.to_vec()).unwrap_or_default();
-                self.hear(Response::Reply { screen, ticket, reply: Reply::Frame(frame) }, out);
-            }
             Response::FileAdded(screen, file, Ok(info)) => self.take_file(screen, file, info, out),
             Response::FileRead(screen, Ok(info)) => self.take_reading(screen, info, out),
-            Response::FileAdded(screen, _, Err(error)) | Response::FileRead(screen, Err(error)) => {
-                self.refuse_file(screen, Banner::Refused(error))
+            Response::FileAdded(screen, file, Err(error)) => {
+                self.refuse_file(screen, Some(&file), Banner::Refused(error))
             }
-            Response::FileUnreadable(screen, file) => self.refuse_file(screen, Banner::Unreadable(file.0.name())),
+            Response::FileRead(screen, Err(error)) => self.refuse_file(screen, None, Banner::Refused(error)),
+            Response::FileUnreadable(screen, file) => {
+                self.refuse_file(screen, Some(&file), Banner::Unreadable(file.0.name()));
+            }
             Response::Finished(frames) => {
                 if let Some(Dialog::Spellings(shown)) = &mut self.dialog {
                     *shown = Shared::new(frames);

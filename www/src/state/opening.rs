@@ -15,7 +15,7 @@ impl State {
         let files: Vec<_> = from.files.iter().filter(|(_, info)| named.contains(&&info.file)).cloned().collect();
         let known = &mut self.session_of(to).files;
         for (handle, info) in files {
-            out.push(Effect::Send(Request::RestoreFile(to, handle.clone())));
+            out.push(Effect::Send(Request::RestoreFile(to, handle.clone(), info.file.clone())));
             known.retain(|(_, old)| old.file != info.file);
             known.push((handle, info));
         }

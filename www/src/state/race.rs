@@ -162,7 +162,7 @@ impl Session {
         let at = if run.frame.step == run.overview.steps { Bookmark::default() } else { run.frame.bookmark };
         if !action.lasts() {
             self.playing = false;
-            self.mail.opening_at = Some(match action {
+            self.requests.opening_at = Some(match action {
                 Steer::ReadInput => Bookmark { row: at.row + 1, offset: 0 },
                 _ => Bookmark { offset: at.offset + 1, ..at },
             });

@@ -8,9 +8,14 @@
 //! 3. It starts no other worker until the reader says so.
 //!
 //! Only the reader starts the count afresh, so the page never goes round by itself.
+//!
+//! The page also ends a worker itself. One step of a job can take minutes, and nothing interrupts Wasm. So when the reader
+//! cancels, edits or turns to another screen, the worker is pinged, and is replaced unless it answers soon.
+
+use skewlab::player::protocol::Command;
 
 use super::{Action, Banner, Dialog, Effect, Effects, Progress, Session, SessionAction, State};
-use crate::wire::Screen;
+use crate::wire::{Request, Screen};
 
 /// The third death in a row is the last.
 pub(super) const MAX_RESTARTS: u32 = 2;
@@ -19,12 +24,14 @@ pub(super) const MAX_RESTARTS: u32 = 2;
 pub(super) struct Health {
     /// Since the reader last asked for something.
     restarts: u32,
+    /// Whether the worker had long work in hand when the latest action came.
+    was_loading: bool,
     /// Why there is no worker.
     pub(super) stopped: Option<Banner>,
 }
 
 impl Action {
-    fn gives_new_work(&self) -> bool {
+    pub(super) fn gives_new_work(&self) -> bool {
         match self {
             Self::Session(action) | Self::Beside(action) => !matches!(action, SessionAction::Tick),
             Self::Navigate(_) | Self::Lesson(_) | Self::Click(_) | Self::OpenFile(_) | Self::OpenExample(_) => true,
@@ -34,8 +41,13 @@ impl Action {
     }
 }
 
+fn is_out_of_sight(session: &Session, screen: Screen) -> bool {
+    session.screen != screen && Screen::OWN.contains(&session.screen)
+}
+
 impl State {
     pub(super) fn count_afresh_after(&mut self, action: &Action) {
+        self.health.was_loading = self.sessions.iter().any(Session::is_loading);
         if action.gives_new_work() {
             self.health.restarts = 0;
             self.banner.take_if(|banner| *banner == Banner::Fatal);
@@ -52,14 +64,31 @@ impl State {
             let was_opening = self.sessions.iter().any(|session| session.progress == Some(Progress::OpeningFile));
             self.banner = Some(if was_opening { Banner::RestartedOverFile } else { Banner::Restarted });
             self.sessions.iter_mut().for_each(|session| session.recover(out));
-            return self.resume_visit();
+            return self.resume_lesson();
         }
         self.banner = Some(Banner::Fatal);
         for session in &mut self.sessions {
-            let is_out_of_sight = session.screen != self.screen && Screen::OWN.contains(&session.screen);
-            if is_out_of_sight { session.shelve(out) } else { session.retreat(out) }
+            if is_out_of_sight(session, self.screen) { session.shelve(out) } else { session.retreat(out) }
         }
         self.abandon_questions();
+    }
+
+    /// Asks whether the worker is stuck in work that the reader has given up, or that is not for this screen.
+    pub(super) fn ping_if_in_the_way(&self, out: &mut Effects) {
+        let ends_a_load = |effect: &Effect| {
+            matches!(effect, Effect::Send(Request::Command { command: Command::Load { .. } | Command::Cancel, .. }))
+        };
+        let loads_elsewhere = self.sessions.iter().any(|it| it.is_loading() && is_out_of_sight(it, self.screen));
+        if self.health.was_loading && (loads_elsewhere || out.iter().any(ends_a_load)) {
+            out.insert(0, Effect::PingEngine);
+        }
+    }
+
+    pub(super) fn replace_stuck_engine(&mut self, out: &mut Effects) {
+        self.dialog.take_if(|dialog| matches!(dialog, Dialog::Spellings(frames) if frames.is_empty()));
+        out.push(Effect::StartEngine);
+        self.sessions.iter_mut().for_each(|session| session.carry_on(is_out_of_sight(session, self.screen), out));
+        self.resume_lesson();
     }
 
     /// The worker never listened, so nothing that it was sent is to blame.
@@ -73,7 +102,7 @@ impl State {
         self.health.stopped = None;
         out.push(Effect::StartEngine);
         self.sessions.iter_mut().for_each(|session| session.resume(out));
-        self.resume_visit();
+        self.resume_lesson();
     }
 
     fn may_restart(&mut self, otherwise: Banner, out: &mut Effects) -> bool {

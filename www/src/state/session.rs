@@ -9,8 +9,8 @@ use skewlab::player::protocol::{Command, Export, FileInfo, Frame, Overview, Phas
 use skewlab::scenario::{Bookmark, Job, Keys, Link, Scenario};
 
 use super::document::{Content, Document};
-use super::mail::Mail;
 use super::race::{Race, RaceAction};
+use super::requests::Requests;
 use super::transport::NORMAL_SPEED;
 use super::view::Position;
 use super::{Effect, Effects, screen_for};
@@ -42,7 +42,9 @@ pub(crate) struct Session {
     pub(crate) sink_form: SinkForm,
     /// The table that the file being opened is for, if the user has said.
     pub(super) file_target: Option<String>,
-    /// The reader has cancelled while a file was being opened. The worker cannot stop that, but nothing is to follow.
+    /// The files that the worker has been given, and has not answered about.
+    pub(super) opening: Vec<Handle>,
+    /// The reader has cancelled while a file was being opened. Its answer may be on its way, and nothing is to follow.
     pub(super) declines_file: bool,
     /// How many of the latest edits were made by files that have yet to run. Cancel takes them back.
     pub(super) file_edits: usize,
@@ -53,7 +55,7 @@ pub(crate) struct Session {
     pub(crate) race: Race,
     pub(crate) files: Vec<(Handle, Shared<FileInfo>)>,
     pub(super) autoplay: bool,
-    pub(super) mail: Mail,
+    pub(super) requests: Requests,
 }
 
 /// A run, at the step on screen.
@@ -110,7 +112,7 @@ pub(crate) enum SessionAction {
     Back,
     Seek(u64),
     /// Goes to a step and closes whatever covers the stage.
-    Visit(u64),
+    OpenLesson(u64),
     SetSpeed(usize),
     ChangeSpeed(isize),
 }
@@ -146,6 +148,7 @@ impl Session {
             show_accumulators: false,
             sink_form: SinkForm::Table,
             file_target: None,
+            opening: Vec::new(),
             declines_file: false,
             file_edits: 0,
             example,
@@ -153,7 +156,7 @@ impl Session {
             race: Race::default(),
             files: Vec::new(),
             autoplay,
-            mail: Mail::default(),
+            requests: Requests::default(),
         }
     }
 
@@ -197,7 +200,7 @@ impl Session {
             SessionAction::Step => self.seek(self.cursor.saturating_add(1)),
             SessionAction::Back => self.seek(self.cursor.saturating_sub(1)),
             SessionAction::Seek(step) => self.seek(step),
-            SessionAction::Visit(step) => {
+            SessionAction::OpenLesson(step) => {
                 (self.selection, self.detail) = (None, None);
                 self.seek(step);
             }
@@ -208,7 +211,8 @@ impl Session {
 
     fn cancel(&mut self, out: &mut Effects) {
         (self.progress, self.declines_file) = (None, true);
-        self.send(Command::Cancel, out);
+        self.opening.clear();
+        self.requests.cancelling = Some(self.send(Command::Cancel, out));
         (0..self.file_edits).for_each(|_| self.undo(out));
     }
 
@@ -221,7 +225,7 @@ impl Session {
             self.record(pace, &draft.job);
             self.take_edit(draft);
         } else {
-            self.mail.forget_sent();
+            self.requests.forget_sent();
         }
         match pace {
             Pace::Now => self.load_if_edited(out),
@@ -252,7 +256,7 @@ impl Session {
 
     pub(super) fn follow(&mut self, link: Link, fragment: &str, play: bool) {
         self.open(Content::of_link(link.scenario, fragment, self.document.source.clone()));
-        (self.mail.opening_at, self.playing) = (Some(link.at), play && self.autoplay);
+        (self.requests.opening_at, self.playing) = (Some(link.at), play && self.autoplay);
     }
 
     /// Puts another job in place of the draft. It runs, from its start, with the next [`Self::load_if_edited`].
@@ -262,8 +266,8 @@ impl Session {
         self.sink_form = example.map_or(SinkForm::Table, Example::sink_form);
         (self.draft, self.example, self.document) = (draft, example, document);
         (self.error, self.file_target, self.file_edits, self.resuming) = (None, None, 0, None);
-        self.mail.opening_at = Some(Bookmark::default());
-        self.mail.forget_sent();
+        self.requests.opening_at = Some(Bookmark::default());
+        self.requests.forget_sent();
     }
 
     pub(super) fn set_script(&mut self, script: String, out: &mut Effects) {

@@ -109,7 +109,7 @@ impl State {
             let content = self.content_of(&view.source, screen);
             let session = &mut self.sessions[screen as usize];
             session.open(content);
-            session.mail.opening_at = None;
+            session.requests.opening_at = None;
             if let Some((link, fragment)) = link.filter(|(link, _)| screen_for(&link.scenario.job) == screen) {
                 session.follow(link, &fragment, self.options.play);
             }

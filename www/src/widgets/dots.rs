@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Traveller;
+use super::MovingRecord;
 
 /// A dot covers about two thirds of its remaining way in this time.
 const GLIDE_MS: f64 = 130.0;
@@ -59,13 +59,13 @@ impl Dots {
         self.by_id.iter()
     }
 
-    pub(super) fn aim(&mut self, travellers: &[Traveller], lanes: (u32, u32), step: u64) {
+    pub(super) fn aim(&mut self, moving_records: &[MovingRecord], lanes: (u32, u32), step: u64) {
         let (entrance, exit) = if step < self.step { (1.0, 0.0) } else { (0.0, 1.0) };
         self.step = step;
         for dot in self.by_id.values_mut().filter(|dot| !dot.leaving) {
             *dot = Dot { target: exit, leaving: true, labelled: false, ..*dot };
         }
-        for it in travellers.iter().filter(|it| it.from < lanes.0 && it.to < lanes.1) {
+        for it in moving_records.iter().filter(|it| it.from < lanes.0 && it.to < lanes.1) {
             let dot = Dot {
                 input: it.input,
                 colour: it.colour,
@@ -121,8 +121,8 @@ pub(super) fn spread(labels: &mut [(f64, f64, f64)], height: f64) {
 mod tests {
     use super::*;
 
-    fn halfway() -> [Traveller; 1] {
-        [Traveller { id: 7, input: 0, from: 0, to: 0, progress: 0.5, colour: "", lit: false, label: None }]
+    fn halfway() -> [MovingRecord; 1] {
+        [MovingRecord { id: 7, input: 0, from: 0, to: 0, progress: 0.5, colour: "", lit: false, label: None }]
     }
 
     fn places(dots: &Dots) -> Vec<f64> {

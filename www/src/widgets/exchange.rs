@@ -32,7 +32,7 @@ pub(crate) struct Wire {
 
 /// A record in a channel.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Traveller {
+pub(crate) struct MovingRecord {
     pub(crate) id: u64,
     pub(crate) input: u64,
     pub(crate) from: u32,
@@ -49,7 +49,7 @@ pub(crate) struct ExchangeProps {
     /// How many senders and receivers are drawn.
     pub(crate) lanes: (u32, u32),
     pub(crate) wires: Shared<Vec<Wire>>,
-    pub(crate) travellers: Vec<Traveller>,
+    pub(crate) moving_records: Vec<MovingRecord>,
     pub(crate) step: u64,
     /// Records move from top to bottom, and lanes lie side by side.
     #[prop_or_default]
@@ -71,10 +71,10 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
     use_effect_with(ui.theme, move |_| owner.borrow_mut().forget_colours());
     let (owner, lanes, step) = (painter.clone(), props.lanes, props.step);
     use_effect_with(
-        (props.travellers.clone(), props.downward, size, lanes, ui.theme),
-        move |(travellers, downward, ..)| {
+        (props.moving_records.clone(), props.downward, size, lanes, ui.theme),
+        move |(moving_records, downward, ..)| {
             owner.borrow_mut().dots.downward = *downward;
-            owner.borrow_mut().aim(travellers, lanes, step, size);
+            owner.borrow_mut().aim(moving_records, lanes, step, size);
             animate(&owner);
         },
     );
@@ -89,7 +89,7 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
         let cursor = if painter.borrow().input_at(&event).is_some() { "pointer" } else { "" };
         event.target_unchecked_into::<HtmlElement>().style().set_property("cursor", cursor).ok();
     };
-    let label = |it: &Traveller| {
+    let label = |it: &MovingRecord| {
         let (text, input) = (it.label.clone()?, it.input);
         let badge = props.badges.iter().find(|(id, _)| *id == it.id).map(|(_, word)| word.clone());
         Some(html! {
@@ -104,7 +104,7 @@ pub(crate) fn Exchange(props: &ExchangeProps) -> Html {
         <div class="exchange" data-spot="channels" ref={area}>
             <Wires {size} lanes={props.lanes} wires={&props.wires} downward={props.downward} />
             <canvas ref={canvas} aria-hidden="true" {onmousedown} {onmousemove} />
-            <>{ for props.travellers.iter().filter_map(label) }</>
+            <>{ for props.moving_records.iter().filter_map(label) }</>
         </div>
     }
 }

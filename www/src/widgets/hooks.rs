@@ -26,12 +26,12 @@ pub(crate) fn use_size(node: &NodeRef) -> (u32, u32) {
     *size
 }
 
-/// A scrolling pane that shows what matches `selector` whenever `moment` changes. If not all fit, the first wins.
+/// A scrolling pane that shows what matches `selector` whenever `run_view` changes. If not all fit, the first wins.
 #[hook]
-pub(crate) fn use_reveal<D: PartialEq + 'static>(selector: &'static str, moment: D) -> NodeRef {
+pub(crate) fn use_reveal<D: PartialEq + 'static>(selector: &'static str, run_view: D) -> NodeRef {
     let node = use_node_ref();
     let pane = node.clone();
-    use_effect_with(moment, move |_| {
+    use_effect_with(run_view, move |_| {
         let Some(pane) = pane.cast::<Element>() else { return };
         let Ok(matches) = pane.query_selector_all(selector) else { return };
         for child in (0..matches.length()).rev().filter_map(|index| matches.get(index)) {

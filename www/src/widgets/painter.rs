@@ -9,8 +9,8 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement, ImageDat
 use yew::prelude::*;
 
 use super::dots::{Dot, Dots, spread};
-use super::stamps::{Sheet, Stamp};
-use super::{Traveller, colour};
+use super::stamps::{Layer, Stamp};
+use super::{MovingRecord, colour};
 use crate::browser;
 
 /// More dots than this are a crowd, whose members are small and sit on whole pixels.
@@ -26,7 +26,7 @@ pub(super) struct Painter {
     colours: Vec<(&'static str, String)>,
     /// By colour, by whether the dot is lit, and by the screen's density.
     stamps: Vec<((&'static str, bool, f64), Stamp)>,
-    sheet: Sheet,
+    layer: Layer,
     painted_at: Option<f64>,
     next_frame: Option<AnimationFrame>,
 }
@@ -43,17 +43,23 @@ pub(super) fn animate(painter: &Rc<RefCell<Painter>>) {
 
 impl Painter {
     pub(super) fn new(area: NodeRef, canvas: NodeRef) -> Self {
-        let (dots, colours, stamps, sheet) = Default::default();
-        Self { area, canvas, size: (0.0, 0.0), dots, colours, stamps, sheet, painted_at: None, next_frame: None }
+        let (dots, colours, stamps, layer) = Default::default();
+        Self { area, canvas, size: (0.0, 0.0), dots, colours, stamps, layer, painted_at: None, next_frame: None }
     }
 
     pub(super) fn forget_colours(&mut self) {
         (self.colours, self.stamps) = Default::default();
     }
 
-    pub(super) fn aim(&mut self, travellers: &[Traveller], lanes: (u32, u32), step: u64, (width, height): (u32, u32)) {
+    pub(super) fn aim(
+        &mut self,
+        moving_records: &[MovingRecord],
+        lanes: (u32, u32),
+        step: u64,
+        (width, height): (u32, u32),
+    ) {
         self.size = (width.into(), height.into());
-        self.dots.aim(travellers, lanes, step);
+        self.dots.aim(moving_records, lanes, step);
         if browser::prefers_stillness() {
             self.dots.advance(f64::INFINITY);
         }
@@ -84,9 +90,9 @@ impl Painter {
             self.dots.iter().map(|(_, dot)| *dot).filter(|dot| !dot.labelled).partition(|dot| dot.lit);
         dots.extend(front);
         if dots.len() > CROWD {
-            self.sheet.clear(pixels);
+            self.layer.clear(pixels);
             dots.iter().for_each(|dot| self.stamp(dot, density));
-            let image = ImageData::new_with_u8_clamped_array(Clamped(self.sheet.bytes()), pixels.0).ok()?;
+            let image = ImageData::new_with_u8_clamped_array(Clamped(self.layer.bytes()), pixels.0).ok()?;
             return pen.put_image_data(&image, 0.0, 0.0).ok();
         }
         pen.set_transform(density, 0.0, 0.0, density, 0.0, 0.0).ok()?;
@@ -113,7 +119,7 @@ impl Painter {
             self.stamps.push((look, stamp));
             self.stamps.len() - 1
         });
-        self.sheet.press(&self.stamps[place].1, dot.position((self.size.0 * density, self.size.1 * density)));
+        self.layer.press(&self.stamps[place].1, dot.position((self.size.0 * density, self.size.1 * density)));
     }
 
     fn pen(&self, pixels: (u32, u32)) -> Option<CanvasRenderingContext2d> {

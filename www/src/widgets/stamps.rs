@@ -31,12 +31,12 @@ impl Stamp {
 
 /// A picture that is clear at first.
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(super) struct Layer {
     width: usize,
     pixels: Vec<Pixel>,
 }
 
-impl Sheet {
+impl Layer {
     pub(super) fn clear(&mut self, (width, height): (u32, u32)) {
         self.width = width as usize;
         self.pixels.resize(self.width * height as usize, [0; 4]);
@@ -82,16 +82,16 @@ mod tests {
     #[test]
     fn a_dot_is_round_and_is_cut_off_at_each_edge() {
         let stamp = Stamp::new(3.5, RGBColor(200, 0, 0), (RGBColor(0, 0, 200), 1.0));
-        let mut sheet = Sheet::default();
+        let mut layer = Layer::default();
         let mut covered = |point| {
-            sheet.clear((20, 20));
-            sheet.press(&stamp, point);
-            sheet.pixels.iter().map(|pixel| f64::from(pixel[3]) / 255.0).sum::<f64>()
+            layer.clear((20, 20));
+            layer.press(&stamp, point);
+            layer.pixels.iter().map(|pixel| f64::from(pixel[3]) / 255.0).sum::<f64>()
         };
         let disc = std::f64::consts::PI * 16.0;
         for (point, share) in [((0.0, 10.0), 0.5), ((20.0, 20.0), 0.25), ((30.0, -9.0), 0.0), ((10.0, 10.0), 1.0)] {
             assert!((covered(point) - disc * share).abs() < 1.0, "{point:?}");
         }
-        assert_eq!(sheet.pixels[10 * 20 + 10], [200, 0, 0, 255]);
+        assert_eq!(layer.pixels[10 * 20 + 10], [200, 0, 0, 255]);
     }
 }

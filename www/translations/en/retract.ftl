@@ -91,6 +91,8 @@ kind-insert = Insert
 kind-update-before = Update, the old row
 kind-update-after = Update, the new row
 kind-delete = Delete
+stage-shared = Shared: it runs once, and is drawn in full at its first use.
+stage-same = the same
 stage-open = Click for its operators.
 state-open = Click for a larger view of its state.
 stage-title = The operators of this stage
@@ -136,7 +138,7 @@ sink-messages = It gets { $count ->
         [one] { $count } message
        *[other] { $count } messages
     } in the whole run.
-sink-uncounted = The input is large, so its messages are counted once you choose it.
+sink-uncounted = The run is long, so its messages are counted once you choose it.
 lineage-title = What made { $row }?
 lineage-inputs = Input rows
 lineage-steps = State changes, latest first

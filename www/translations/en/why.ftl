@@ -27,7 +27,6 @@ why-quiet = Subtask { $subtask } learns that time has moved on, or that its inpu
 why-read = The source reads input row { $number }, { $input }.
 why-went-idle = This source has had no row for its idle timeout. It says so, and no longer holds the watermark back.
 why-read-table = The source reads row { $number } of { $table }, { $input }.
-why-united = UNION ALL keeps nothing and compares nothing, so it hands { $input } on as it is.
 why-computed = Subtask { $subtask } computes the columns of { $input } and { $sends }.
 why-filtered = { $input } fails the condition in { $detail }, so it goes no further.
 why-old-row-dropped = Nothing downstream needs the old row, so { $input } is dropped.

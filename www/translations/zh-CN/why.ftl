@@ -24,7 +24,6 @@ why-quiet = 子任务 { $subtask } 得知时间已推进或输入已结束，但
 why-read = 数据源读入第 { $number } 行：{ $input }。
 why-went-idle = 这个数据源在空闲超时内没有新数据，于是声明自己空闲，不再拖住 watermark。
 why-read-table = 数据源读入 { $table } 的第 { $number } 行：{ $input }。
-why-united = UNION ALL 不保存也不比较任何数据，只把 { $input } 原样传下去。
 why-computed = 子任务 { $subtask } 计算 { $input } 的各列，然后{ $sends }。
 why-filtered = { $input } 不满足 { $detail } 中的条件，被过滤掉。
 why-old-row-dropped = 下游不需要旧行，因此 { $input } 被丢弃。

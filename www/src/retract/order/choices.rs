@@ -3,7 +3,7 @@
 use skewlab::scenario::{Bookmark, Choice, SqlJob, Steer};
 use yew::prelude::*;
 
-use super::{Moment, act};
+use super::{RunView, act};
 use crate::state::RaceAction;
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Icon, icon_button};
@@ -15,14 +15,14 @@ const MOST_SHOWN: usize = 40;
 pub(in crate::retract) struct ChoicesProps {
     /// As the user has them, which may be ahead of the run on screen.
     pub(in crate::retract) order: Vec<Choice>,
-    pub(in crate::retract) moment: Moment,
+    pub(in crate::retract) run_view: RunView,
 }
 
 #[component]
-pub(in crate::retract) fn Choices(ChoicesProps { order, moment }: &ChoicesProps) -> Html {
+pub(in crate::retract) fn Choices(ChoicesProps { order, run_view }: &ChoicesProps) -> Html {
     let ui = use_ui();
     let line = |(place, choice): (usize, &Choice)| {
-        let (number, text) = (place as u64 + 1, describe(&ui, moment, choice));
+        let (number, text) = (place as u64 + 1, describe(&ui, run_view, choice));
         let remove = ui.edit(move |job: &mut SqlJob, _| _ = (place < job.order.len()).then(|| job.order.remove(place)));
         html! {
             <li>
@@ -31,7 +31,7 @@ pub(in crate::retract) fn Choices(ChoicesProps { order, moment }: &ChoicesProps)
             </li>
         }
     };
-    let has_input = moment.now.inputs.iter().zip(&moment.plan.inputs).any(|(now, table)| now.read < table.rows);
+    let has_input = run_view.now.inputs.iter().zip(&run_view.plan.inputs).any(|(now, table)| now.read < table.rows);
     html! {
         <details class="order-choices" data-part="order">
             <summary>{ t!(ui, "order-summary", count = order.len() as u64) }</summary>
@@ -50,8 +50,8 @@ pub(in crate::retract) fn Choices(ChoicesProps { order, moment }: &ChoicesProps)
     }
 }
 
-fn describe(ui: &Ui, moment: &Moment, Choice { at, action }: &Choice) -> String {
-    let channel = action.channel().map(|channel| moment.channel_name(ui, channel)).unwrap_or_default();
+fn describe(ui: &Ui, run_view: &RunView, Choice { at, action }: &Choice) -> String {
+    let channel = action.channel().map(|channel| run_view.channel_name(ui, channel)).unwrap_or_default();
     let what = match action {
         Steer::Hold(_) => Id("choice-hold"),
         Steer::Slow(_) => Id("choice-slow"),

@@ -5,7 +5,7 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::verdict::{cure_actions, cure_buttons, cured, verdict};
-use super::{Moment, act};
+use super::{RunView, act};
 use crate::state::{RaceAction, Session, Shown};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Icon, icon_button};
@@ -38,11 +38,11 @@ pub(in crate::retract) fn SearchButton(SearchButtonProps { session }: &SearchBut
 #[derive(PartialEq, Properties)]
 pub(in crate::retract) struct FindingProps {
     pub(in crate::retract) session: Session,
-    pub(in crate::retract) moment: Moment,
+    pub(in crate::retract) run_view: RunView,
 }
 
 #[component]
-pub(in crate::retract) fn Finding(FindingProps { session, moment }: &FindingProps) -> Html {
+pub(in crate::retract) fn Finding(FindingProps { session, run_view }: &FindingProps) -> Html {
     let ui = use_ui();
     let race = &session.race;
     let shown = race.report_on(&session.draft);
@@ -60,7 +60,7 @@ pub(in crate::retract) fn Finding(FindingProps { session, moment }: &FindingProp
             ("good", cured(&ui, &report.cures[cure], race.is_about_own_job()), html! { <>{ actions }{ leave }</> })
         }
         Some((report, _)) => {
-            let story = verdict(&ui, moment, report, race.is_about_own_job());
+            let story = verdict(&ui, run_view, report, race.is_about_own_job());
             (tone(report.verdict), story, html! { <>{ cure_buttons(&ui, report) }{ leave }</> })
         }
         None if race.is_replaying() => ("plain", html! { <p>{ t!(ui, "race-edited") }</p> }, leave),

@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::{Moment, controls};
+use super::{RunView, controls};
 use crate::ui::{Ui, use_ui};
 use crate::widgets::{Icon, curve, icon_button, point_on_curve};
 
@@ -25,7 +25,7 @@ pub(in crate::retract) struct Gate {
 
 #[derive(PartialEq, Properties)]
 pub(in crate::retract) struct GatesProps {
-    pub(in crate::retract) moment: Moment,
+    pub(in crate::retract) run_view: RunView,
     pub(in crate::retract) gates: Vec<Gate>,
     pub(in crate::retract) downward: bool,
     /// Rows travel as dots, which need the clicks themselves.
@@ -33,7 +33,7 @@ pub(in crate::retract) struct GatesProps {
 }
 
 #[component]
-pub(in crate::retract) fn Gates(GatesProps { moment, gates, downward, has_dots }: &GatesProps) -> Html {
+pub(in crate::retract) fn Gates(GatesProps { run_view, gates, downward, has_dots }: &GatesProps) -> Html {
     let ui = use_ui();
     let opened = use_state_eq(|| None::<Channel>);
     let open = |channel| {
@@ -44,7 +44,7 @@ pub(in crate::retract) fn Gates(GatesProps { moment, gates, downward, has_dots }
         let (x, y) = point_on_curve(gate.ends, along, *downward);
         format!("--x:{:.1}%;--y:{:.1}%", x * 100.0, y * 100.0)
     };
-    let braked: Vec<_> = gates.iter().filter_map(|gate| Some((gate, moment.brake(gate.channel)?))).collect();
+    let braked: Vec<_> = gates.iter().filter_map(|gate| Some((gate, run_view.brake(gate.channel)?))).collect();
     let targets = gates.iter().filter(|_| !has_dots && gates.len() <= MOST_TARGETS);
     let shown = gates.iter().find(|gate| Some(gate.channel) == *opened);
     let close = {
@@ -62,18 +62,18 @@ pub(in crate::retract) fn Gates(GatesProps { moment, gates, downward, has_dots }
                     for gate in targets {
                         <path class={classes!("target", (shown == Some(gate)).then_some("open"))}
                             d={curve(gate.ends, *downward, (1000, 1000))} onclick={open(gate.channel)}>
-                            <title>{ t!(ui, "order-open", channel = moment.channel_name(&ui, gate.channel)) }</title>
+                            <title>{ t!(ui, "order-open", channel = run_view.channel_name(&ui, gate.channel)) }</title>
                         </path>
                     }
                 </g>
             </svg>
             <>
                 for (gate, brake) in &braked {
-                    { mark(&ui, moment, gate.channel, *brake, place(gate, MARK_AT), open(gate.channel)) }
+                    { mark(&ui, run_view, gate.channel, *brake, place(gate, MARK_AT), open(gate.channel)) }
                 }
             </>
             if let Some(gate) = shown {
-                <Card moment={moment.clone()} channel={gate.channel} style={place(gate, 0.5)} {close} />
+                <Card run_view={run_view.clone()} channel={gate.channel} style={place(gate, 0.5)} {close} />
             }
         </div>
     }
@@ -85,13 +85,13 @@ fn pace_class(brake: Steer) -> &'static str {
 
 fn mark(
     ui: &Ui,
-    moment: &Moment,
+    run_view: &RunView,
     channel: Channel,
     brake: Steer,
     style: String,
     onclick: Callback<MouseEvent>,
 ) -> Html {
-    let name = moment.channel_name(ui, channel);
+    let name = run_view.channel_name(ui, channel);
     let (label, shape) = match brake {
         Steer::Hold(_) => (t!(ui, "order-mark-held", channel = name), "M6 4.5v7m4-7v7"),
         _ => (t!(ui, "order-mark-slow", channel = name), "M5 4h6L5 12h6z"),
@@ -105,14 +105,14 @@ fn mark(
 
 #[derive(PartialEq, Properties)]
 struct CardProps {
-    moment: Moment,
+    run_view: RunView,
     channel: Channel,
     style: String,
     close: Callback<()>,
 }
 
 #[component]
-fn Card(CardProps { moment, channel, style, close }: &CardProps) -> Html {
+fn Card(CardProps { run_view, channel, style, close }: &CardProps) -> Html {
     let ui = use_ui();
     let card = use_node_ref();
     // It takes the keyboard's focus, and hands it back on closing.
@@ -136,7 +136,7 @@ fn Card(CardProps { moment, channel, style, close }: &CardProps) -> Html {
             escape.emit(());
         }
     };
-    let name = moment.channel_name(&ui, *channel);
+    let name = run_view.channel_name(&ui, *channel);
     html! {
         <div class="channel-card" ref={card} role="group" aria-label={name} tabindex="-1" ~style={style.clone()}
             {onkeydown} {onfocusout}>
@@ -144,7 +144,7 @@ fn Card(CardProps { moment, channel, style, close }: &CardProps) -> Html {
                 <strong>{ t!(ui, "order-between", from = channel.from, to = channel.to) }</strong>
                 { icon_button(Icon::Close, t!(ui, "close"), close.reform(|_| ())) }
             </div>
-            { controls(&ui, moment, *channel) }
+            { controls(&ui, run_view, *channel) }
         </div>
     }
 }

@@ -4,7 +4,7 @@ use skewlab::player::protocol::RowView;
 use skewlab::race::{Coverage, Cure, Find, RaceReport, RowInChannel, Verdict, VerifiedCure};
 use yew::prelude::*;
 
-use super::{Moment, act, rows};
+use super::{RunView, act, rows};
 use crate::retract::result::caveat_name;
 use crate::state::{RaceAction, SessionAction, Shown};
 use crate::ui::Ui;
@@ -12,7 +12,7 @@ use crate::words::Id;
 
 const SHOWN_ROWS: usize = 3;
 
-pub(super) fn verdict(ui: &Ui, moment: &Moment, report: &RaceReport, is_about_own_job: bool) -> Html {
+pub(super) fn verdict(ui: &Ui, run_view: &RunView, report: &RaceReport, is_about_own_job: bool) -> Html {
     let heading = match (report.verdict, report.search.exhaustive) {
         (Verdict::NoneFound, true) => Id("race-none"),
         (Verdict::NoneFound, false) => Id("race-none-sampled"),
@@ -28,7 +28,7 @@ pub(super) fn verdict(ui: &Ui, moment: &Moment, report: &RaceReport, is_about_ow
         sentences.extend((find.rows < find.of_rows).then(|| t!(ui, rows, rows = find.rows, of = find.of_rows)));
     }
     // Until the find's run has arrived, the moment is of another.
-    let staged = Some(moment).filter(|moment| moment.overtaking.is_some());
+    let staged = Some(run_view).filter(|run_view| run_view.overtaking.is_some());
     html! {
         <>
             { paragraph(ui, heading, &sentences) }
@@ -52,11 +52,11 @@ fn coverage(ui: &Ui, Coverage { exhaustive, orders, differing, .. }: Coverage) -
 }
 
 /// What overtakes what, and what is then wrong with the table.
-fn story(ui: &Ui, moment: Option<&Moment>, find: &Find, verdict: Verdict) -> Html {
+fn story(ui: &Ui, run_view: Option<&RunView>, find: &Find, verdict: Verdict) -> Html {
     let row = |it: &RowInChannel| {
         let row = RowView { kind: it.kind, cells: it.cells.clone() };
         rows::row(
-            &moment.map_or(row.clone(), |moment| moment.familiar(moment.sender(it.channel.exchange as usize), &row)),
+            &run_view.map_or(row.clone(), |run_view| run_view.familiar(run_view.sender(it.channel.exchange), &row)),
         )
     };
     let listed = |all: &[Vec<String>]| {
@@ -75,9 +75,9 @@ fn story(ui: &Ui, moment: Option<&Moment>, find: &Find, verdict: Verdict) -> Htm
         return if verdict == Verdict::Race { after(t!(ui, "race-on-stage").into()) } else { outcome };
     };
     let (number, step) = (overtaking.step, t!(ui, "race-step", step = overtaking.step));
-    let step = match moment {
+    let step = match run_view {
         Some(_) => {
-            html! { <button class="link" onclick={ui.on(move |_| SessionAction::Visit(number - 1))}>{ step }</button> }
+            html! { <button class="link" onclick={ui.on(move |_| SessionAction::OpenLesson(number - 1))}>{ step }</button> }
         }
         None => Html::from(step),
     };

@@ -1,0 +1,53 @@
+//! From any scenario to a job. Beyond this point, no command asks which kind it was.
+
+use std::rc::Rc;
+
+use crate::advisor::Study;
+use crate::datastream::{self, Flow, OpenKeys};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::graph::JobGraph;
+use crate::input::{Files, Input};
+use crate::operator::{Count, Effort, Operator};
+use crate::partition::KeySelector;
+use crate::runtime::Simulation;
+use crate::scenario::{Cure, Job, KeyColumn, Scenario};
+use crate::sql::Plan;
+
+/// The job's graph, for which no input has to be read, and what the planner has to say about it.
+pub(super) fn graph_of(scenario: &Scenario) -> Result<(Rc<JobGraph>, Vec<Diagnostic>)> {
+    let (flow, work) = match &scenario.job {
+        Job::Sql(job) => return Plan::new(job).map(|plan| (plan.graph, plan.notices)),
+        Job::Lab(_) => return Err(crate::lab::not_a_flink_job()),
+        Job::Partition(flow) => (flow, None),
+        Job::Skew(job) => (&job.flow, Some(Operator::Effort(Effort::Work { micros: job.costs.work_us.into() }.into()))),
+    };
+    let types = flow.key.iter().map(KeyColumn::parsed_type).collect::<Result<Vec<_>>>()?;
+    let counter = || Operator::Count(Count(KeySelector::whole_row(flow.api, types.clone())).into());
+    Ok((datastream::graph(flow, &types, work.unwrap_or_else(counter), datastream::custom)?.into(), Vec::new()))
+}
+
+/// Reads all of the job's input, and gives it before its first step.
+pub(super) fn simulation_of(scenario: &Scenario, files: &dyn Files) -> Result<(Simulation, Vec<Diagnostic>)> {
+    let seed = scenario.seed;
+    Ok(match &scenario.job {
+        Job::Sql(job) => {
+            let plan = Plan::new(job)?;
+            let (input, notices) = Input::read(&plan.scans, &job.interleave, files)?;
+            (Simulation::new(plan.job(&input.into(), seed).into(), &job.order), [plan.notices, notices].concat())
+        }
+        Job::Partition(job) => {
+            let mut keys = OpenKeys::new(job, seed, files)?;
+            let notices = keys.notices()?;
+            let flow = Flow::new(job, seed, keys.finish()?.into())?;
+            let notices = notices.into_iter().chain(flow.notices).chain(flow.records.sampling(flow.job.input_rows));
+            (Simulation::new(flow.job.clone(), &[]), notices.collect())
+        }
+        Job::Skew(job) => {
+            let study = Study::new(job, seed, OpenKeys::new(&job.flow, seed, files)?.finish()?.into())?;
+            let job = study.build(Cure::None, false)?.job;
+            let notices = study.notices().iter().cloned().chain(study.records().sampling(job.input_rows)).collect();
+            (Simulation::new(job, &[]), notices)
+        }
+        Job::Lab(_) => return Err(crate::lab::not_a_flink_job()),
+    })
+}

@@ -1,0 +1,143 @@
+//! Every operator that a job can have, and Flink's name for each.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::aggregate::{GroupAggregate, IncrementalAggregate, LocalAggregate};
+use super::*;
+
+/// One step of a job, with its settings. All of a step's subtasks share it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Operator {
+    Scan(Rc<Scan>),
+    WatermarkAssigner(Rc<WatermarkAssigner>),
+    MiniBatchAssigner(Rc<MiniBatchAssigner>),
+    Calc(Rc<Calc>),
+    Expand(Rc<Calc>),
+    DropRows(Rc<DropRows>),
+    GroupAggregate(Rc<GroupAggregate>),
+    MiniBatchAggregate(Rc<MiniBatch<GroupAggregate>>),
+    LocalAggregate(Rc<MiniBatch<LocalAggregate>>),
+    IncrementalAggregate(Rc<MiniBatch<IncrementalAggregate>>),
+    GlobalAggregate(Rc<MiniBatch<GroupAggregate>>),
+    Deduplicate(Rc<Deduplicate>),
+    MiniBatchDeduplicate(Rc<MiniBatch<Deduplicate>>),
+    KeepFirstByEventTime(Rc<KeepFirstByEventTime>),
+    TopN(Rc<TopN>),
+    Join(Rc<Join>),
+    MiniBatchJoin(Rc<MiniBatchJoin>),
+    Materializer(Rc<Materializer>),
+    CompactingMaterializer(Rc<CompactingMaterializer>),
+    Sink(Rc<Sink>),
+    Count(Rc<Count>),
+    Pattern(Rc<SmallThenLarge>),
+    KeyGroupCheck(Rc<KeyGroupCheck>),
+    Effort(Rc<Effort>),
+}
+
+/// Evaluates an expression with an operator's [`Function`], of whichever type that is.
+macro_rules! with_function {
+    ($operator:expr, $function:ident => $result:expr) => {
+        match $operator {
+            Operator::Scan($function) => $result,
+            Operator::WatermarkAssigner($function) => $result,
+            Operator::MiniBatchAssigner($function) => $result,
+            Operator::Calc($function) | Operator::Expand($function) => $result,
+            Operator::DropRows($function) => $result,
+            Operator::GroupAggregate($function) => $result,
+            Operator::MiniBatchAggregate($function) | Operator::GlobalAggregate($function) => $result,
+            Operator::LocalAggregate($function) => $result,
+            Operator::IncrementalAggregate($function) => $result,
+            Operator::Deduplicate($function) => $result,
+            Operator::MiniBatchDeduplicate($function) => $result,
+            Operator::KeepFirstByEventTime($function) => $result,
+            Operator::TopN($function) => $result,
+            Operator::Join($function) => $result,
+            Operator::MiniBatchJoin($function) => $result,
+            Operator::Materializer($function) => $result,
+            Operator::CompactingMaterializer($function) => $result,
+            Operator::Sink($function) => $result,
+            Operator::Count($function) => $result,
+            Operator::Pattern($function) => $result,
+            Operator::KeyGroupCheck($function) => $result,
+            Operator::Effort($function) => $result,
+        }
+    };
+}
+pub(crate) use with_function;
+
+/// What an operator is called. Those of SQL have the names of Flink's plans.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[non_exhaustive]
+pub enum OperatorKind {
+    TableSourceScan,
+    Values,
+    WatermarkAssigner,
+    MiniBatchAssigner,
+    Calc,
+    Expand,
+    DropUpdateBefore,
+    ChangelogNormalize,
+    GroupAggregate,
+    LocalGroupAggregate,
+    IncrementalGroupAggregate,
+    GlobalGroupAggregate,
+    /// GROUP BY in batch mode.
+    HashAggregate,
+    Deduplicate,
+    Rank,
+    Join,
+    SinkUpsertMaterializer,
+    Sink,
+    /// The source of a DataStream job.
+    Source,
+    /// Counts a DataStream job's records by key.
+    Count,
+    /// A DataStream job's own code, of which only the time is simulated.
+    Work,
+    /// A DataStream job's function on keyed state.
+    KeyedProcess,
+}
+
+impl Operator {
+    pub(crate) fn kind(&self) -> OperatorKind {
+        use OperatorKind as Kind;
+        let of_deduplicate = |it: &Deduplicate| match it.keep {
+            _ if it.normalizes => Kind::ChangelogNormalize,
+            Keep::Top(_) => Kind::Rank,
+            _ => Kind::Deduplicate,
+        };
+        match self {
+            Self::Scan(scan) => match scan.kind {
+                SourceKind::Table => Kind::TableSourceScan,
+                SourceKind::Values => Kind::Values,
+                SourceKind::DataStream => Kind::Source,
+            },
+            Self::WatermarkAssigner(_) => Kind::WatermarkAssigner,
+            Self::MiniBatchAssigner(_) => Kind::MiniBatchAssigner,
+            Self::Calc(_) => Kind::Calc,
+            Self::Expand(_) => Kind::Expand,
+            Self::DropRows(_) => Kind::DropUpdateBefore,
+            Self::GroupAggregate(it) if it.at_end => Kind::HashAggregate,
+            Self::GroupAggregate(_) | Self::MiniBatchAggregate(_) => Kind::GroupAggregate,
+            Self::LocalAggregate(_) => Kind::LocalGroupAggregate,
+            Self::IncrementalAggregate(_) => Kind::IncrementalGroupAggregate,
+            Self::GlobalAggregate(_) => Kind::GlobalGroupAggregate,
+            Self::Deduplicate(it) => of_deduplicate(it),
+            Self::MiniBatchDeduplicate(it) => of_deduplicate(&it.function),
+            Self::KeepFirstByEventTime(_) => Kind::Deduplicate,
+            Self::TopN(_) => Kind::Rank,
+            Self::Join(_) | Self::MiniBatchJoin(_) => Kind::Join,
+            Self::Materializer(_) | Self::CompactingMaterializer(_) => Kind::SinkUpsertMaterializer,
+            Self::Sink(_) => Kind::Sink,
+            Self::Count(_) => Kind::Count,
+            Self::Pattern(_) | Self::KeyGroupCheck(_) => Kind::KeyedProcess,
+            Self::Effort(_) => Kind::Work,
+        }
+    }
+
+    pub(crate) fn has_state(&self) -> bool {
+        with_function!(self, function => function.key().is_some())
+    }
+}

@@ -1,0 +1,74 @@
+//! One watermark from several. Mirrors `StatusWatermarkValve`.
+//!
+//! A subtask can promise only what all of its inputs have promised, so its watermark is the lowest of theirs. A quiet
+//! input would hold it back for good, unless it declares itself idle. It is then left out until it has caught up again.
+
+use std::collections::BTreeMap;
+
+use super::TaskId;
+use crate::operator::Signal;
+
+#[derive(Clone, Debug, Hash)]
+pub(crate) struct Valve {
+    /// An input comes into being with its first signal, since most jobs send none.
+    inputs: BTreeMap<(usize, TaskId), Input>,
+    expected: usize,
+    pub watermark: Option<i64>,
+    is_idle: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, Hash)]
+struct Input {
+    watermark: Option<i64>,
+    is_idle: bool,
+}
+
+impl Valve {
+    pub(super) fn new(inputs: usize) -> Self {
+        Self { inputs: BTreeMap::new(), expected: inputs, watermark: None, is_idle: false }
+    }
+
+    /// Takes in the signal of one input, which is a channel or a port, and gives those that follow from it.
+    pub(super) fn take(&mut self, from: (usize, TaskId), signal: Signal) -> impl Iterator<Item = Signal> + use<> {
+        let input = self.inputs.entry(from).or_default();
+        match signal {
+            Signal::Watermark(time) => input.watermark = input.watermark.max(Some(time)),
+            _ => input.is_idle = signal == Signal::Idle,
+        }
+        let is_complete = self.inputs.len() == self.expected;
+        let (was_idle, before) = (self.is_idle, self.watermark);
+        self.is_idle = is_complete && self.inputs.values().all(|input| input.is_idle);
+        // Inputs mostly rise in their order, so one that is still behind is soonest found from the end.
+        let aligned = || self.inputs.values().rev().filter(|it| !it.is_idle && it.watermark >= before);
+        if self.is_idle {
+            self.watermark = before.max(self.inputs.values().filter_map(|input| input.watermark).max());
+        } else if is_complete && aligned().all(|input| input.watermark > before) {
+            self.watermark = before.max(aligned().filter_map(|input| input.watermark).min());
+        }
+        let risen = self.watermark.filter(|_| self.watermark > before).map(Signal::Watermark);
+        let status = (self.is_idle != was_idle).then_some(if was_idle { Signal::Active } else { Signal::Idle });
+        risen.into_iter().chain(status)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Signal::*;
+    use super::*;
+
+    #[test]
+    fn an_idle_input_holds_nothing_back_until_it_has_caught_up() {
+        let mut valve = Valve::new(2);
+        let mut take = |from, signal| valve.take((from, TaskId(0)), signal).collect::<Vec<_>>();
+        assert_eq!(take(0, Watermark(10)), []);
+        assert_eq!(take(1, Watermark(3)), [Watermark(3)]);
+        assert_eq!(take(1, Idle), [Watermark(10)]);
+        assert_eq!(take(1, Active), []);
+        assert_eq!(take(0, Watermark(20)), [Watermark(20)]);
+        assert_eq!(take(1, Watermark(25)), []);
+        assert_eq!(take(0, Watermark(30)), [Watermark(25)]);
+        assert_eq!(take(0, Idle), []);
+        assert_eq!(take(1, Idle), [Watermark(30), Idle]);
+        assert_eq!(take(0, Active), [Active]);
+    }
+}

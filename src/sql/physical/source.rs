@@ -1,0 +1,109 @@
+//! The chain that reads a table: the scan, and the operators that give it watermarks.
+
+use std::rc::Rc;
+
+use super::{Distribution, Lowering, Stream};
+use crate::diagnostic::{Cause, Result, Span};
+use crate::expr::Expr;
+use crate::graph::{Changelog, KindReason, Node};
+use crate::input::{Origin, Source};
+use crate::operator::{DropRows, MiniBatchAssigner, Operator, Scan, SourceKind, WatermarkAssigner};
+use crate::partition::Partitioning;
+use crate::sql::error::QueryError;
+use crate::sql::relation::Relation;
+
+impl Lowering<'_> {
+    /// One scan reads the fields that any mention of its table needs, as after Flink's `ScanReuser`.
+    pub(super) fn scan(
+        &mut self,
+        relation: &Relation,
+        source: &Rc<Source>,
+        fields: &[usize],
+        wants_before: bool,
+    ) -> Result<Stream> {
+        if source.updating && self.options.batch_mode {
+            return Err(QueryError::UpdatesInBatchMode { table: source.name.clone() }.at(relation.span()));
+        }
+        let index = self.scans.iter().position(|scan| scan.reads(source)).unwrap_or_default();
+        let (scan, job_parallelism) = (&self.scans[index], self.key_groups.parallelism());
+        let kind = if matches!(source.origin, Origin::Values { .. }) { SourceKind::Values } else { SourceKind::Table };
+        let ends_time = (self.has_several_inputs() || source.parallelism.is_some())
+            && (self.needs_watermarks || self.mini_batch.is_some());
+        let changelog =
+            Changelog::all(if source.updating { KindReason::SourceChanges } else { KindReason::AppendOnly });
+        let mut node = self.node(Operator::Scan(Scan { source: index, kind, ends_time }.into()), relation, changelog);
+        node.detail.clone_from(&source.name);
+        if scan.fields != fields {
+            node.columns = scan.fields.iter().map(|&field| source.fields[field].name.clone()).collect();
+        }
+
+        let names = node.columns.clone();
+        let head = self.graph.begin(Vec::new(), source.parallelism.map_or(1, |(own, _)| own), node);
+        let mut stream =
+            Stream::new(head, changelog, Some(if kind == SourceKind::Values { 1 } else { job_parallelism }));
+        if !std::mem::take(&mut self.awaits_watermark) {
+            stream = self.assign_mini_batches(stream, names.clone());
+        }
+        if scan.fields != fields {
+            let column = |(place, own): (usize, &crate::sql::relation::Column)| Expr::column(place, own.data_type);
+            let own: Vec<_> = scan.places_of(fields).into_iter().zip(&relation.columns).map(column).collect();
+            let node = self.calc_node(relation, &names, None, &own, changelog);
+            stream = self.chain(stream, Node { spans: Vec::new(), ..node });
+        }
+        if let Some((_, span)) = source.parallelism.filter(|(own, _)| *own != job_parallelism) {
+            stream = stream.leaving_by(Some(self.exchange_after_scan(relation, source, span)?));
+        }
+        if source.updating && !wants_before {
+            let changelog = Changelog { before: KindReason::SinkOverwrites, ..changelog.passed_on() };
+            let node = self.node(Operator::DropRows(DropRows::UpdateBefore.into()), relation, changelog);
+            return self.then(stream, None, node);
+        }
+        Ok(stream)
+    }
+
+    /// Whether one input can begin or end while another is running.
+    fn has_several_inputs(&self) -> bool {
+        self.scans.iter().map(|scan| scan.mentions).sum::<u64>() > 1
+    }
+
+    /// What follows a source runs at the job's parallelism. The updates of one row have to get there by one channel.
+    fn exchange_after_scan(&self, scan: &Relation, source: &Source, span: Span) -> Result<Distribution> {
+        match scan.upsert_key() {
+            _ if !source.updating => {
+                Ok(Distribution::Explicit(Partitioning::Rebalance, "rebalance".into(), self.key_groups.parallelism()))
+            }
+            Some(key) => Ok(Distribution::by(scan, &key)),
+            None => Err(QueryError::ScanParallelismNeedsKey.at(span)),
+        }
+    }
+
+    pub(super) fn watermark(
+        &mut self,
+        relation: &Relation,
+        column: usize,
+        expression: &Expr,
+        wants_before: bool,
+    ) -> Result<Stream> {
+        self.awaits_watermark = true;
+        let input = self.lower(relation.input(), wants_before)?;
+        if self.options.batch_mode {
+            return Ok(input);
+        }
+        let (name, span, wanted) = (relation.columns[column].name.clone(), relation.span(), self.needs_watermarks);
+        let assigner = WatermarkAssigner { column, name, expression: expression.clone(), span, wanted };
+        let node = self.node(Operator::WatermarkAssigner(assigner.into()), relation, input.changelog.passed_on());
+        let stream = self.then(input, None, Node { detail: expression.describe(&relation.names()), ..node })?;
+        Ok(self.assign_mini_batches(stream, relation.names()))
+    }
+
+    /// Flink puts an assigner right after each source and its watermarks, if anything batches.
+    fn assign_mini_batches(&mut self, input: Stream, columns: Vec<String>) -> Stream {
+        let Some(limits) = self.mini_batch.filter(|_| self.batches) else { return input };
+        let assigner = MiniBatchAssigner::new(self.batch_clock, limits.latency_ms, self.has_several_inputs());
+        let (detail, changelog) = (format!("{} ms", limits.latency_ms), input.changelog.passed_on());
+        self.chain(
+            input,
+            Node { detail, columns, changelog, ..Node::new(Operator::MiniBatchAssigner(assigner.into())) },
+        )
+    }
+}

@@ -1,0 +1,9 @@
+SET 'parallelism.default' = '8';
+CREATE TABLE visits (seller STRING, visitor BIGINT, amount INT, ts TIMESTAMP(3),
+  WATERMARK FOR ts AS ts - INTERVAL '5' SECOND)
+WITH ('connector' = 'filesystem', 'path' = 'data/visits.csv', 'format' = 'csv');
+CREATE TABLE sellers (seller STRING, shop STRING)
+WITH ('connector' = 'filesystem', 'path' = 'data/sellers.csv', 'format' = 'csv');
+CREATE TABLE result_rows (s STRING, n BIGINT) WITH ('connector' = 'blackhole');
+INSERT INTO result_rows
+SELECT v.seller, COUNT(*) FROM visits AS v JOIN sellers AS s ON v.seller = s.seller GROUP BY v.seller;

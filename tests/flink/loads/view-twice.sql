@@ -1,0 +1,10 @@
+SET 'parallelism.default' = '8';
+CREATE TABLE visits (seller STRING, visitor BIGINT, amount INT, ts TIMESTAMP(3),
+  WATERMARK FOR ts AS ts - INTERVAL '5' SECOND)
+WITH ('connector' = 'filesystem', 'path' = 'data/visits.csv', 'format' = 'csv');
+CREATE TABLE sellers (seller STRING, shop STRING)
+WITH ('connector' = 'filesystem', 'path' = 'data/sellers.csv', 'format' = 'csv');
+CREATE TABLE result_rows (s STRING, n BIGINT) WITH ('connector' = 'blackhole');
+INSERT INTO result_rows
+WITH firsts AS (SELECT seller, visitor FROM visits GROUP BY seller, visitor)
+SELECT seller, COUNT(*) FROM firsts GROUP BY seller UNION ALL SELECT CAST(visitor AS STRING), COUNT(*) FROM firsts GROUP BY visitor;
