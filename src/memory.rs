@@ -15,7 +15,7 @@ pub const DEFAULT_MEGABYTES: u64 = 2000;
 causes! {
     /// Why a job is given up.
     enum MemoryError {
-        #[error("this job needs more than {limit} MB of memory; use fewer rows or keys, or the command line with a higher --max-memory")]
+        #[error("this job needs more than {limit} MB of memory; use fewer rows or keys, or raise --max-memory on the command line")]
         OutOfMemory { limit: u64 },
     }
 }

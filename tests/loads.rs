@@ -127,3 +127,32 @@ fn a_table_that_cannot_be_given_is_refused_by_name() {
         assert!(refusal.code == Some(code) && refusal.stderr.contains(words), "{flags:?}: {}", refusal.stderr);
     }
 }
+
+#[test]
+fn a_column_of_another_name_is_never_read_in_silence() {
+    let script = format!("{ORDERS} SELECT seller FROM orders");
+    let files: [(_, &[u8]); 3] = [
+        ("job.sql", script.as_bytes()),
+        ("a.csv", b"shop,amount\nx,1\n"),
+        ("a.json", br#"{"shop": "x", "amount": 1}"#),
+    ];
+    let folder = folder_with(&files);
+    let csv = skewlab(&folder, &["run", "job.sql", "--table", "orders=a.csv"]);
+    assert!(
+        csv.text().ends_with("+I[x]\n") && csv.stderr.contains("no column seller, so \"shop\" is read"),
+        "{}",
+        csv.stderr
+    );
+    let json = skewlab(&folder, &["run", "job.sql", "--table", "orders=a.json"]);
+    assert!(json.code == Some(1) && json.stderr.contains("no column seller"), "{}", json.stderr);
+    assert!(skewlab(&folder, &["loads", "job.sql"]).stderr.contains("--table orders=FILE"));
+}
+
+#[test]
+fn a_dumps_nulls_are_null_keys() {
+    let script = format!("{ORDERS} SELECT seller, COUNT(*) FROM orders GROUP BY seller");
+    let folder = folder_with(&[("job.sql", script.as_bytes()), ("a.csv", b"seller,amount\n\\N,1\n\\N,2\nb,3\n")]);
+    let loads =
+        skewlab(&folder, &["loads", "job.sql", "--json", "--table", "orders=a.csv", "--null-literal", "\\N"]).json();
+    assert_eq!(tasks(&loads)[1]["heaviest_keys"][0]["key"], json!([null]));
+}

@@ -80,6 +80,9 @@ pub struct JobArguments {
     /// Take a declared table's rows from this file, whatever its connector; repeat it for each table
     #[arg(long, value_name = "NAME=FILE", value_parser = name_and_file)]
     pub table: Vec<(String, String)>,
+    /// The text that means NULL in the files of --table, such as NULL, \N or ''
+    #[arg(long, value_name = "TEXT", requires = "table")]
+    pub null_literal: Option<String>,
     #[command(flatten)]
     pub reading: ReadingArguments,
 }

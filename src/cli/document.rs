@@ -54,12 +54,12 @@ impl Document {
             if arguments.table[..nth].iter().any(|(earlier, _)| earlier == name) {
                 return Err(Failure::Usage(format!("--table names {name} twice")));
             }
-            document.give(name, path)?;
+            document.give(name, path, arguments.null_literal.clone())?;
         }
         Ok(document)
     }
 
-    fn give(&mut self, name: &str, path: &str) -> Result<(), Failure> {
+    fn give(&mut self, name: &str, path: &str, null_literal: Option<String>) -> Result<(), Failure> {
         let plan = Plan::new(&self.scenario).map_err(|error| self.blame(&error))?;
         let scans = plan.operators.iter().filter(|operator| operator.kind == OperatorKind::TableSourceScan);
         let read: Vec<_> = scans.map(|scan| scan.detail.as_str()).collect();
@@ -69,7 +69,7 @@ impl Document {
             return Err(Failure::Input(format!("--table {name}: the job reads no such table; it reads {others}")));
         };
         let file = file.map_err(|error| Failure::Input(format!("{path}: {error}")))?;
-        let rows = Rows::File { file: file.clone(), null_literal: None, reading: Reading::default() };
+        let rows = Rows::File { file: file.clone(), null_literal, reading: Reading::default() };
         match job.tables.iter_mut().find(|table| table.name == name) {
             Some(table) => table.rows = rows,
             None => job.tables.push(Table { name: name.into(), columns: Vec::new(), rows }),
@@ -80,6 +80,9 @@ impl Document {
 
     /// A diagnostic as it is printed. One that points into the script comes with that line, marked.
     pub fn word(&self, diagnostic: &Diagnostic) -> String {
+        if let ("no-rows", Place::File(table), true) = (diagnostic.code(), diagnostic.place(), self.given.is_empty()) {
+            return format!("{diagnostic}; --table {table}=FILE gives it some");
+        }
         let (Place::Text(span), Some(text)) = (diagnostic.place(), self.text()) else { return diagnostic.to_string() };
         let heading = format!("{}, {diagnostic}", self.path.display());
         let line = text.lines().nth(span.start.line.saturating_sub(1) as usize).filter(|line| line.len() <= 240);

@@ -36,7 +36,7 @@ fn write_task(task: &TaskLoad, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", format!("  {subtask:>7} {received:>10} {kept:>10}  {bar}").trim_end())?;
     }
     if !task.heaviest_keys.is_empty() {
-        writeln!(f, "  heaviest keys")?;
+        writeln!(f, "  subtask   received      share  heaviest keys")?;
     }
     for KeyLoad { key, records, subtask, .. } in task.heaviest_keys.iter().take(NAMED_KEYS) {
         let field = |cell: &Option<String>| cell.as_ref().map_or("NULL".into(), |text| format!("'{}'", visible(text)));

@@ -97,6 +97,8 @@ causes! {
         TitleSkipped { text: String, last: u64 },
         #[error("\"{names}\" is taken for a header and not for data (--header)")]
         HeaderAssumed { names: String },
+        #[error("the file has no column {name}, so \"{found}\" is read for it, which stands in its place")]
+        ColumnByPlace { name: String, found: String },
         #[error("this row is taken for data and not for a header (--header)")]
         NoHeader,
         #[error("the columns are found by the names in this header; Flink goes by their order, and would read it as data")]

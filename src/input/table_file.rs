@@ -43,9 +43,23 @@ impl TableFile {
             true => Sheet::open(name, file, |head| declared.shape(head))?,
             false => Sheet::discover(name, file, &names)?,
         };
-        let find = |&field: &usize| Some((places(&sheet, &names, &[field]).ok()?[0], source.fields[field].data_type));
+        // The page names an undeclared table's columns in their order, but a script means JSON's members by name.
+        let has_order = !(sheet.is_json() && source.declared);
+        let places = |fields: &[usize]| places(&sheet, &names, fields, has_order);
+        let find = |&field: &usize| Some((places(&[field]).ok()?[0], source.fields[field].data_type));
         let hidden = hidden.iter().map(find).collect();
-        let places = places(&sheet, &names, wanted)?;
+        let places = places(wanted)?;
+        if source.declared && !format.is_declared && sheet.shape.header != Header::Absent {
+            for (field, place) in wanted
+                .iter()
+                .zip(&places)
+                .filter(|(field, _)| sheet.column(names[**field]).is_err())
+                .collect::<Vec<_>>()
+            {
+                let (name, found) = (names[*field].into(), sheet.shape.names[*place].clone());
+                sheet.notices.push(sheet.at(sheet.shape.skip_lines + 1, InputNotice::ColumnByPlace { name, found }));
+            }
+        }
         if format.is_declared {
             compare(&mut sheet, &declared, &places);
             // Only the cells that Flink would look at can show that it would fail.
@@ -139,10 +153,10 @@ impl Cells {
 }
 
 /// Where the wanted fields are in the file: by name where the header has the table's names, and otherwise in order.
-fn places(sheet: &Sheet, names: &[&str], wanted: &[usize]) -> Result<Vec<usize>> {
+fn places(sheet: &Sheet, names: &[&str], wanted: &[usize], has_order: bool) -> Result<Vec<usize>> {
     let is_named = names.iter().all(|name| sheet.column(name).is_ok());
     let is_moved = |(place, name): (usize, &&str)| sheet.column(name).is_ok_and(|found| found != place);
-    if !is_named && sheet.shape.names.len() == names.len() && !names.iter().enumerate().any(is_moved) {
+    if has_order && !is_named && sheet.shape.names.len() == names.len() && !names.iter().enumerate().any(is_moved) {
         return Ok(wanted.to_vec());
     }
     wanted.iter().map(|field| sheet.column(names[*field])).collect()

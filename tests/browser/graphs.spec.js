@@ -104,6 +104,16 @@ test("the chart of passing wrong values follows the cursor, and has a table", as
   expect(rows.slice(2, 4)).toEqual([["4", "-50", "0", "never true"], ["5", "0", "0", ""]]);
 });
 
+test("a table that is read twice is drawn once, and each sentence names its branch", async ({ page }) => {
+  await open(page, "retract");
+  const both = "SELECT person_id AS k FROM moves UNION ALL SELECT city_id FROM moves WHERE city_id = 'nowhere'";
+  await typeQuery(page, `SELECT k, COUNT(*) FROM (${both}) GROUP BY k`);
+  await seek(page, 1);
+  await expect(page.locator(".place.shared")).toHaveText(/branch 2/);
+  await expect(page.locator(".why")).toContainText(/Branch 2: .* fails the condition/);
+  await expect(page.locator(".why")).toContainText("Branch 1: The hash of k takes it to subtask");
+});
+
 test("chained joins fit a projector, and flow down a phone", async ({ page }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
   await choose(page, "inner-join");

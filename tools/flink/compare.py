@@ -42,13 +42,25 @@ def ask(skewlab: Path, command: str, script: Path, *options: str) -> subprocess.
     return subprocess.run(arguments, check=False, capture_output=True, encoding="utf-8", timeout=60)
 
 
+def in_turns(script: Path) -> Path:
+    """The script, or a scenario beside it in which its tables take turns and end together, as they did on Flink."""
+    text = script.read_text("utf-8")
+    turns = re.search(r"^-- interleave: (.*)$", text, re.MULTILINE)
+    if not turns:
+        return script
+    scenario = script.with_suffix(".json")
+    job = {"script": text, "interleave": turns[1].split()}
+    scenario.write_text(json.dumps({"version": 1, "job": {"sql": job}}), "utf-8")
+    return scenario
+
+
 def first_line(text: str) -> str:
     return text.strip().partition("\n")[0][:200]
 
 
 def difference(skewlab: Path, script: Path) -> str | None:
     """Describes the first way in which skewlab departs from Flink on this script."""
-    run = ask(skewlab, "run", script)
+    run = ask(skewlab, "run", in_turns(script))
     refusal = script.with_suffix(".err")
     if refusal.exists():
         if run.returncode == 1:

@@ -133,7 +133,7 @@ fn as_tree(stages: &[Shape]) -> (Vec<Shape>, Vec<usize>) {
         for (nth, &input) in shape.inputs.iter().enumerate() {
             if std::mem::replace(&mut is_read[input], true) {
                 shapes[stage].inputs[nth] = shapes.len();
-                shapes.push(Shape { inputs: Vec::new(), lanes: stages[input].lanes, has_state: false });
+                shapes.push(Shape { inputs: Vec::new(), lanes: 1, has_state: false });
             }
         }
     }

@@ -71,7 +71,28 @@ impl RunView {
 
     /// An operator, and then each that it reads in its stage, back to the first.
     pub(super) fn chain_back_from(&self, operator: u32) -> impl Iterator<Item = &OperatorView> {
-        std::iter::successors(Some(self.operator(operator)), |it| it.chained_to.map(|before| self.operator(before)))
+        self.places_back_from(operator).map(|it| self.operator(it))
+    }
+
+    pub(super) fn places_back_from(&self, operator: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(operator), |it| self.operator(*it).chained_to)
+    }
+
+    /// The exchanges that leave a stage. If there are several, each has the number of its branch, from 1.
+    pub(super) fn branches(&self, stage: u32) -> impl Iterator<Item = (&ExchangeView, Option<u32>)> {
+        let outgoing = self.plan.exchanges.iter().filter(move |it| it.from == stage);
+        let forks = outgoing.clone().count() > 1;
+        outgoing.zip((1..).map(move |number| forks.then_some(number)))
+    }
+
+    pub(super) fn branch_of(&self, exchange: &ExchangeView) -> Option<u32> {
+        self.branches(exchange.from).find(|(it, _)| it.numbers == exchange.numbers)?.1
+    }
+
+    /// The branch that an operator of this stage is on, if its rows go down only one of several.
+    pub(super) fn branch_through(&self, stage: u32, operator: u32) -> Option<u32> {
+        let mut fed = self.branches(stage).filter(|(it, _)| self.places_back_from(it.sender).any(|it| it == operator));
+        fed.next().filter(|_| fed.next().is_none())?.1
     }
 
     /// A row that `emitter` sent, with its cells in the order that they had before any `Calc` rearranged them, so that

@@ -4,7 +4,9 @@
 //! go into it: the key, how its state changed, and what was sent.
 
 use skewlab::RowKind;
-use skewlab::player::protocol::{EventView, KindReason, Reason, RowView, StateField, StepView, is_routine};
+use skewlab::player::protocol::{
+    EventView, ExchangeView, KindReason, Reason, RowView, StateField, StepView, is_routine,
+};
 use yew::prelude::*;
 
 use super::RunView;
@@ -41,12 +43,18 @@ fn account(ui: &Ui, run_view: &RunView) -> Html {
         return html! { <p class="sentence">{ t!(ui, text) }</p> };
     };
     let events = telling_events(step);
-    let told = events.iter().take(MOST_SENTENCES).map(|event| sentence(ui, run_view, step, event));
+    let told = events.iter().take(MOST_SENTENCES).map(|event| {
+        on_branch(ui, run_view.branch_through(step.stage, event.operator), sentence(ui, run_view, step, event))
+    });
+    let destinations = run_view.branches(step.stage).filter_map(|(exchange, branch)| {
+        destination(ui, run_view, step, exchange).map(|sentence| on_branch(ui, branch, sentence))
+    });
+    let destinations: Vec<_> = destinations.collect();
     let untold = events.len().saturating_sub(MOST_SENTENCES) as u64 + step.more_events;
     let closing = [
         events.is_empty().then(|| rich!(ui, "why-quiet", subtask = step.subtask)),
         (untold > 0).then(|| rich!(ui, "why-more", count = untold)),
-        destination(ui, run_view, step),
+        (!destinations.is_empty()).then(|| joined(destinations, &t!(ui, "between-sentences"))),
         run_view.is_last.then(|| rich!(ui, "why-end")),
     ];
     html! {
@@ -54,6 +62,13 @@ fn account(ui: &Ui, run_view: &RunView) -> Html {
             <p class="where muted">{ whereabouts(ui, run_view, step) }</p>
             <p class="sentence">{ joined(told.chain(closing.into_iter().flatten()), &t!(ui, "between-sentences")) }</p>
         </>
+    }
+}
+
+fn on_branch(ui: &Ui, branch: Option<u32>, sentence: Html) -> Html {
+    match branch {
+        Some(number) => rich!(ui, "on-branch", number = number, sentence = sentence),
+        None => sentence,
     }
 }
 
@@ -160,11 +175,10 @@ fn sends(ui: &Ui, run_view: &RunView, event: &EventView) -> Html {
     }
 }
 
-/// Where the rows that left the subtask in this step are going, when there is a choice.
-fn destination(ui: &Ui, run_view: &RunView, step: &StepView) -> Option<Html> {
-    let last = step.events.iter().map(|event| event.operator).max()?;
-    let mut outgoing = run_view.plan.exchanges.iter().filter(|exchange| exchange.from == step.stage);
-    let exchange = outgoing.clone().find(|exchange| exchange.sender == last).or(outgoing.next())?;
+/// Where the rows that left the subtask by one exchange in this step are going, when there is a choice.
+fn destination(ui: &Ui, run_view: &RunView, step: &StepView, exchange: &ExchangeView) -> Option<Html> {
+    let last =
+        run_view.places_back_from(exchange.sender).find(|it| step.events.iter().any(|own| own.operator == *it))?;
     if exchange.reach.get(step.subtask as usize).is_some_and(|reach| reach.len() == 1) {
         return None;
     }

@@ -154,9 +154,19 @@ impl State {
             }
             JobAction::Delete => {
                 self.store.write_job(id, &JobRecord { deleted: true, ..record });
+                self.deleted_on_screen = (self.session().document.id() == Some(id)).then(|| id.to_owned());
                 self.close_job(id, out);
             }
-            JobAction::Restore => self.store.write_job(id, &JobRecord { deleted: false, ..record }),
+            JobAction::Restore => {
+                self.store.write_job(id, &JobRecord { deleted: false, ..record });
+                let is_vacant = Screen::OWN.contains(&self.screen) && self.session().document.saved.is_none();
+                if self.deleted_on_screen.take_if(|it| it == id).is_some()
+                    && let Some(content) =
+                        self.store.open_job(id).filter(|it| is_vacant && screen_for(&it.draft.job) == self.screen)
+                {
+                    self.open_on(self.screen, content, out);
+                }
+            }
             // Another tab may have restored it since the list was drawn.
             JobAction::Erase if !record.deleted => {}
             JobAction::Erase => self.store.remove(&format!("{JOB}{id}")),

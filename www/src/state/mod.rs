@@ -61,6 +61,8 @@ pub(crate) struct State {
     pub(crate) learning: Learning,
     course: course::Course,
     /// The lesson that is open, or was last.
+    /// The job that was deleted from under the reader. Restoring it brings it back on screen.
+    deleted_on_screen: Option<String>,
     open_lesson: Option<open_lesson::OpenLesson>,
     /// Where this tab was in a lesson before it was reloaded.
     lesson_view: Option<view::View>,
@@ -133,6 +135,7 @@ impl State {
             options,
             learning: Learning::Course,
             course: Default::default(),
+            deleted_on_screen: None,
             open_lesson: None,
             lesson_view: None,
             store: store::Store::new(host),

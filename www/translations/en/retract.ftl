@@ -93,6 +93,7 @@ kind-update-after = Update, the new row
 kind-delete = Delete
 stage-shared = Shared: it runs once, and is drawn in full at its first use.
 stage-same = the same
+branch = branch { $number }
 stage-open = Click for its operators.
 state-open = Click for a larger view of its state.
 stage-title = The operators of this stage

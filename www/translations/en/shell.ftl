@@ -27,7 +27,7 @@ slower = Slower
 clear-selection = Clear the selection
 
 share = Share
-share-detail = This link opens the same job at the same step. Nothing is uploaded: the job and its rows are in the link itself, so whoever has the link can read them.
+share-detail = This link opens the same job at the same step. Nothing is uploaded: the job, its comments and its rows are in the link itself, so whoever has the link can read them.
 share-left-out = Left out of the link, as they may be secret and change no result: the values of { $options }. A scenario file holds them all.
 share-never-ran = There is no link until the script runs, because only then can its passwords be found and left out. A scenario file holds the whole script, passwords too.
 share-link = Link

@@ -56,9 +56,9 @@ why-no-such-row = Subtask { $subtask } holds no such row for { $key }, so there 
 why-collected = Subtask { $subtask } collects the row under { $key }. The result waits for the end of the input.
 
 why-matched = The { $other } side holds a match under { $key }, so subtask { $subtask } { $sends }. It keeps the row on the { $side }, for matches still to come.
-why-unmatched = Nothing on the { $other } matches this row of { $key } yet. Subtask { $subtask } keeps it on the { $side }, as a match may still come, and sends nothing.
+why-unmatched = Nothing on the { $other } matches this row under the key { $key } yet. Subtask { $subtask } keeps it on the { $side }, as a match may still come, and sends nothing.
 why-null-key = The join key is NULL, which equals nothing, so the row can never match. Subtask { $subtask } keeps it all the same, and { $sends }.
-why-padded = Nothing on the { $other } matches this row of { $key } yet, and an outer join cannot wait to find out. Subtask { $subtask } keeps it, pads it with NULLs and { $sends }.
+why-padded = Nothing on the { $other } matches this row under the key { $key } yet, and an outer join cannot wait to find out. Subtask { $subtask } keeps it, pads it with NULLs and { $sends }.
 why-padding-replaced = This is the first match for a row of { $key } on the { $other }, which went out padded with NULLs. That is wrong now, so subtask { $subtask } { $sends }.
 why-matches-retracted = The row leaves the { $side } side of { $key }, and every pair that it was in must go too, so subtask { $subtask } { $sends }.
 why-padding-restored = That takes away the last match of a row of { $key } on the { $other }. It goes back to being padded with NULLs, so subtask { $subtask } { $sends }.
@@ -85,6 +85,7 @@ dealt-to = By { $rule }, { $count ->
         [one] it goes to subtask
        *[other] they go to subtasks
     } { $subtasks }.
+on-branch = Branch { $number }: { $sentence }
 goes-to = The hash of { $columns } takes it to subtask { $subtask }.
 both-go-to = The hash of { $columns } takes both rows to subtask { $subtask }.
 they-part = The two rows differ in { $columns }, so they travel to different subtasks, { $first } and { $second }.

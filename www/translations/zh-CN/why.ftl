@@ -79,6 +79,7 @@ why-compacted = 水位线已推进，物化算子合并 { $key } 的各条变更
 why-conflict-ignored = 有多行争用主键 { $key }。ON CONFLICT DO NOTHING 保留最先到的一行，所以物化算子{ $sends }。
 
 dealt-to = 按 { $rule }，这 { $count } 行被发往子任务 { $subtasks }。
+on-branch = 分支 { $number }：{ $sentence }
 goes-to = 按 { $columns } 哈希，它被发往子任务 { $subtask }。
 both-go-to = 按 { $columns } 哈希，两行都发往子任务 { $subtask }。
 they-part = 两行的 { $columns } 不同，因此分别发往子任务 { $first } 和 { $second }。

@@ -76,7 +76,8 @@ impl RunView {
             let table = stage.input.and_then(|input| self.plan.inputs[input as usize].name.as_deref());
             table.map_or_else(|| self.operator(stage.main).kind.to_string(), str::to_owned)
         };
-        format!("{} {from} → {} {to}", name(view.from), name(view.to))
+        let branch = self.branch_of(view).map(|number| format!(" ({})", t!(ui, "branch", number = number)));
+        format!("{} {from} → {} {to}{}", name(view.from), name(view.to), branch.unwrap_or_default())
     }
 }
 

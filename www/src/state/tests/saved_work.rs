@@ -203,6 +203,16 @@ fn a_rename_or_a_delete_in_another_tab_costs_no_edit() {
 }
 
 #[test]
+fn undoing_the_delete_of_the_open_job_opens_it_again() {
+    let mut bench = Bench::at("retract");
+    bench.write("a");
+    bench.on_job("a", JobAction::Delete);
+    assert!(bench.state.job_status().is_none());
+    bench.on_job("a", JobAction::Restore);
+    assert_eq!(text_of(&bench.state.session().draft), "a");
+}
+
+#[test]
 fn a_lesson_that_one_tab_has_finished_stays_finished() {
     let mut first = Bench::at("learn");
     first.act(Action::DocumentRead("test.toml".into(), Some(LESSON.into())));
