@@ -178,15 +178,23 @@ impl Run {
 
     #[inline]
     fn advance(&mut self) -> Result<bool> {
-        let moved = if self.is_over { return Ok(false) } else { self.simulation.step(&mut self.step) };
-        self.taken = 0;
-        if !matches!(moved, Ok(true)) {
-            self.is_over = true;
-            self.step.output.clear();
-            self.notices.extend(self.simulation.order_notices().into_iter().filter(|_| moved.is_ok()));
+        if self.is_over {
+            return Ok(false);
         }
-        self.sink_rows += self.step.output.len() as u64;
-        moved
+        self.taken = 0;
+        match self.simulation.step(&mut self.step) {
+            Ok(true) => self.sink_rows += self.step.output.len() as u64,
+            outcome => return self.finish(outcome),
+        }
+        Ok(true)
+    }
+
+    #[cold]
+    fn finish(&mut self, outcome: Result<bool>) -> Result<bool> {
+        self.is_over = true;
+        self.step.output.clear();
+        self.notices.extend(self.simulation.order_notices().into_iter().filter(|_| outcome.is_ok()));
+        outcome
     }
 
     fn row(&self, nth: usize) -> SinkRow {

@@ -32,9 +32,8 @@ impl CivilDate {
 
     /// Reads `2024-03-01` or `2024-3-1`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (year, rest) = cut(text, b'-')?;
-        let (month, day) = cut(rest, b'-')?;
-        Self::new(number(year, 4..=4)?, number(month, 1..=2)?, number(day, 1..=2)?)
+        let mut rest = Unread(text.as_bytes());
+        rest.date().filter(|_| rest.0.is_empty())
     }
 
     pub(crate) fn from_epoch_days(days: i64) -> Self {
@@ -55,7 +54,9 @@ impl CivilDate {
 
     /// Counted from 1.
     pub(crate) fn day_of_year(self) -> i64 {
-        (1..self.month).map(|month| days_in_month(self.year, month)).sum::<i64>() + self.day
+        // The months' lengths follow this line, as if February had 30 days.
+        let missing = if self.month > 2 { 30 - days_in_month(self.year, 2) } else { 0 };
+        (367 * self.month - 362) / 12 - missing + self.day
     }
 
     /// From 0 for Sunday to 6 for Saturday.
@@ -97,16 +98,37 @@ fn new_year(year: i64) -> i64 {
     (year - 1970) * 365 + leap_days_until(year - 1) - leap_days_until(1969)
 }
 
-/// Reads an unsigned number that has so many digits.
-fn number(text: &str, digits: RangeInclusive<usize>) -> Option<i64> {
-    let valid = digits.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
-    valid.then(|| text.bytes().fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0')))
-}
+/// The rest of a date or a time that is being read.
+struct Unread<'a>(&'a [u8]);
 
-/// As `split_once`, whose search is built for long texts and takes longer than these are.
-fn cut(text: &str, mark: u8) -> Option<(&str, &str)> {
-    let at = text.bytes().position(|byte| byte == mark)?;
-    Some((&text[..at], &text[at + 1..]))
+impl Unread<'_> {
+    #[inline(always)]
+    fn date(&mut self) -> Option<CivilDate> {
+        CivilDate::new(self.number(4..=4)?, self.after(b'-')?.number(1..=2)?, self.after(b'-')?.number(1..=2)?)
+    }
+
+    /// An unsigned number that has so many digits.
+    #[inline(always)]
+    fn number(&mut self, digits: RangeInclusive<usize>) -> Option<i64> {
+        let mut number = 0;
+        for read in 0..*digits.end() {
+            let [digit @ b'0'..=b'9', rest @ ..] = self.0 else { return (read >= *digits.start()).then_some(number) };
+            (number, self.0) = (number * 10 + i64::from(digit - b'0'), rest);
+        }
+        Some(number)
+    }
+
+    #[inline(always)]
+    fn after(&mut self, mark: u8) -> Option<&mut Self> {
+        self.0 = self.0.strip_prefix(&[mark])?;
+        Some(self)
+    }
+
+    /// The fraction of a second, if one follows, in nanoseconds.
+    fn nanos(&mut self) -> Option<i64> {
+        let Some(length) = self.after(b'.').map(|rest| rest.0.len()) else { return Some(0) };
+        Some(self.number(0..=9)? * 10_i64.pow(9 - (length - self.0.len()) as u32))
+    }
 }
 
 /// A date and a time of day, to the nanosecond.
@@ -126,6 +148,7 @@ impl Timestamp {
     }
 
     /// A time on the given day, if the clock has it.
+    #[inline]
     pub(crate) fn on(date: CivilDate, [hour, minute, second]: [i64; 3], nanos: i64) -> Option<Self> {
         let exists = (0..24).contains(&hour) && (0..60).contains(&minute) && (0..60).contains(&second);
         exists.then(|| Self {
@@ -138,12 +161,9 @@ impl Timestamp {
 
     /// Reads `2024-03-01 09:00:02`, with up to nine digits of a fraction.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (date, time) = cut(text, b' ')?;
-        let (clock, fraction) = cut(time, b'.').unwrap_or((time, ""));
-        let (hour, rest) = cut(clock, b':')?;
-        let (minute, second) = cut(rest, b':')?;
-        let nanos = number(fraction, 0..=9)? * 10_i64.pow(9 - fraction.len() as u32);
-        Self::on(CivilDate::parse(date)?, [number(hour, 1..=2)?, number(minute, 1..=2)?, number(second, 1..=2)?], nanos)
+        let mut rest = Unread(text.as_bytes());
+        let (date, mut part) = (rest.date()?, |mark| rest.after(mark)?.number(1..=2));
+        Self::on(date, [part(b' ')?, part(b':')?, part(b':')?], rest.nanos()?).filter(|_| rest.0.is_empty())
     }
 
     /// Reads `09:00:02` or `09:00`, as that time on the first day of 1970.
@@ -183,9 +203,11 @@ impl Timestamp {
     }
 
     /// Keeps so many digits of the second's fraction.
+    #[inline]
     pub(crate) fn truncate(self, precision: u8) -> Self {
         match u32::from(precision) {
-            digits @ 0..=3 => {
+            3 => Self::from_millis(self.millis),
+            digits @ 0..3 => {
                 Self::from_millis(self.millis.wrapping_sub(self.millis.rem_euclid(10_i64.pow(3 - digits))))
             }
             digits => Self { nano_of_milli: self.nano_of_milli - self.nano_of_milli % 10_u32.pow(9 - digits), ..self },

@@ -186,7 +186,7 @@ fn ordered_bits(double: f64) -> i64 {
     }
 }
 
-/// Rows are made by copying values, so the two usual types are copied in line.
+/// Rows are made by copying values, so the usual types are copied in line.
 impl Clone for Value {
     #[inline(always)]
     fn clone(&self) -> Self {
@@ -211,6 +211,7 @@ impl Clone for Value {
         match self {
             Self::Text(text) => Self::Text(text.clone()),
             Self::Int(integer) => Self::Int(*integer),
+            Self::Timestamp(time) => Self::Timestamp(*time),
             other => copy(other),
         }
     }
@@ -223,6 +224,7 @@ impl PartialEq for Value {
             // The usual keys need no detour.
             (Self::Text(this), Self::Text(that)) => this == that,
             (Self::Int(this), Self::Int(that)) => this == that,
+            (Self::Timestamp(this), Self::Timestamp(that)) => this == that,
             _ => self.cmp(other).is_eq(),
         }
     }
@@ -252,6 +254,7 @@ impl Hash for Value {
         match self {
             Self::Text(text) => state.write(text.as_bytes()),
             Self::Int(integer) => state.write_i64(*integer),
+            Self::Timestamp(time) => state.write_i64(time.millis()),
             _ => self.key().hash(state),
         }
     }

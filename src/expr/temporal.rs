@@ -171,6 +171,22 @@ fn bounds(millis: i64, unit: TimeUnit) -> (i64, i64) {
     (start.wrapping_mul(MILLIS_PER_DAY), end.wrapping_mul(MILLIS_PER_DAY))
 }
 
+impl Expr {
+    /// `column + INTERVAL …` as the column and the milliseconds.
+    pub fn as_shifted_column(&self) -> Option<(&Self, i64)> {
+        match self.as_call() {
+            None => self.as_column().map(|_| (self, 0)),
+            Some(("COERCE", [time, ..])) => time.as_shifted_column(),
+            Some(("+ INTERVAL", [unit, count, time])) => {
+                let (column, shift) = time.as_shifted_column()?;
+                let more = count.as_constant()?.as_i64()?.checked_mul(unit.as_literal()?.unit().fixed_millis()?)?;
+                Some((column, shift.checked_add(more).filter(|all| all.unsigned_abs() < 1 << 50)?))
+            }
+            _ => None,
+        }
+    }
+}
+
 fn check_shift(args: &[Expr]) -> Option<Signature> {
     let [Char(_), count, time] = types(args)[..] else { return None };
     (count.is_integer() && time.is_time()).then(|| Signature::unconverted(args, time))

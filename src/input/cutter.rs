@@ -1,5 +1,5 @@
-//! Splits each line of a file into the cells of a record, according to the file's format. `csv_core` does it for lines
-//! with separators.
+//! Splits each line of a file into the cells of a record, according to the file's format. `csv_core` does it wherever
+//! there are quotes to follow.
 
 use std::collections::VecDeque;
 
@@ -113,24 +113,19 @@ struct CsvCutter {
     dialect: Separated,
     reader: csv_core::Reader,
     text: Vec<u8>,
-    ends: Vec<usize>,
 }
 
 impl CsvCutter {
     fn new(dialect: Separated) -> Self {
         let mut builder = csv_core::ReaderBuilder::new();
         builder.delimiter(dialect.separator).quoting(dialect.quote.is_some()).quote(dialect.quote.unwrap_or(b'"'));
-        Self { dialect, reader: builder.build(), text: vec![0; 4096], ends: vec![0; 4096] }
+        Self { dialect, reader: builder.build(), text: vec![0; 4096] }
     }
 
     fn cut(&mut self, lines: &mut Lines, record: &mut Record) -> Result<()> {
-        let (line, Separated { quote, skip_spaces, .. }) = (lines.whole(), self.dialect);
-        if line.len() > self.text.len() || skip_spaces || quote.is_some_and(|it| memchr::memchr(it, line).is_some()) {
-            return self.cut_by_cell(lines, record);
-        }
-        let (_, _, written, cells) = self.reader.read_record(line, &mut self.text, &mut self.ends);
-        record.fill(&self.text[..written], &self.ends[..cells]);
-        Ok(())
+        let (line, Separated { separator, quote, skip_spaces }) = (lines.as_str(), self.dialect);
+        let is_plain = line.len() < MAX_COLUMNS && !skip_spaces;
+        if is_plain && record.split(line, separator, quote) { Ok(()) } else { self.cut_by_cell(lines, record) }
     }
 
     /// The library forgives any quote. Going cell by cell shows a stray one, and lets spaces before a quote be skipped.
@@ -170,7 +165,7 @@ impl CsvCutter {
             record.is_quoted |= quote.is_some();
             match record.width() {
                 MAX_COLUMNS => record.fault = Some(InputError::TooManyColumns { limit: MAX_COLUMNS }),
-                _ => record.push_bytes(&cell),
+                _ => record.push(Some(&String::from_utf8_lossy(&cell))),
             }
         }
         Ok(())

@@ -27,7 +27,7 @@ pub(super) struct Lines {
     reader: Box<dyn BufRead>,
     is_lossy: bool,
     /// The current line, with an end even if the file has none.
-    text: Vec<u8>,
+    text: String,
     /// How many of the file's own bytes have been read, and how many there are.
     progress: (Rc<Cell<u64>>, u64),
 }
@@ -76,7 +76,7 @@ impl Lines {
             number: 0,
             reader,
             is_lossy: true,
-            text: Vec::new(),
+            text: String::new(),
             progress: Default::default(),
         }
     }
@@ -85,7 +85,7 @@ impl Lines {
     pub(super) fn head(&mut self) -> Result<Rc<[u8]>> {
         let mut head = Vec::new();
         while self.number < HEAD_LINES && head.len() < HEAD_BYTES && self.advance()? {
-            head.extend_from_slice(&self.text);
+            head.extend_from_slice(self.whole());
         }
         let (head, rest) = (Rc::<[u8]>::from(head), std::mem::replace(&mut self.reader, Box::new(std::io::empty())));
         (self.reader, self.number) = (Box::new(Cursor::new(head.clone()).chain(rest)), 0);
@@ -95,37 +95,40 @@ impl Lines {
     /// Moves to the next line. Gives false at the end.
     pub(super) fn advance(&mut self) -> Result<bool> {
         self.number += 1;
-        self.text.clear();
-        while !self.text.ends_with(b"\n") {
+        let mut line = std::mem::take(&mut self.text).into_bytes();
+        line.clear();
+        while !line.ends_with(b"\n") {
             let buffer = self.reader.fill_buf().map_err(|error| unreadable(&self.name, &error))?;
-            let length = match self.text.last() {
+            let length = match line.last() {
                 Some(b'\r') if buffer.starts_with(b"\n") => 1,
                 Some(b'\r') => break,
                 None if buffer.is_empty() => return Ok(false),
                 _ => memchr::memchr2(b'\n', b'\r', buffer).map_or(buffer.len(), |end| end + 1),
             };
-            self.text.extend_from_slice(if length == 0 { b"\n" } else { &buffer[..length] });
+            line.extend_from_slice(if length == 0 { b"\n" } else { &buffer[..length] });
             self.reader.consume(length);
-            if self.text.len() > MAX_ROW_BYTES {
+            if line.len() > MAX_ROW_BYTES {
                 return Err(self.too_long(self.number));
             }
         }
-        if !self.text.is_ascii() || self.number <= 2 {
-            self.check()?;
-        }
+        self.text = match String::from_utf8(line) {
+            Ok(text) if self.is_sound(&text) => text,
+            Ok(text) => self.tolerate(text)?,
+            Err(error) => self.tolerate(String::from_utf8_lossy(error.as_bytes()).into_owned())?,
+        };
         Ok(true)
     }
 
     /// A decoder puts U+FFFD for what it cannot read. Zeros pass for UTF-8, but are UTF-16 without its mark.
-    fn check(&mut self) -> Result<()> {
-        let is_sound = |text: &str| self.encoding == UTF_8 || !text.contains('\u{fffd}');
-        if std::str::from_utf8(&self.text).is_ok_and(is_sound) && !(self.number <= 2 && self.text.contains(&0)) {
-            return Ok(());
-        }
-        let text = String::from_utf8_lossy(&self.text).into_owned();
+    fn is_sound(&self, text: &str) -> bool {
+        (self.encoding == UTF_8 || !text.contains('\u{fffd}')) && (self.number > 2 || !text.contains('\0'))
+    }
+
+    /// Refuses a line that is not in the file's encoding, unless the user wants it all the same.
+    #[cold]
+    fn tolerate(&self, text: String) -> Result<String> {
         if self.is_lossy {
-            self.text = text.into();
-            return Ok(());
+            return Ok(text);
         }
         let near = text.floor_char_boundary(text.find('\u{fffd}').unwrap_or(0).saturating_sub(20));
         let (text, encoding) = (excerpt(text[near..].trim_end().as_bytes()), self.encoding.name().into());
@@ -134,16 +137,18 @@ impl Lines {
 
     /// The current line with its end, which inside quotes is part of a cell.
     pub(super) fn whole(&self) -> &[u8] {
-        &self.text
+        self.text.as_bytes()
     }
 
+    #[inline]
     pub(super) fn text(&self) -> &[u8] {
-        let text = self.text.strip_suffix(b"\n").unwrap_or(&self.text);
-        text.strip_suffix(b"\r").unwrap_or(text)
+        self.as_str().as_bytes()
     }
 
+    #[inline]
     pub(super) fn as_str(&self) -> &str {
-        std::str::from_utf8(self.text()).unwrap_or_default()
+        let text = self.text.strip_suffix('\n').unwrap_or(&self.text);
+        text.strip_suffix('\r').unwrap_or(text)
     }
 
     /// Leaves out the first bytes of the current line.

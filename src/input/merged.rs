@@ -9,7 +9,7 @@ use super::{Delivery, Files, InputNotice, PackedRows, Source, TableReader};
 use crate::data::Map;
 use crate::diagnostic::{Cause, Diagnostic, Place, Result};
 use crate::expr::Expr;
-use crate::operator::{Change, millis};
+use crate::operator::{Change, WatermarkGenerator};
 use crate::runtime::SourceSplit;
 
 /// A table that a query reads. It is read once, however often the query names it.
@@ -45,8 +45,8 @@ impl TableScan {
         is_known.then(|| value.substitute(&|field, data_type| Expr::column(self.places_of(&[field])[0], data_type)))
     }
 
-    pub(crate) fn watermark(&self) -> Option<Expr> {
-        self.as_read(&self.source.watermark.as_ref()?[1])
+    pub(crate) fn watermark(&self) -> Option<WatermarkGenerator> {
+        self.as_read(&self.source.watermark.as_ref()?[1]).as_ref().map(WatermarkGenerator::new)
     }
 
     /// Whether its rows may be read in another order than they were given in.
@@ -176,7 +176,12 @@ impl Input {
     }
 
     /// A split for each of a topic's partitions.
-    pub(crate) fn partitions(self: &Rc<Self>, scan: usize, count: u32, watermark: Option<&Expr>) -> Vec<Partition> {
+    pub(crate) fn partitions(
+        self: &Rc<Self>,
+        scan: usize,
+        count: u32,
+        watermark: Option<&WatermarkGenerator>,
+    ) -> Vec<Partition> {
         let empty = || Partition { input: self.clone(), scan, rows: Vec::new(), watermark: watermark.cloned() };
         let mut partitions: Vec<_> = (0..count).map(|_| empty()).collect();
         let read = self.deliveries[scan].iter().take(self.streamed[scan]);
@@ -194,7 +199,7 @@ pub(crate) struct Partition {
     input: Rc<Input>,
     scan: usize,
     rows: Vec<usize>,
-    watermark: Option<Expr>,
+    watermark: Option<WatermarkGenerator>,
 }
 
 impl SourceSplit for Partition {
@@ -207,7 +212,7 @@ impl SourceSplit for Partition {
     }
 
     fn watermark_after(&self, change: &Change) -> Result<Option<i64>> {
-        self.watermark.as_ref().map_or(Ok(None), |watermark| Ok(millis(&watermark.eval(&change.row)?)))
+        self.watermark.as_ref().map_or(Ok(None), |generator| generator.after(&change.row))
     }
 
     fn comes_at_us(&self, nth: u64) -> Option<u64> {

@@ -65,11 +65,7 @@ impl PackedRows {
     #[inline]
     pub(super) fn begin_row(&mut self, kind: RowKind, width: usize) -> &mut Block {
         if self.rows.is_multiple_of(BLOCK_ROWS) {
-            if let Some(full) = self.blocks.last_mut() {
-                full.bytes.shrink_to_fit();
-                full.text.shrink_to_fit();
-            }
-            self.blocks.push(Block::default());
+            self.add_block();
         }
         let block = &mut self.blocks[self.rows / BLOCK_ROWS];
         block.starts.push([block.bytes.len(), block.text.len()]);
@@ -78,6 +74,20 @@ impl PackedRows {
         block
     }
 
+    /// It will be about as large as the one before.
+    #[cold]
+    fn add_block(&mut self) {
+        let next = self.blocks.last_mut().map(|Block { bytes, text, .. }| {
+            bytes.shrink_to_fit();
+            text.shrink_to_fit();
+            let room = |length: usize| (length + length / 8).min(1 << 20);
+            let (bytes, text) = (Vec::with_capacity(room(bytes.len())), String::with_capacity(room(text.len())));
+            Block { bytes, text, starts: Vec::with_capacity(BLOCK_ROWS) }
+        });
+        self.blocks.push(next.unwrap_or_default());
+    }
+
+    #[inline]
     pub(crate) fn get(&self, index: usize) -> Change {
         self.unpack(index, self.width - self.hidden)
     }
@@ -94,11 +104,19 @@ impl PackedRows {
         picked
     }
 
+    #[inline(always)]
     fn unpack(&self, index: usize, width: usize) -> Change {
         let Block { bytes, text, starts } = &self.blocks[index / BLOCK_ROWS];
         let start = starts[index % BLOCK_ROWS];
         let mut rest = Unpacker { bytes: &bytes[start[0]..], text: &text[start[1]..] };
-        Change::new(RowKind::ALL[usize::from(rest.byte())], Row::build(width, |_| rest.value()))
+        Change::new(
+            RowKind::ALL[usize::from(rest.byte())],
+            Row::build(
+                width,
+                #[inline(always)]
+                |_| rest.value(),
+            ),
+        )
     }
 
     /// The first rows, whole.
@@ -113,6 +131,7 @@ impl PackedRows {
 }
 
 impl Block {
+    #[inline]
     pub(super) fn push(&mut self, value: &Value) {
         match value {
             Value::Null => self.write(NULL, &[]),
@@ -147,7 +166,7 @@ impl Block {
         self.text.push_str(text);
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, tag: u8, numbers: &[i64]) {
         self.bytes.push(tag);
         numbers.iter().for_each(|number| pack_number(*number, &mut self.bytes));
@@ -172,24 +191,31 @@ struct Unpacker<'a> {
 }
 
 impl Unpacker<'_> {
+    #[inline(always)]
     fn value(&mut self) -> Value {
         match self.byte() {
-            BOOLEAN => Value::Boolean(self.number() != 0),
             INT => Value::Int(self.number()),
-            FLOAT => Value::Float(f32::from_bits(self.number() as u32)),
-            DOUBLE => Value::Double(f64::from_bits(self.number().cast_unsigned().swap_bytes())),
-            DECIMAL => {
-                let unscaled = i128::from(self.number()) << 64 | i128::from(self.number().cast_unsigned());
-                Value::Decimal(Decimal::new(unscaled, self.number() as u8))
-            }
             TEXT => {
                 let length = self.number() as usize;
                 let (text, rest) = self.text.split_at(length);
                 self.text = rest;
                 Value::text(text)
             }
-            DATE => Value::Date(self.number() as i32),
             TIMESTAMP => Value::Timestamp(Timestamp::from_parts(self.number(), self.number() as u32)),
+            tag => self.rarer_value(tag),
+        }
+    }
+
+    fn rarer_value(&mut self, tag: u8) -> Value {
+        match tag {
+            BOOLEAN => Value::Boolean(self.number() != 0),
+            FLOAT => Value::Float(f32::from_bits(self.number() as u32)),
+            DOUBLE => Value::Double(f64::from_bits(self.number().cast_unsigned().swap_bytes())),
+            DECIMAL => {
+                let unscaled = i128::from(self.number()) << 64 | i128::from(self.number().cast_unsigned());
+                Value::Decimal(Decimal::new(unscaled, self.number() as u8))
+            }
+            DATE => Value::Date(self.number() as i32),
             UUID => Value::Uuid(self.number().cast_unsigned(), self.number().cast_unsigned()),
             TIME => Value::Time(self.number() as i32),
             INSTANT => Value::Instant(Timestamp::from_parts(self.number(), self.number() as u32)),
@@ -202,6 +228,7 @@ impl Unpacker<'_> {
         }
     }
 
+    #[inline(always)]
     fn number(&mut self) -> i64 {
         let (mut bits, mut shift) = (0, 0);
         loop {

@@ -1,5 +1,7 @@
 //! A row of cells, and the ways in which a file can mark them.
 
+use std::ops::Range;
+
 use super::InputError;
 use super::changes::Envelope;
 use crate::data::RowKind;
@@ -20,11 +22,9 @@ pub(super) struct Record {
     pub is_quoted: bool,
     /// Some cell follows its separator with no space between.
     pub is_tight: bool,
-    text: Vec<u8>,
-    /// Where each cell ends in `text`.
-    ends: Vec<usize>,
-    /// The cells that are NULL, in a format that has one.
-    nulls: Vec<usize>,
+    text: String,
+    /// Where each cell is in `text`, unless it is NULL.
+    cells: Vec<Option<Range<usize>>>,
     /// How many cells come before the first: one, if that gave the kind.
     skipped: usize,
 }
@@ -35,20 +35,18 @@ impl Record {
     }
 
     pub(super) fn width(&self) -> usize {
-        self.ends.len() - self.skipped
+        self.cells.len() - self.skipped
     }
 
     #[inline]
     pub(super) fn get(&self, place: usize) -> Option<&[u8]> {
-        let place = place + self.skipped;
-        let end = *self.ends.get(place).filter(|_| self.nulls.binary_search(&place).is_err())?;
-        Some(&self.text[place.checked_sub(1).map_or(0, |before| self.ends[before])..end])
+        self.cell(place).map(str::as_bytes)
     }
 
     /// `None` is NULL.
     #[inline]
     pub(super) fn cell(&self, place: usize) -> Option<&str> {
-        std::str::from_utf8(self.get(place)?).ok()
+        self.text.get(self.cells.get(place + self.skipped)?.clone()?)
     }
 
     pub(super) fn text(&self, place: usize) -> &str {
@@ -59,8 +57,9 @@ impl Record {
         (0..self.width()).map(|place| self.text(place))
     }
 
+    #[inline]
     pub(super) fn has(&self, place: usize) -> bool {
-        self.get(place).is_some_and(|cell| !cell.trim_ascii().is_empty())
+        self.get(place).is_some_and(|cell| !cell.iter().all(u8::is_ascii_whitespace))
     }
 
     pub(super) fn filled(&self) -> usize {
@@ -68,9 +67,10 @@ impl Record {
     }
 
     /// Whether it holds nothing but spaces and separators. A NULL, or quotes around a lone cell, say that it is meant.
+    #[inline]
     pub(super) fn is_blank(&self) -> bool {
-        let is_meant = self.fault.is_some() || !self.nulls.is_empty() || (self.is_quoted && self.width() == 1);
-        !is_meant && !(0..self.width()).any(|place| self.has(place))
+        let is_meant = || self.fault.is_some() || self.cells.contains(&None) || (self.is_quoted && self.width() == 1);
+        !(0..self.width()).any(|place| self.has(place)) && !is_meant()
     }
 
     /// Whether it has so many cells. Separators at the end of a row do no harm.
@@ -79,19 +79,26 @@ impl Record {
     }
 
     pub(super) fn push(&mut self, cell: Option<&str>) {
-        self.nulls.extend(cell.is_none().then_some(self.ends.len()));
-        self.push_bytes(cell.unwrap_or_default().as_bytes());
+        let start = self.text.len();
+        self.text.push_str(cell.unwrap_or_default());
+        self.cells.push(cell.map(|_| start..self.text.len()));
     }
 
-    pub(super) fn push_bytes(&mut self, cell: &[u8]) {
-        self.text.extend_from_slice(cell);
-        self.ends.push(self.text.len());
-    }
-
-    /// Gives an empty record all its cells.
-    pub(super) fn fill(&mut self, text: &[u8], ends: &[usize]) {
-        self.text.extend_from_slice(text);
-        self.ends.extend_from_slice(ends);
+    /// Gives an empty record the parts of a line between its separators, unless it has a quote. Gives whether it did.
+    #[inline]
+    pub(super) fn split(&mut self, line: &str, separator: u8, quote: Option<u8>) -> bool {
+        let mut start = 0;
+        for at in memchr::memchr2_iter(separator, quote.unwrap_or(separator), line.as_bytes()) {
+            if Some(line.as_bytes()[at]) == quote {
+                self.cells.clear();
+                return false;
+            }
+            self.cells.push(Some(start..at));
+            start = at + 1;
+        }
+        self.cells.push(Some(start..line.len()));
+        self.text.push_str(line);
+        true
     }
 
     /// Makes the first cell the row's kind.
@@ -104,8 +111,7 @@ impl Record {
         (self.line, self.kind, self.fault) = (line, RowKind::Insert, None);
         (self.is_quoted, self.is_tight, self.skipped) = (false, false, 0);
         self.text.clear();
-        self.ends.clear();
-        self.nulls.clear();
+        self.cells.clear();
     }
 }
 

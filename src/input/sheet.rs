@@ -297,6 +297,7 @@ impl Sheet {
     }
 
     /// Whether the current row could be cut into the right number of cells.
+    #[inline]
     pub(super) fn check_row(&self) -> Result<()> {
         let (found, expected) = (self.row.width(), self.columns.len());
         match &self.row.fault {

@@ -128,24 +128,28 @@ impl Cells {
     fn read(&self, sheet: &Sheet, rows: &mut PackedRows) -> Option<Diagnostic> {
         let (row, mut first_error) = (rows.begin_row(sheet.row.kind, self.wanted.len() + self.hidden.len()), None);
         for &(place, data_type) in &self.wanted {
-            // Text is packed as it stands.
-            if data_type.is_text()
-                && let Some(text) = sheet.row.cell(place)
-                && Some(text) != self.format.null_literal.as_deref()
-            {
-                row.push_text(text);
-                continue;
+            // Nearly every cell is spelled as Flink spells it, and text is packed as it stands.
+            let text = sheet.row.cell(place).filter(|text| Some(*text) != self.format.null_literal.as_deref());
+            match text {
+                Some(text) if data_type.is_text() => row.push_text(text),
+                Some(text)
+                    if !text.is_empty()
+                        && let Some(value) = &sheet.spelling(place).read_plain(text, data_type) =>
+                {
+                    row.push(value);
+                }
+                _ => row.push(&self.value(sheet, place, data_type).unwrap_or_else(|cause| {
+                    first_error.get_or_insert_with(|| sheet.blame(cause, Some(place)));
+                    Value::Null
+                })),
             }
-            row.push(&self.value(sheet, place, data_type).unwrap_or_else(|cause| {
-                first_error.get_or_insert_with(|| sheet.blame(cause, Some(place)));
-                Value::Null
-            }));
         }
         let hidden = |(place, data_type)| self.value(sheet, place, data_type).unwrap_or(Value::Null);
         self.hidden.iter().for_each(|field| row.push(&field.map_or(Value::Null, hidden)));
         first_error
     }
 
+    #[inline(never)]
     fn value(&self, sheet: &Sheet, place: usize, data_type: DataType) -> std::result::Result<Value, InputError> {
         let format = &self.format;
         let Some(text) = sheet.row.cell(place) else { return Ok(Value::Null) };

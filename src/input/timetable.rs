@@ -137,8 +137,8 @@ fn aligned(all: Vec<Delivery>, scans: &[TableScan], rows: &[PackedRows], is_open
                 let (split, read_at) = (&mut splits[place], now.max(comes_at));
                 let Some(delivery) = split.unread.pop_front() else { break };
                 let row = rows[delivery.scan].get(delivery.produced).row;
-                let watermark = watermarks[delivery.scan].as_ref().and_then(|it| it.eval(&row).ok());
-                split.watermark = split.watermark.max(watermark.as_ref().and_then(crate::operator::millis));
+                let watermark = watermarks[delivery.scan].as_ref().and_then(|it| it.after(&row).ok()?);
+                split.watermark = split.watermark.max(watermark);
                 (now, split.last_read_us) = (read_at, read_at);
                 read.push(Delivery { read_at_us: Some(read_at), ..delivery });
             }

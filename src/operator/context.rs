@@ -17,6 +17,14 @@ pub(crate) enum Element {
     End,
 }
 
+impl Element {
+    /// Moves its row out, if it is one, and leaves nothing that needs to be dropped.
+    #[inline(always)]
+    pub(crate) fn take_row(&mut self) -> Option<Change> {
+        if let Self::Row(change) = std::mem::replace(self, Self::End) { Some(change) } else { None }
+    }
+}
+
 /// What an input says about time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Signal {
@@ -102,10 +110,12 @@ impl Context {
     }
 
     #[inline]
-    pub(crate) fn emit_change(&mut self, mut change: Change) {
+    pub(crate) fn emit_change(&mut self, change: Change) {
         self.serial.0 = self.serial.0.wrapping_add(1);
-        change.serial = self.serial;
         self.pass(change);
+        if let Some(Element::Row(change)) = self.output.last_mut() {
+            change.serial = self.serial;
+        }
         if self.watched {
             self.note_last_row();
         }
@@ -114,7 +124,7 @@ impl Context {
     /// Hands a row on without it counting towards an event.
     #[inline]
     pub(crate) fn pass(&mut self, change: Change) {
-        self.output.push(Element::Row(change));
+        self.output.extend([Element::Row(change)]);
     }
 
     /// Replaces one row by another: -U, if anyone needs it, and then +U.
@@ -126,8 +136,9 @@ impl Context {
         self.emit(RowKind::UpdateAfter, new);
     }
 
+    #[inline]
     pub(crate) fn emit_watermark(&mut self, watermark: i64) {
-        self.output.push(Element::Signal(Signal::Watermark(watermark)));
+        self.output.extend(std::iter::once_with(|| Element::Signal(Signal::Watermark(watermark))));
     }
 
     /// Says why the rows emitted since the last report were emitted, or why there were none.

@@ -60,7 +60,7 @@ pub(crate) use time::{TimeColumn, clock, millis};
 pub(crate) use timers::TimerService;
 pub(crate) use top_n::{RankStrategy, TopN};
 pub(crate) use unnest::Unnest;
-pub(crate) use watermark::{BatchClock, FINAL_WATERMARK, MiniBatchAssigner, WatermarkAssigner};
+pub(crate) use watermark::{BatchClock, FINAL_WATERMARK, MiniBatchAssigner, WatermarkAssigner, WatermarkGenerator};
 pub(crate) use window::{
     AssignWindows, Firing, GroupWindowAggregate, LocalWindowAggregate, Sessions, Shape, SliceOf, SlicingAggregate,
     Window, WindowRank, WindowedAggregation,

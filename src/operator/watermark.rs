@@ -5,7 +5,7 @@
 //! "end your batch now", since it already reaches every subtask in step with the rows.
 
 use super::{Change, Context, Function, KeepsState, OperatorError, State, millis};
-use crate::data::join_values;
+use crate::data::{Value, join_values};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 
@@ -14,13 +14,44 @@ pub(crate) const FINAL_WATERMARK: i64 = i64::MAX;
 /// Flink's default `pipeline.auto-watermark-interval`.
 const WATERMARK_INTERVAL_MS: i64 = 200;
 
+/// What a row makes of the watermark. Mirrors `WatermarkGenerator`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum WatermarkGenerator {
+    /// A column's time less a fixed delay, as nearly every table has it.
+    BoundedOutOfOrderness {
+        column: usize,
+        delay_ms: i64,
+    },
+    Computed(Expr),
+}
+
+impl WatermarkGenerator {
+    pub(crate) fn new(expression: &Expr) -> Self {
+        let shifted = expression.as_shifted_column().filter(|(time, _)| time.data_type() == expression.data_type());
+        match shifted.and_then(|(time, shift)| Some((time.as_column()?, shift))) {
+            Some((column, shift)) => Self::BoundedOutOfOrderness { column, delay_ms: -shift },
+            None => Self::Computed(expression.clone()),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn after(&self, row: &[Value]) -> Result<Option<i64>> {
+        Ok(match self {
+            Self::BoundedOutOfOrderness { column, delay_ms } => {
+                millis(&row[*column]).map(|it| it.wrapping_sub(*delay_ms))
+            }
+            Self::Computed(expression) => millis(&expression.eval(row)?),
+        })
+    }
+}
+
 /// Mirrors `WatermarkAssignerOperator`, which sends a watermark right after the row that moved it by more than the
 /// interval. Flink also sends smaller moves on a wall-clock timer; here they wait for the next large one, or a tick.
 #[derive(Debug, PartialEq)]
 pub(crate) struct WatermarkAssigner {
     pub time: Expr,
     pub name: String,
-    pub expression: Expr,
+    pub generator: WatermarkGenerator,
     pub span: Span,
     /// Watermarks that nothing downstream waits for would only crowd the channels.
     pub wanted: bool,
@@ -44,7 +75,7 @@ impl Function for WatermarkAssigner {
             let cause = OperatorError::NullEventTime { column: self.name.clone(), row: join_values(&change.row) };
             return Err(cause.at(self.span));
         }
-        let watermark = if self.wanted { millis(&self.expression.eval(&change.row)?) } else { None };
+        let watermark = if self.wanted { self.generator.after(&change.row)? } else { None };
         context.pass(change);
         state.local.1 = state.local.1.max(watermark.unwrap_or_default());
         if state.local.1 - state.local.0 > WATERMARK_INTERVAL_MS {

@@ -96,24 +96,29 @@ impl<F: Function> Running<F> {
         Ok(())
     }
 
-    #[cold]
-    fn advance_time(&mut self, element: Element, context: &mut Context) -> Result<()> {
-        match element {
-            Element::Signal(Signal::Watermark(watermark)) => {
+    #[inline]
+    fn take_signal(&mut self, signal: Signal, context: &mut Context) -> Result<()> {
+        match signal {
+            Signal::Watermark(watermark) => {
                 self.fire_timers(watermark, context)?;
                 return self.function.on_watermark(watermark, &mut self.state, context);
             }
-            Element::End => {
-                self.fire_timers(FINAL_WATERMARK, context)?;
-                self.function.on_end(&mut self.state, context)?;
-            }
-            Element::Signal(Signal::ClockTick) => self.function.on_clock_tick(&mut self.state, context),
-            _ => {}
+            Signal::ClockTick => self.function.on_clock_tick(&mut self.state, context),
+            Signal::Idle | Signal::Active => {}
         }
-        context.output.push(element);
+        context.output.push(Element::Signal(signal));
         Ok(())
     }
 
+    #[cold]
+    fn end(&mut self, context: &mut Context) -> Result<()> {
+        self.fire_timers(FINAL_WATERMARK, context)?;
+        self.function.on_end(&mut self.state, context)?;
+        context.output.push(Element::End);
+        Ok(())
+    }
+
+    #[inline]
     fn fire_timers(&mut self, watermark: i64, context: &mut Context) -> Result<()> {
         self.function.before_timers(watermark, &mut self.state, context)?;
         (self.state.timers.watermark, context.watermark) = (watermark, watermark);
@@ -142,14 +147,19 @@ impl<F: Function> Instance for Running<F> {
             context.watermark = self.state.timers.watermark;
             self.fire_clock_timers(context)?;
         }
-        for element in input.drain(..) {
-            match element {
-                Element::Row(change) if context.watched => self.explain_row(change, context)?,
-                Element::Row(change) => self.function.on_row(change, &mut self.state, context)?,
-                Element::Signal(signal) => self.advance_time(Element::Signal(signal), context)?,
-                Element::End => self.advance_time(Element::End, context)?,
+        // A signal is read where it lies. To move a whole element just after it was written makes the processor wait.
+        for element in &mut *input {
+            match *element {
+                Element::Signal(signal) => self.take_signal(signal, context)?,
+                Element::End => self.end(context)?,
+                Element::Row(_) => match element.take_row() {
+                    Some(change) if context.watched => self.explain_row(change, context)?,
+                    Some(change) => self.function.on_row(change, &mut self.state, context)?,
+                    None => {}
+                },
             }
         }
+        input.clear();
         Ok(())
     }
 

@@ -143,8 +143,12 @@ impl Simulation {
     pub(super) fn route(&mut self, id: TaskId, job: &Job, step: &mut Step) -> Result<()> {
         for output in 0..self.tasks[id.0].outputs.len() {
             let Output { exchange: index, input, .. } = self.tasks[id.0].outputs[output];
+            let elements = input.open(&mut step.streams, &mut step.copy);
+            if elements.is_empty() {
+                continue;
+            }
             let exchange = &job.graph.exchanges[index];
-            for element in input.open(&mut step.streams, &mut step.copy).drain(..) {
+            for element in elements.drain(..) {
                 let task = &mut self.tasks[id.0];
                 let receivers = match &element {
                     Element::Row(change) => {

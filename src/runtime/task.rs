@@ -182,16 +182,13 @@ impl Task {
             context.node = link.node;
             instance.process(link.input.open(streams, copy), context)?;
             if link.is_sink {
-                for element in context.output.drain(..) {
-                    if let Element::Row(change) = element {
-                        output.push((link.node, change));
-                    }
-                }
+                let rows = context.output.iter_mut().filter(|element| matches!(element, Element::Row(_)));
+                output.extend(rows.filter_map(|row| Some((link.node, row.take_row()?))));
             } else {
                 std::mem::swap(&mut streams[place + 1], &mut context.output);
-                if !context.output.is_empty() {
-                    context.output.clear();
-                }
+            }
+            if !context.output.is_empty() {
+                context.output.clear();
             }
         }
         Ok(())

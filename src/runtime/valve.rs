@@ -3,15 +3,13 @@
 //! A subtask can promise only what all of its inputs have promised, so its watermark is the lowest of theirs. A quiet
 //! input would hold it back for good, unless it declares itself idle. It is then left out until it has caught up again.
 
-use std::collections::BTreeMap;
-
 use super::TaskId;
 use crate::operator::Signal;
 
 #[derive(Clone, Debug, Hash)]
 pub(crate) struct StatusWatermarkValve {
-    /// An input comes into being with its first signal, since most jobs send none.
-    inputs: BTreeMap<(usize, TaskId), Input>,
+    /// An input comes into being with its first signal, since most jobs send none. They are sorted by name.
+    inputs: Vec<Input>,
     expected: usize,
     pub watermark: Option<i64>,
     is_idle: bool,
@@ -19,23 +17,34 @@ pub(crate) struct StatusWatermarkValve {
 
 #[derive(Clone, Copy, Debug, Default, Hash)]
 struct Input {
+    name: (usize, TaskId),
     watermark: Option<i64>,
     is_idle: bool,
 }
 
 impl StatusWatermarkValve {
     pub(super) fn new(inputs: usize) -> Self {
-        Self { inputs: BTreeMap::new(), expected: inputs, watermark: None, is_idle: false }
+        Self { inputs: Vec::new(), expected: inputs, watermark: None, is_idle: false }
     }
 
     /// The watermark that an input has sent, and whether it is idle.
     pub(super) fn input(&self, from: (usize, TaskId)) -> (Option<i64>, bool) {
-        self.inputs.get(&from).map_or((None, false), |input| (input.watermark, input.is_idle))
+        self.place_of(from).map_or((None, false), |place| (self.inputs[place].watermark, self.inputs[place].is_idle))
+    }
+
+    #[inline]
+    fn place_of(&self, name: (usize, TaskId)) -> Result<usize, usize> {
+        self.inputs.binary_search_by_key(&name, |input| input.name)
     }
 
     /// Takes in the signal of one input, which is a channel or a port, and gives those that follow from it.
+    #[inline]
     pub(super) fn take(&mut self, from: (usize, TaskId), signal: Signal) -> impl Iterator<Item = Signal> + use<> {
-        let input = self.inputs.entry(from).or_default();
+        let place = self.place_of(from).unwrap_or_else(|place| {
+            self.inputs.insert(place, Input { name: from, ..Input::default() });
+            place
+        });
+        let input = &mut self.inputs[place];
         match signal {
             Signal::Watermark(time) => input.watermark = input.watermark.max(Some(time)),
             _ => input.is_idle = signal == Signal::Idle,
@@ -53,11 +62,11 @@ impl StatusWatermarkValve {
 
     fn combine(&mut self) {
         let (is_complete, before) = (self.inputs.len() == self.expected, self.watermark);
-        self.is_idle = is_complete && self.inputs.values().all(|input| input.is_idle);
+        self.is_idle = is_complete && self.inputs.iter().all(|input| input.is_idle);
         // Inputs mostly rise in their order, so one that is still behind is soonest found from the end.
-        let aligned = || self.inputs.values().rev().filter(|it| !it.is_idle && it.watermark >= before);
+        let aligned = || self.inputs.iter().rev().filter(|it| !it.is_idle && it.watermark >= before);
         if self.is_idle {
-            self.watermark = before.max(self.inputs.values().filter_map(|input| input.watermark).max());
+            self.watermark = before.max(self.inputs.iter().filter_map(|input| input.watermark).max());
         } else if is_complete && aligned().all(|input| input.watermark > before) {
             self.watermark = before.max(aligned().filter_map(|input| input.watermark).min());
         }

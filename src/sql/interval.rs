@@ -2,7 +2,7 @@
 //! above. Mirrors `IntervalJoinUtil`.
 
 use super::relation::{JoinKind, Node, Relation, TimeAttribute};
-use crate::expr::{Expr, TimeUnit};
+use crate::expr::Expr;
 use crate::operator::TimeColumn;
 
 pub(super) struct Interval {
@@ -12,19 +12,8 @@ pub(super) struct Interval {
     pub bounds: Vec<Expr>,
 }
 
-/// `column + INTERVAL …` as the column and the milliseconds.
 fn shifted_column(value: &Expr) -> Option<(usize, i64)> {
-    match value.as_call() {
-        None => Some((value.as_column()?, 0)),
-        Some(("COERCE", [time, ..])) => shifted_column(time),
-        Some(("+ INTERVAL", [unit, count, time])) => {
-            let (column, shift) = shifted_column(time)?;
-            let unit: TimeUnit = unit.as_literal()?.to_string().parse().ok()?;
-            let more = count.as_constant()?.as_i64()?.checked_mul(unit.fixed_millis()?)?;
-            Some((column, shift.checked_add(more).filter(|all| all.abs() < 1 << 50)?))
-        }
-        Some(_) => None,
-    }
+    value.as_shifted_column().and_then(|(column, shift)| Some((column.as_column()?, shift)))
 }
 
 impl Interval {

@@ -36,6 +36,7 @@ impl Spelling {
     }
 
     /// Reads a cell as Flink does, unless its column is known to be spelled otherwise.
+    #[inline]
     pub(super) fn read_plain(self, text: &str, data_type: DataType) -> Option<Value> {
         let doubts_points = self.mark.map_or(self.doubts_points, |mark| mark == DecimalMark::Comma);
         let is_suspect = doubts_points && data_type.is_numeric() && text.contains('.');

@@ -159,9 +159,12 @@ impl WindowedAggregation {
 }
 
 /// Where a key's state for one window is: the window's end is the namespace.
-#[inline]
+#[inline(always)]
 pub(super) fn address(key: &[Value], end: i64) -> Row {
-    Row::build(key.len() + 1, |place| key.get(place).cloned().unwrap_or_else(|| timestamp(end)))
+    match key {
+        [only] => Row::Two([only.clone(), timestamp(end)]),
+        _ => Row::joined(key, &[timestamp(end)]),
+    }
 }
 
 pub(super) fn end_in(address: &[Value]) -> i64 {

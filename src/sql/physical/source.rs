@@ -10,6 +10,7 @@ use crate::graph::{Changelog, KindReason, Node};
 use crate::input::{Origin, Source};
 use crate::operator::{
     DropRows, KeptColumns, MiniBatchAssigner, Operator, ReadBack, Scan, SourceKind, Store, WatermarkAssigner,
+    WatermarkGenerator,
 };
 use crate::partition::Partitioning;
 use crate::sql::error::QueryError;
@@ -70,8 +71,10 @@ impl Lowering<'_> {
             source.watermark.as_ref().and_then(|[time, watermark]| scan.as_read(time).zip(scan.as_read(watermark)));
         if let Some(((name, span), (time, expression))) = self.early_watermark.take().zip(as_read) {
             let detail = expression.describe(&names);
-            let assigner =
-                Operator::WatermarkAssigner(WatermarkAssigner { time, name, expression, span, wanted: true }.into());
+            let assigner = Operator::WatermarkAssigner(
+                WatermarkAssigner { time, name, generator: WatermarkGenerator::new(&expression), span, wanted: true }
+                    .into(),
+            );
             let node = Node { detail, columns: names.clone(), spans: vec![span], changelog, ..Node::new(assigner) };
             stream = self.chain(stream, node);
         }
@@ -165,8 +168,13 @@ impl Lowering<'_> {
         if self.options.batch_mode {
             return Ok(input);
         }
-        let assigner =
-            WatermarkAssigner { time: relation.column(column), name, expression: expression.clone(), span, wanted };
+        let assigner = WatermarkAssigner {
+            time: relation.column(column),
+            name,
+            generator: WatermarkGenerator::new(expression),
+            span,
+            wanted,
+        };
         let node = self.node(Operator::WatermarkAssigner(assigner.into()), relation, input.changelog.passed_on());
         let stream = self.then(input, None, Node { detail: expression.describe(&relation.names()), ..node })?;
         Ok(self.assign_mini_batches(stream, relation.names()))
