@@ -158,7 +158,7 @@ impl Value {
         if let Self::Decimal(decimal) = self { *decimal } else { self.integer().into() }
     }
 
-    pub(super) fn double(&self) -> f64 {
+    pub(crate) fn double(&self) -> f64 {
         match self {
             Self::Float(float) => (*float).into(),
             Self::Double(double) => *double,

@@ -3,8 +3,11 @@
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
 
 /// The aggregate functions, by their names in capitals.
-pub(super) const AGGREGATES: [&str; 10] =
-    ["COUNT", "SUM", "AVG", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE", "LISTAGG", "COLLECT", "LASTVALUE"];
+#[rustfmt::skip]
+pub(super) const AGGREGATES: [&str; 16] = [
+    "COUNT", "SUM", "AVG", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE", "LISTAGG", "COLLECT", "LASTVALUE",
+    "VARIANCE", "VAR_POP", "VAR_SAMP", "STDDEV", "STDDEV_POP", "STDDEV_SAMP",
+];
 
 impl AggregateCall {
     /// Whether the two differ at most in how they were written.

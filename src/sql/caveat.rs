@@ -100,7 +100,7 @@ fn is_global_aggregate(relation: &Relation) -> bool {
 }
 
 fn adds_floats(call: &AggregateCall) -> bool {
-    matches!(call.function, Function::Sum | Function::Avg)
+    matches!(call.function, Function::Sum | Function::Avg | Function::WelfordM2)
         && matches!(call.data_type, DataType::Float | DataType::Double)
 }
 

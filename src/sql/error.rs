@@ -191,5 +191,7 @@ causes! {
         NeverTrue,
         #[error("Flink 2.3 computes {call} once for each bucket of another call and adds the results; put it first in the list")]
         KeyCountedPerBucket { call: String },
+        #[error("Flink 2.3 gets a variance or a standard deviation of updating rows wrong in two phases; set table.optimizer.agg-phase-strategy to ONE_PHASE")]
+        VarianceInPhases,
     }
 }

@@ -133,8 +133,10 @@ impl Known {
 
     /// Each group of a GROUP BY has a row, but none of them need pass a FILTER.
     fn of_call(&self, call: &AggregateCall, is_grouped: bool) -> Facts {
-        let has_a_value =
-            is_grouped && call.filter.is_none() && call.argument.is_some_and(|(it, _)| self[it].never_null);
+        let has_a_value = is_grouped
+            && call.function != Function::WelfordM2
+            && call.filter.is_none()
+            && call.argument.is_some_and(|(it, _)| self[it].never_null);
         let never_null = matches!(call.function, Function::Count | Function::SumOrZero) || has_a_value;
         let sign = match (&call.function, call.argument) {
             (Function::Count, _) => Some(Sign::NeverNegative),
@@ -184,12 +186,15 @@ fn against_zero(value: &Expr, comparison: &str) -> bool {
 }
 
 /// For each call that only repeats a key column, as its MAX does, that column's place in the key. Flink's rule for this
-/// looks only at an aggregate that has a SUM or an AVG.
+/// looks only at an aggregate that has a SUM, an AVG or a variance.
 pub(super) fn repeated_keys(key: &[usize], calls: &[AggregateCall]) -> Option<Vec<Option<usize>>> {
     use Function::*;
     let repeated = |call: &AggregateCall| match (&call.function, call.argument, call.filter) {
         (Avg | Min | Max | FirstValue | LastValue, Some((read, _)), None) => key.iter().position(|&it| it == read),
         _ => None,
     };
-    calls.iter().any(|call| matches!(call.function, Sum | Avg)).then(|| calls.iter().map(repeated).collect())
+    calls
+        .iter()
+        .any(|call| matches!(call.function, Sum | Avg | WelfordM2))
+        .then(|| calls.iter().map(repeated).collect())
 }

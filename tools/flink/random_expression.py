@@ -75,6 +75,9 @@ def comparison(random: Random, columns: Sequence[Term]) -> str:
     return f"{column.sql} {random.choice(forms)}"
 
 
+VARIANCES = ["STDDEV", "STDDEV_POP", "VAR_POP", "VAR_SAMP"]
+
+
 def aggregate_call(random: Random, columns: Sequence[Term], ordered: bool, distinct_share: float) -> Term:
     """`ordered` says that the rows arrive in the same order on every run, so that a result may depend on it."""
     where = f" FILTER (WHERE {condition(random, columns)})" if random.random() < 0.2 else ""
@@ -85,18 +88,19 @@ def aggregate_call(random: Random, columns: Sequence[Term], ordered: bool, disti
     if argument.numeric and (ordered or not argument.rounded):
         names += ["SUM", "SUM", "SUM", "AVG", "AVG"]
     if ordered:
+        names += [random.choice(VARIANCES)] * 2 * argument.numeric
         names += ["FIRST_VALUE", "LAST_VALUE"] + ["LISTAGG"] * 2 * (argument.type == "STRING")
     name = random.choice(names)
     distinct = "DISTINCT " if random.random() < distinct_share else ""
     separator = ", '|'" if name == "LISTAGG" and random.random() < 0.5 else ""
-    rounded = argument.type in ("FLOAT", "DOUBLE") and (argument.rounded or name == "AVG")
+    rounded = argument.type in ("FLOAT", "DOUBLE") and (argument.rounded or name in ("AVG", *VARIANCES))
     return Term(f"{name}({distinct}{argument.sql}{separator}){where}", result_type(name, argument.type), rounded)
 
 
 def result_type(function: str, argument: str) -> str:
     if function == "COUNT":
         return "BIGINT"
-    if function in ("SUM", "AVG") and argument.startswith("DECIMAL"):
+    if function in ("SUM", "AVG", *VARIANCES) and argument.startswith("DECIMAL"):
         scale = int(argument.removesuffix(")").split(", ")[1])
         return f"DECIMAL(38, {scale if function == 'SUM' else max(scale, 6)})"
     return argument

@@ -22,7 +22,7 @@ CALLS = [
     ("AVG(v)", "INT"),
     ("COUNT(DISTINCT g)", "BIGINT"),
 ]
-IN_ORDER = [("LISTAGG(k)", "STRING"), ("FIRST_VALUE(v)", "INT"), ("LAST_VALUE(v)", "INT")]
+IN_ORDER = [("LISTAGG(k)", "STRING"), ("FIRST_VALUE(v)", "INT"), ("LAST_VALUE(v)", "INT"), ("VAR_POP(v)", "INT")]
 BOUNDS = [("window_start", "TIMESTAMP(3)"), ("window_end", "TIMESTAMP(3)")]
 
 Columns = list[tuple[str, str]]

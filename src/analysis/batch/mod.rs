@@ -254,12 +254,15 @@ fn aggregate(call: &AggregateCall, rows: &[Row]) -> Value {
     let is_below = |a: &Value, b: &Value| a.compare_primitives(b).is_some_and(Ordering::is_lt);
     match &call.function {
         Function::Count => Value::Int(values.len() as i64),
-        Function::Sum | Function::Avg | Function::ListAgg { .. } if values.is_empty() => Value::Null,
+        Function::Sum | Function::Avg | Function::WelfordM2 | Function::ListAgg { .. } if values.is_empty() => {
+            Value::Null
+        }
         Function::Sum | Function::SumOrZero => sum(&values, call.sum_type()),
         Function::Avg => match sum(&values, call.sum_type()) {
             Value::Null => Value::Null,
             total => average(&total, values.len() as i64, call.data_type),
         },
+        Function::WelfordM2 => Value::Double(squared_deviations(&values)),
         // Without retractions, Flink keeps the first of 0.0 and -0.0, and a NaN only if it comes first.
         Function::Min => or_null(values.iter().reduce(|a, b| if is_below(b, a) { b } else { a })),
         Function::Max => or_null(values.iter().reduce(|a, b| if is_below(a, b) { b } else { a })),
@@ -277,6 +280,16 @@ fn aggregate(call: &AggregateCall, rows: &[Row]) -> Value {
             &values.iter().map(ToString::to_string).collect::<Vec<_>>().join(separator.as_deref().unwrap_or(",")),
         ),
     }
+}
+
+/// Value by value, so that it rounds as Flink's does.
+fn squared_deviations(values: &[&Value]) -> f64 {
+    let (mut mean, mut total) = (0.0, 0.0);
+    for (count, value) in (1..).map(f64::from).zip(values.iter().map(|it| it.double())) {
+        let next_mean = mean + (value - mean) / count;
+        (mean, total) = (next_mean, total + (value - mean) * (value - next_mean));
+    }
+    total
 }
 
 fn sum(values: &[&Value], data_type: DataType) -> Value {

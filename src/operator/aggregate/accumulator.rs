@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use super::extreme::Extreme;
 use super::in_order::InOrder;
+use super::welford::Welford;
 use super::{AggregateCall, AggregateFunction as Function};
 use crate::data::{DataType, Decimal, Map, Value};
 use crate::expr::{add, average, subtract};
@@ -25,6 +26,7 @@ pub(super) enum Accumulator {
         sum: Value,
         count: i64,
     },
+    Deviations(Welford),
     /// MIN, MAX, FIRST_VALUE or LAST_VALUE where nothing is ever undone: just the answer so far.
     Best(Value),
     /// MIN or MAX that can undo.
@@ -42,6 +44,7 @@ impl Accumulator {
         match call.function {
             Function::Count => Self::Count(0),
             Function::Sum | Function::SumOrZero | Function::Avg => Self::Sum { sum: zero(call.sum_type()), count: 0 },
+            Function::WelfordM2 => Self::Deviations(Welford::default()),
             Function::Min if call.retractable => Self::Extreme(Extreme::new(Ordering::Less).into()),
             Function::Max if call.retractable => Self::Extreme(Extreme::new(Ordering::Greater).into()),
             Function::Min | Function::Max | Function::FirstValue | Function::LastValue if !call.retractable => {
@@ -67,6 +70,7 @@ impl Accumulator {
         match self {
             Self::Count(count) => *count += 1,
             Self::Sum { sum, count } => (*sum, *count) = (combine(add, sum, value, call), *count + 1),
+            Self::Deviations(own) => own.add(value.double(), 1),
             Self::Best(best) if beats(&call.function, value, best) => *best = value.clone(),
             Self::Best(_) => {}
             Self::Extreme(extreme) => extreme.add(value),
@@ -80,6 +84,7 @@ impl Accumulator {
         match self {
             Self::Count(count) => *count -= 1,
             Self::Sum { sum, count } => (*sum, *count) = (combine(subtract, sum, value, call), *count - 1),
+            Self::Deviations(own) => own.add(value.double(), -1),
             Self::Best(_) | Self::Listed(_) => {}
             Self::Extreme(extreme) => extreme.retract(value),
             Self::InOrder(kept) => kept.retract(value),
@@ -94,6 +99,7 @@ impl Accumulator {
             (Self::Sum { sum, count }, Self::Sum { sum: other_sum, count: more }) => {
                 (*sum, *count) = (combine(add, sum, other_sum, call), *count + more);
             }
+            (Self::Deviations(own), Self::Deviations(part)) => own.merge(*part),
             (Self::Best(_), Self::Best(value)) if !value.is_null() => self.accumulate(call, value),
             (Self::Extreme(extreme), Self::Extreme(other)) => extreme.merge(other),
             (Self::Listed(list), Self::Listed(Some(later))) => append(list, call, later),
@@ -120,6 +126,7 @@ impl Accumulator {
             (Self::Sum { count: 0, .. } | Self::Sum { sum: Value::Null, .. }, _) => None,
             (Self::Sum { sum, count }, Function::Avg) => Some(average(sum, *count, call.data_type)),
             (Self::Sum { sum, .. }, _) => Some(sum.clone()),
+            (Self::Deviations(own), _) => own.value().map(Value::Double),
             (Self::Extreme(extreme), _) => Some(extreme.value()),
             (Self::Listed(list), _) => list.as_deref().map(Value::text),
             (Self::InOrder(kept), Function::FirstValue) => kept.values.iter().next().cloned(),

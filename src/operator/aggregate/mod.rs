@@ -14,6 +14,7 @@ mod extreme;
 mod group;
 mod in_order;
 mod phases;
+mod welford;
 
 use accumulator::Accumulator;
 use distinct::DistinctValues;
@@ -32,6 +33,8 @@ pub(crate) enum AggregateFunction {
     /// A sum that is 0 rather than NULL for no rows. The planner uses it to add up partial counts.
     SumOrZero,
     Avg,
+    /// The squared deviations from the mean, added up.
+    WelfordM2,
     Min,
     Max,
     FirstValue,

@@ -6,6 +6,7 @@ use super::grouping_sets::{self, GroupingSets};
 use super::names::{Names, condition};
 use super::row_number::{OrderTerm, Window};
 use super::select::SelectScope;
+use super::variance::Variance;
 use super::window::WindowCall;
 use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
@@ -151,6 +152,18 @@ impl<'a> Grouping<'a> {
             label: ast.to_string(),
         };
         self.spans.push(span);
+        let Some(variance) = Variance::named(name) else { return Ok(self.column_of(call, newest_by, span)) };
+        let [deviations, count] =
+            [(Function::WelfordM2, "WELFORD_M2", DataType::Double), (Function::Count, "COUNT", DataType::BigInt)].map(
+                |(function, name, data_type)| {
+                    self.column_of(AggregateCall { data_type, ..call.of_same_rows(function, name) }, None, span)
+                },
+            );
+        variance.of_deviations(deviations, count, data_type, span)
+    }
+
+    fn column_of(&mut self, call: AggregateCall, newest_by: Option<Expr>, span: Span) -> Expr {
+        let data_type = call.data_type;
         let mut known = self.calls.iter().zip(&self.newest_by);
         let place = known.position(|(known, (by, _))| known.computes_the_same_as(&call) && *by == newest_by);
         let place = place.unwrap_or_else(|| {
@@ -158,7 +171,7 @@ impl<'a> Grouping<'a> {
             self.newest_by.push((newest_by, span));
             self.calls.len() - 1
         });
-        Ok(Expr::column(self.keys + place, data_type))
+        Expr::column(self.keys + place, data_type)
     }
 }
 
@@ -224,7 +237,8 @@ pub(super) fn arguments(call: &ast::Function, span: Span) -> Result<(bool, Vec<&
 pub(super) fn signature(name: &str, arguments: &[Expr], span: Span) -> Result<(Function, DataType)> {
     let types: Vec<_> = arguments.iter().map(Expr::data_type).collect();
     let list_agg = |separator| (Function::ListAgg { separator }, DataType::String);
-    Ok(match (name, &types[..]) {
+    // A variance has the type of an average.
+    Ok(match (Variance::named(name).map_or(name, |_| "AVG"), &types[..]) {
         ("COUNT", [] | [_]) => (Function::Count, DataType::BigInt),
         ("COUNT", _) => return Err(unsupported("COUNT(a, b)", span)),
 

@@ -16,6 +16,7 @@ mod set_operation;
 mod subquery;
 mod table;
 mod unnest;
+mod variance;
 mod window;
 
 use sqlparser::ast;

@@ -4,8 +4,9 @@ use sqlparser::ast::{self, WindowFrameBound, WindowFrameUnits};
 
 use super::grouping::{aggregate_name, arguments, signature};
 use super::row_number::ROW_NUMBER;
+use super::variance::Variance;
 use super::window::time_column;
-use crate::data::Value;
+use crate::data::{DataType, Value};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::expr::Expr;
 use crate::operator::aggregate::{AggregateCall, AggregateFunction as Function};
@@ -93,32 +94,48 @@ impl OverCalls {
         if *self.window.get_or_insert_with(|| window.clone()) != window {
             return Err(QueryError::SeveralOverWindows.at(span));
         }
-        let (distinct, given) = arguments(ast, span)?;
-        let given = given.into_iter().map(|argument| bind(argument, scope)).collect::<Result<Vec<_>>>()?;
-        let (label, column) = (format!("{}{}", ast.name, ast.args), self.inputs.len());
-        self.inputs.extend(given.first().cloned());
-        let (output, data_type) = if name == "LAG" {
-            let lag = lag(&given, column, span).filter(|_| spec.window_frame.is_none());
-            (lag.ok_or_else(|| unsupported(ast, span))?, given[0].data_type())
-        } else {
-            let (function, data_type) = signature(&name, &given, span)?;
-            let distinct = distinct && !matches!(function, Function::Min | Function::Max);
-            let (argument, retractable) = (given.first().map(|it| (column, it.data_type())), window.2.is_bounded());
-            let call = AggregateCall {
-                function,
-                argument,
-                distinct,
-                filter: None,
-                data_type,
-                retractable,
-                label: label.clone(),
-            };
-            self.calls.push(call);
-            (OverCall::Aggregate(self.calls.len() - 1), data_type)
+        let (distinct, written) = arguments(ast, span)?;
+        let given = written.iter().map(|argument| bind(argument, scope)).collect::<Result<Vec<_>>>()?;
+        let label = format!("{}{}", ast.name, ast.args);
+        if name == "LAG" {
+            let lag = lag(&given, self.inputs.len(), span).filter(|_| spec.window_frame.is_none());
+            self.inputs.extend(given.first().cloned());
+            return Ok(self.output(lag.ok_or_else(|| unsupported(ast, span))?, label, given[0].data_type(), span));
+        }
+        let Some(variance) = Variance::named(&name) else {
+            return self.aggregate(&name, &given, distinct, label, span);
         };
-        self.outputs.push((output, Column::new(label, data_type)));
+        let (_, result) = signature(&name, &given, span)?;
+        let (value, text) = (given[0].clone().cast(result, span)?, written[0]);
+        let square = Expr::call("*", vec![value.clone(), value.clone()], span)?;
+        let mut part = |name, of: &Expr, label| self.aggregate(name, std::slice::from_ref(of), distinct, label, span);
+        let parts = [
+            part("SUM", &square, format!("SUM({text} * {text})"))?,
+            part("SUM", &value, format!("SUM({text})"))?,
+            part("COUNT", &value, format!("COUNT({text})"))?,
+        ];
+        variance.of_sums(parts, result, span)
+    }
+
+    fn aggregate(&mut self, name: &str, given: &[Expr], distinct: bool, label: String, span: Span) -> Result<Expr> {
+        let (function, data_type) = signature(name, given, span)?;
+        self.calls.push(AggregateCall {
+            distinct: distinct && !matches!(function, Function::Min | Function::Max),
+            function,
+            argument: given.first().map(|it| (self.inputs.len(), it.data_type())),
+            filter: None,
+            data_type,
+            retractable: self.window.as_ref().is_some_and(|(.., frame)| frame.is_bounded()),
+            label: label.clone(),
+        });
+        self.inputs.extend(given.first().cloned());
+        Ok(self.output(OverCall::Aggregate(self.calls.len() - 1), label, data_type, span))
+    }
+
+    fn output(&mut self, call: OverCall, label: String, data_type: DataType, span: Span) -> Expr {
+        self.outputs.push((call, Column::new(label, data_type)));
         self.spans.push(span);
-        Ok(Expr::column(ROW_NUMBER - self.outputs.len(), data_type))
+        Expr::column(ROW_NUMBER - self.outputs.len(), data_type)
     }
 
     /// The input's columns, and then the results. `placed` makes an expression one over the input.

@@ -111,6 +111,7 @@ impl Query<'_> {
                     false => format!("({quotient})"),
                 })
             }
+            name if name.starts_with("VAR") || name.starts_with("STDDEV") => Err(Obstacle::AggregateCannotSplit),
             _ => Err(Obstacle::DependsOnOrder),
         }
     }

@@ -98,6 +98,7 @@ impl Lowering<'_> {
         aggregation: Aggregation,
         size: usize,
     ) -> Result<(Stream, Aggregation)> {
+        self.warn(variance_in_phases(relation, &aggregation.calls));
         let key = KeySelector::whole_row(Api::Sql, aggregation.key.types.clone());
         let next = Aggregation { key, calls: aggregation.calls.clone() };
         let operator = Operator::LocalAggregate(MiniBatch { function: LocalAggregate(aggregation), size }.into());
@@ -167,6 +168,12 @@ fn stale_extreme(relation: &Relation) -> Option<Diagnostic> {
     let [ignores, may] = [Reasoning::AsFlink, Reasoning::Sound].map(|by| by.ignoring_retractions(relation));
     let call = calls.iter().enumerate().find(|(place, _)| ignores[*place] && !may[*place])?.1;
     Some(QueryNotice::StaleExtreme { call: call.label.clone() }.at(relation.span()))
+}
+
+/// Warns of a variance whose partial results would have to take rows back, which Flink cannot merge.
+fn variance_in_phases(relation: &Relation, calls: &[AggregateCall]) -> Option<Diagnostic> {
+    let is_wrong = |call: &AggregateCall| call.function == Function::WelfordM2 && call.retractable && !call.distinct;
+    calls.iter().any(is_wrong).then(|| QueryNotice::VarianceInPhases.at(relation.span()))
 }
 
 /// Warns of a DISTINCT count or sum of a key column that Flink spreads over another call's buckets.

@@ -64,7 +64,7 @@ fn is_never_true(condition: &Expr) -> bool {
 fn of_nothing(call: &AggregateCall) -> Option<Value> {
     match call.function {
         Function::Count => Some(Value::Int(0)),
-        Function::Sum | Function::Avg | Function::Min | Function::Max => Some(Value::Null),
+        Function::Sum | Function::Avg | Function::WelfordM2 | Function::Min | Function::Max => Some(Value::Null),
         _ => None,
     }
 }

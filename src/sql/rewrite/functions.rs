@@ -2,7 +2,7 @@
 //!
 //! AVG and SUM both follow from a sum and a count, and the MAX of a key is that key. The rule rewrites all of an
 //! aggregate's calls or none, and Flink's cost model takes the result only if it has fewer calls, or lets a filter run
-//! earlier.
+//! earlier. A variance cannot run without it.
 
 use std::collections::BTreeSet;
 
@@ -66,7 +66,8 @@ fn reduce(mut relation: Relation, at_any_cost: bool) -> Result<Relation> {
     };
     let values = keys.chain(calls.iter().zip(repeats).map(value)).collect::<Result<_>>()?;
     let fewer = reduction.calls;
-    if fewer.len() >= calls.len() && !at_any_cost {
+    let has_variance = calls.iter().any(|call| call.function == Function::WelfordM2);
+    if fewer.len() >= calls.len() && !at_any_cost && !has_variance {
         return Ok(relation);
     }
     let projections = as_columns_of(&relation, values)?;

@@ -38,9 +38,9 @@ fn can_split_by(Windows { window, form, .. }: &Windows) -> bool {
         && !matches!(window.shape, Shape::Session { .. })
 }
 
-/// Flink splits only calls of one argument.
+/// Flink splits only calls of one argument, and only those whose parts it knows how to combine.
 fn can_split(call: &AggregateCall) -> bool {
-    !matches!(call.function, Function::ListAgg { separator: Some(_) } | Function::Collect)
+    !matches!(call.function, Function::ListAgg { separator: Some(_) } | Function::Collect | Function::WelfordM2)
 }
 
 /// The column whose hash picks a call's bucket.
