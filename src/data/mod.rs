@@ -46,8 +46,8 @@ pub(crate) type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>
 
 /// For finding values again. It differs between platforms, so no order may depend on it.
 #[inline]
-pub(crate) fn hash_of(values: &[Value]) -> u64 {
+pub(crate) fn hash_of<'a>(values: impl IntoIterator<Item = &'a Value>) -> u64 {
     let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    values.iter().for_each(|value| value.hash(&mut hasher));
+    values.into_iter().for_each(|value| value.hash(&mut hasher));
     hasher.finish()
 }

@@ -80,6 +80,16 @@ impl<T> SharedMap<T> {
         Lookup { hash, place: self.index.find(hash, is_it).copied() }
     }
 
+    /// Finds the key that is `first` and then `last`, without putting it together.
+    #[inline]
+    pub(crate) fn find_joined(&self, first: &[Value], last: &Value) -> Lookup {
+        let hash = hash_of(first.iter().chain([last]));
+        let is_it = |place: &u32| {
+            entry(&self.pages, *place).is_some_and(|(own, _)| own.fields().split_last() == Some((last, first)))
+        };
+        Lookup { hash, place: self.index.find(hash, is_it).copied() }
+    }
+
     #[inline]
     pub(crate) fn get(&self, at: Lookup) -> Option<&T> {
         entry(&self.pages, at.place?).map(|(_, value)| value)

@@ -94,7 +94,7 @@ fn days_in_month(year: i64, month: i64) -> i64 {
 
 /// The first of January, in days since 1970.
 fn new_year(year: i64) -> i64 {
-    let leap_days_until = |year: i64| year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
+    let leap_days_until = |year: i64| (year >> 2) - year.div_euclid(100) + (year.div_euclid(100) >> 2);
     (year - 1970) * 365 + leap_days_until(year - 1) - leap_days_until(1969)
 }
 
@@ -112,9 +112,13 @@ impl Unread<'_> {
     fn number(&mut self, digits: RangeInclusive<usize>) -> Option<i64> {
         let mut number = 0;
         for read in 0..*digits.end() {
-            let [digit @ b'0'..=b'9', rest @ ..] = self.0 else { return (read >= *digits.start()).then_some(number) };
-            (number, self.0) = (number * 10 + i64::from(digit - b'0'), rest);
+            let Some(digit @ 0..10) = self.0.get(read).map(|byte| byte.wrapping_sub(b'0')) else {
+                self.0 = &self.0[read..];
+                return (read >= *digits.start()).then_some(number);
+            };
+            number = number * 10 + i64::from(digit);
         }
+        self.0 = &self.0[*digits.end()..];
         Some(number)
     }
 

@@ -82,7 +82,7 @@ impl Value {
     /// Reads a cell, or gives `None` if it is not of that type. A decimal with too many digits is NULL, as in Flink.
     /// BYTES are in Base64. A nested value is [JSON](Self::from_json), or its parts between semicolons as in Flink's CSV.
     pub(crate) fn read(text: &str, data_type: DataType) -> Option<Self> {
-        let trimmed = || text.trim_matches(|character| character <= ' ');
+        let trimmed = || trim(text);
         match data_type {
             DataType::Null => None,
             DataType::Char(_) | DataType::String | DataType::Unknown(_) => Some(Self::text(text)),
@@ -148,6 +148,15 @@ impl Value {
             Self::Bytes(bytes) => Key::Bytes(bytes),
             Self::Nested(nesting, parts) => Key::Nested(*nesting, parts),
         }
+    }
+}
+
+/// As Java's `trim`, which takes control characters for spaces.
+#[inline]
+fn trim(text: &str) -> &str {
+    match text.as_bytes() {
+        [first, .., last] if *first > b' ' && *last > b' ' => text,
+        _ => text.trim_matches(|character| character <= ' '),
     }
 }
 

@@ -28,6 +28,8 @@ pub(super) struct Lines {
     is_lossy: bool,
     /// The current line, with an end even if the file has none.
     text: String,
+    /// Its length without that end.
+    length: usize,
     /// How many of the file's own bytes have been read, and how many there are.
     progress: (Rc<Cell<u64>>, u64),
 }
@@ -77,6 +79,7 @@ impl Lines {
             reader,
             is_lossy: true,
             text: String::new(),
+            length: 0,
             progress: Default::default(),
         }
     }
@@ -97,6 +100,7 @@ impl Lines {
         self.number += 1;
         let mut line = std::mem::take(&mut self.text).into_bytes();
         line.clear();
+        self.length = 0;
         while !line.ends_with(b"\n") {
             let buffer = self.reader.fill_buf().map_err(|error| unreadable(&self.name, &error))?;
             let length = match line.last() {
@@ -116,6 +120,8 @@ impl Lines {
             Ok(text) => self.tolerate(text)?,
             Err(error) => self.tolerate(String::from_utf8_lossy(error.as_bytes()).into_owned())?,
         };
+        let text = self.whole().strip_suffix(b"\n").unwrap_or(self.whole());
+        self.length = text.strip_suffix(b"\r").unwrap_or(text).len();
         Ok(true)
     }
 
@@ -142,18 +148,18 @@ impl Lines {
 
     #[inline]
     pub(super) fn text(&self) -> &[u8] {
-        self.as_str().as_bytes()
+        &self.whole()[..self.length]
     }
 
     #[inline]
     pub(super) fn as_str(&self) -> &str {
-        let text = self.text.strip_suffix('\n').unwrap_or(&self.text);
-        text.strip_suffix('\r').unwrap_or(text)
+        &self.text[..self.length]
     }
 
     /// Leaves out the first bytes of the current line.
     pub(super) fn skip(&mut self, bytes: usize) {
         self.text.drain(..bytes);
+        self.length -= bytes;
     }
 
     pub(super) fn fraction_read(&self) -> f32 {

@@ -3,7 +3,8 @@
 //! A run can go back to any row, so all are kept, and a [`Value`] takes several times the room of a short cell. Rows are
 //! therefore held as bytes and turned into values as they are read, much as Flink keeps rows in binary form.
 //!
-//! A row is its kind and then its fields, each a tag and its content. Numbers are written seven bits to a byte.
+//! A row is its kind and then its fields, each a tag and its content. Numbers are written seven bits to a byte,
+//! but for a time's milliseconds, which are never few.
 
 use crate::data::{Decimal, Nesting, Row, RowKind, Timestamp, Value};
 use crate::diagnostic::Result;
@@ -144,11 +145,11 @@ impl Block {
                 self.write(DECIMAL, &[(it.unscaled() >> 64) as i64, it.unscaled() as i64, it.scale().into()])
             }
             Value::Date(days) => self.write(DATE, &[(*days).into()]),
-            Value::Timestamp(time) => self.write(TIMESTAMP, &[time.millis(), time.nano_of_milli().into()]),
+            Value::Timestamp(time) => self.write_time(TIMESTAMP, *time),
             Value::Uuid(high, low) => self.write(UUID, &[high.cast_signed(), low.cast_signed()]),
             Value::Text(text) => self.push_text(text),
             Value::Time(millis) => self.write(TIME, &[(*millis).into()]),
-            Value::Instant(time) => self.write(INSTANT, &[time.millis(), time.nano_of_milli().into()]),
+            Value::Instant(time) => self.write_time(INSTANT, *time),
             Value::Bytes(bytes) => {
                 self.write(BYTES, &[bytes.len() as i64]);
                 self.bytes.extend_from_slice(bytes);
@@ -164,6 +165,12 @@ impl Block {
     pub(super) fn push_text(&mut self, text: &str) {
         self.write(TEXT, &[text.len() as i64]);
         self.text.push_str(text);
+    }
+
+    #[inline]
+    fn write_time(&mut self, tag: u8, time: Timestamp) {
+        self.write(tag, &[time.nano_of_milli().into()]);
+        self.bytes.extend_from_slice(&time.millis().to_le_bytes());
     }
 
     #[inline(always)]
@@ -201,7 +208,7 @@ impl Unpacker<'_> {
                 self.text = rest;
                 Value::text(text)
             }
-            TIMESTAMP => Value::Timestamp(Timestamp::from_parts(self.number(), self.number() as u32)),
+            TIMESTAMP => Value::Timestamp(self.time()),
             tag => self.rarer_value(tag),
         }
     }
@@ -218,7 +225,7 @@ impl Unpacker<'_> {
             DATE => Value::Date(self.number() as i32),
             UUID => Value::Uuid(self.number().cast_unsigned(), self.number().cast_unsigned()),
             TIME => Value::Time(self.number() as i32),
-            INSTANT => Value::Instant(Timestamp::from_parts(self.number(), self.number() as u32)),
+            INSTANT => Value::Instant(self.time()),
             BYTES => Value::Bytes((0..self.number()).map(|_| self.byte()).collect()),
             NESTED => {
                 let nesting = [Nesting::Array, Nesting::Map, Nesting::Row][self.number() as usize];
@@ -226,6 +233,14 @@ impl Unpacker<'_> {
             }
             _ => Value::Null,
         }
+    }
+
+    #[inline(always)]
+    fn time(&mut self) -> Timestamp {
+        let nanos = self.number() as u32;
+        let (millis, rest) = self.bytes.split_first_chunk().expect("a time is written whole");
+        self.bytes = rest;
+        Timestamp::from_parts(i64::from_le_bytes(*millis), nanos)
     }
 
     #[inline(always)]

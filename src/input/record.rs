@@ -40,7 +40,7 @@ impl Record {
 
     #[inline]
     pub(super) fn get(&self, place: usize) -> Option<&[u8]> {
-        self.cell(place).map(str::as_bytes)
+        self.text.as_bytes().get(self.cells.get(place + self.skipped)?.clone()?)
     }
 
     /// `None` is NULL.

@@ -55,9 +55,10 @@ pub(super) fn is_total_label(cell: &str) -> bool {
 }
 
 /// The place of a row's first filled cell, if that says "total". Every row of a file comes here, so most leave early.
+#[inline]
 pub(super) fn label_of(row: &Record) -> Option<usize> {
-    let place = (0..row.width()).find(|place| row.has(*place))?;
-    let cell = row.get(place)?.trim_ascii_start();
+    let filled = |place| Some((place, row.get(place)?.trim_ascii_start())).filter(|(_, cell)| !cell.is_empty());
+    let (place, cell) = (0..row.width()).find_map(filled)?;
     let could_begin = matches!(cell.first()?.to_ascii_lowercase(), b't' | b'g' | b's' | b'i' | 0x80..);
     (could_begin && cell.len() <= LONGEST_LABEL && is_total_label(row.text(place))).then_some(place)
 }

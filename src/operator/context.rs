@@ -124,7 +124,7 @@ impl Context {
     /// Hands a row on without it counting towards an event.
     #[inline]
     pub(crate) fn pass(&mut self, change: Change) {
-        self.output.extend([Element::Row(change)]);
+        self.output.push(Element::Row(change));
     }
 
     /// Replaces one row by another: -U, if anyone needs it, and then +U.
@@ -138,7 +138,7 @@ impl Context {
 
     #[inline]
     pub(crate) fn emit_watermark(&mut self, watermark: i64) {
-        self.output.extend(std::iter::once_with(|| Element::Signal(Signal::Watermark(watermark))));
+        self.output.push(Element::Signal(Signal::Watermark(watermark)));
     }
 
     /// Says why the rows emitted since the last report were emitted, or why there were none.

@@ -67,15 +67,16 @@ impl Function for WatermarkAssigner {
 
     #[inline]
     fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()> {
+        let row = &*change.row;
         let is_null = match self.time.as_column() {
-            Some(column) => change.row[column].is_null(),
-            None => self.time.eval(&change.row)?.is_null(),
+            Some(column) => row[column].is_null(),
+            None => self.time.eval(row)?.is_null(),
         };
         if is_null {
-            let cause = OperatorError::NullEventTime { column: self.name.clone(), row: join_values(&change.row) };
+            let cause = OperatorError::NullEventTime { column: self.name.clone(), row: join_values(row) };
             return Err(cause.at(self.span));
         }
-        let watermark = if self.wanted { self.generator.after(&change.row)? } else { None };
+        let watermark = if self.wanted { self.generator.after(row)? } else { None };
         context.pass(change);
         state.local.1 = state.local.1.max(watermark.unwrap_or_default());
         if state.local.1 - state.local.0 > WATERMARK_INTERVAL_MS {

@@ -25,8 +25,8 @@ pub(crate) struct Envelope {
     pub due_us: u64,
 }
 
-/// The messages in one channel. A full mesh has a million channels, nearly all of them empty, so a channel has a queue
-/// only while something is in it.
+/// The messages in one channel. A full mesh has a million channels, nearly all of them empty, so beyond the first few a
+/// channel has a queue only while something is in it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Queue {
     pub exchange: usize,
@@ -40,6 +40,9 @@ pub(crate) struct Queue {
 }
 
 pub(super) type QueueId = u32;
+
+/// So many queues stay with their channels when they are empty.
+const LASTING_QUEUES: QueueId = 64;
 
 /// A sender's side of an exchange.
 #[derive(Clone, Debug)]
@@ -114,7 +117,7 @@ impl Simulation {
         let (exchange, sender) = (queue.exchange, queue.sender);
         (step.origin, step.context.port) = (origin, self.job.graph.exchanges[exchange].port);
         queue.rows -= u32::from(matches!(element, Element::Row(_)));
-        if queue.messages.is_empty() {
+        if queue.messages.is_empty() && (queue_id >= LASTING_QUEUES || queue.owner.is_none()) {
             if let Some((output, channel)) = queue.owner {
                 self.tasks[sender.0].outputs[output].queues[channel] = None;
             }

@@ -10,6 +10,7 @@ use super::source::SourceReader;
 use super::valve::StatusWatermarkValve;
 use super::{Job, Step};
 use crate::diagnostic::Result;
+use crate::expr::Expr;
 use crate::graph::{JobGraph, NodeId};
 use crate::operator::{Element, Operator, OperatorKind, Signal};
 use crate::partition::Subtask;
@@ -24,6 +25,8 @@ struct ChainedOperator {
     node: NodeId,
     input: StreamRef,
     is_sink: bool,
+    /// Whether neither it nor anything after it looks at watermarks, which are then dropped before it.
+    ends_time: bool,
 }
 
 /// Where an operator or an exchange finds its elements among the step's streams.
@@ -96,16 +99,18 @@ impl Task {
             channels.resize(channels.len().max(exchange.port + 1), 0);
             channels[exchange.port] += senders.count();
         }
-        let link = |&node: &NodeId| {
+        let reads_time = |&node: &NodeId| !own.outputs.is_empty() || !ignores_time(&graph.nodes[node].operator);
+        let timed = own.nodes.iter().rposition(reads_time).map_or(0, |last| last + 1);
+        let link = |(nth, &node): (usize, &NodeId)| {
             let place = &graph.nodes[node].place;
             let input = place.chained_to.map_or_else(StreamRef::default, |sender| StreamRef::after(graph, sender));
-            ChainedOperator { node, input, is_sink: place.readers == 0 }
+            ChainedOperator { node, input, is_sink: place.readers == 0, ends_time: nth >= timed }
         };
         Self {
             vertex,
             subtask,
             chain: own.nodes.iter().map(|&node| job.operators.0(graph, node, subtask)).collect(),
-            links: own.nodes.iter().map(link).collect(),
+            links: own.nodes.iter().enumerate().map(link).collect(),
             reader: graph.source_of(vertex).map(|source| SourceReader::new(job, source, subtask)),
             waiting: VecDeque::new(),
             ports: channels.iter().map(|&count| StatusWatermarkValve::new(count)).collect(),
@@ -161,11 +166,13 @@ impl Task {
         let port = step.context.port;
         step.context.node = self.links[0].node;
         let before = self.valve.watermark;
-        for signal in self.ports[port].take(channel, signal) {
+        for signal in self.ports[port].take(channel, signal).into_iter().flatten() {
             if matches!(signal, Signal::Watermark(_)) {
                 self.chain[0].on_input_watermark(&mut step.context)?;
             }
-            step.input().extend(self.valve.take((port, TaskId(0)), signal).map(Element::Signal));
+            for signal in self.valve.take((port, TaskId(0)), signal).into_iter().flatten() {
+                step.input().push(Element::Signal(signal));
+            }
         }
         step.context.eventful |= self.shows_watermark && self.valve.watermark != before;
         Ok(())
@@ -179,8 +186,14 @@ impl Task {
             streams.resize_with(self.chain.len() + 1, Vec::new);
         }
         for (place, (instance, link)) in self.chain.iter_mut().zip(&*self.links).enumerate() {
+            let input = link.input.open(streams, copy);
+            if link.ends_time && input.iter().all(|element| matches!(element, Element::Signal(_))) {
+                input.clear();
+                streams[place + 1].clear();
+                continue;
+            }
             context.node = link.node;
-            instance.process(link.input.open(streams, copy), context)?;
+            instance.process(input, context)?;
             if link.is_sink {
                 let rows = context.output.iter_mut().filter(|element| matches!(element, Element::Row(_)));
                 output.extend(rows.filter_map(|row| Some((link.node, row.take_row()?))));
@@ -192,6 +205,13 @@ impl Task {
             }
         }
         Ok(())
+    }
+}
+
+fn ignores_time(operator: &Operator) -> bool {
+    match operator {
+        Operator::Calc(calc) => !calc.filter.iter().chain(calc.shapes.iter().flatten()).any(Expr::is_volatile),
+        other => matches!(other, Operator::Sink(_)),
     }
 }
 

@@ -38,12 +38,9 @@ impl StatusWatermarkValve {
     }
 
     /// Takes in the signal of one input, which is a channel or a port, and gives those that follow from it.
-    #[inline]
-    pub(super) fn take(&mut self, from: (usize, TaskId), signal: Signal) -> impl Iterator<Item = Signal> + use<> {
-        let place = self.place_of(from).unwrap_or_else(|place| {
-            self.inputs.insert(place, Input { name: from, ..Input::default() });
-            place
-        });
+    #[inline(always)]
+    pub(super) fn take(&mut self, from: (usize, TaskId), signal: Signal) -> [Option<Signal>; 2] {
+        let place = if self.inputs.len() == 1 && self.expected == 1 { 0 } else { self.place_for(from) };
         let input = &mut self.inputs[place];
         match signal {
             Signal::Watermark(time) => input.watermark = input.watermark.max(Some(time)),
@@ -57,7 +54,14 @@ impl StatusWatermarkValve {
         }
         let risen = self.watermark.filter(|_| self.watermark > before).map(Signal::Watermark);
         let status = (self.is_idle != was_idle).then_some(if was_idle { Signal::Active } else { Signal::Idle });
-        risen.into_iter().chain(status)
+        [risen, status]
+    }
+
+    fn place_for(&mut self, name: (usize, TaskId)) -> usize {
+        self.place_of(name).unwrap_or_else(|place| {
+            self.inputs.insert(place, Input { name, ..Input::default() });
+            place
+        })
     }
 
     fn combine(&mut self) {
@@ -81,7 +85,7 @@ mod tests {
     #[test]
     fn an_idle_input_holds_nothing_back_until_it_has_caught_up() {
         let mut valve = StatusWatermarkValve::new(2);
-        let mut take = |from, signal| valve.take((from, TaskId(0)), signal).collect::<Vec<_>>();
+        let mut take = |from, signal| valve.take((from, TaskId(0)), signal).into_iter().flatten().collect::<Vec<_>>();
         assert_eq!(take(0, Watermark(10)), []);
         assert_eq!(take(1, Watermark(3)), [Watermark(3)]);
         assert_eq!(take(1, Idle), [Watermark(10)]);

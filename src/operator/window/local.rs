@@ -11,6 +11,7 @@ use super::{SliceOf, WindowedAggregation, address, end_in};
 use crate::data::{Row, RowKind, SharedMap};
 use crate::diagnostic::Result;
 use crate::operator::aggregate::Accumulators;
+use crate::operator::time::timestamp;
 use crate::operator::{Change, Context, FINAL_WATERMARK, Function, KeepsState, Reason, State};
 
 #[derive(Debug, PartialEq)]
@@ -37,14 +38,22 @@ impl Function for LocalWindowAggregate {
     #[inline]
     fn on_row(&self, change: Change, state: &mut State<Self>, context: &mut Context) -> Result<()> {
         let (WindowedAggregation { aggregation, window, .. }, slices) = (&self.windowed, &mut state.local);
-        let end = self.slice_of.end(window, &change.row, context.now_ms);
-        let address = address(&aggregation.key.key_of(&change.row), end);
-        let sum = slices.sums.get_or_insert(&mut slices.sums.find(&address), &address, Accumulators::default);
+        let row = &*change.row;
+        let end = self.slice_of.end(window, row, context.now_ms);
+        let key = &*aggregation.key.key_of(row);
+        let mut at = slices.sums.find_joined(key, &timestamp(end));
+        let sum = match slices.sums.get_mut(at) {
+            Some(sum) => sum,
+            None => slices.sums.get_or_insert(&mut at, &address(key, end), Accumulators::default),
+        };
         aggregation.apply(sum, &change);
         slices.rule.add(end);
         slices.rows += 1;
-        window.note((self.slice_of == SliceOf::Time).then_some(&change.row), [window.start_of(end), end], context);
-        state.keyed.report(self, &address, Reason::AddedLocally, context);
+        context.eventful = true;
+        if context.watched {
+            window.note((self.slice_of == SliceOf::Time).then_some(row), [window.start_of(end), end], context);
+            state.keyed.report(self, &address(key, end), Reason::AddedLocally, context);
+        }
         Ok(())
     }
 
@@ -65,11 +74,15 @@ impl Function for LocalWindowAggregate {
 }
 
 impl LocalWindowAggregate {
+    #[inline]
     fn flush_if_due(&self, watermark: i64, slices: &mut Slices, context: &mut Context) {
-        let WindowedAggregation { aggregation, window, .. } = &self.windowed;
-        if !slices.rule.is_due(window, watermark, self.checks_in_utc) {
-            return;
+        if slices.rule.is_due(&self.windowed.window, watermark, self.checks_in_utc) {
+            self.flush(slices, context);
         }
+    }
+
+    fn flush(&self, slices: &mut Slices, context: &mut Context) {
+        let WindowedAggregation { aggregation, window, .. } = &self.windowed;
         slices.rows = 0;
         for (address, sum) in std::mem::take(&mut slices.sums).iter() {
             let (key, end) = address.split_at(address.len() - 1);

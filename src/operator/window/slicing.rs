@@ -48,10 +48,12 @@ impl FlushRule {
 
     /// Flink looks only when the watermark passes the end of a slice. `checks_in_utc` is the fault by which, in a zone
     /// without summer time, it takes those ends for UTC: a day's window in Shanghai then fires before its rows are flushed.
+    #[inline]
     pub(super) fn is_due(&mut self, window: &Window, watermark: i64, checks_in_utc: bool) -> bool {
-        if watermark < self.next_check {
-            return false;
-        }
+        watermark >= self.next_check && self.check(window, watermark, checks_in_utc)
+    }
+
+    fn check(&mut self, window: &Window, watermark: i64, checks_in_utc: bool) -> bool {
         let window_checked = Window { zone: window.zone.filter(|_| !checks_in_utc), ..*window };
         let next_end = |next: i64| window_checked.due(window.slice_end(window_checked.local(next)));
         self.next_check = watermark.checked_add(1).map_or(watermark, next_end);
