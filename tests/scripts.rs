@@ -103,3 +103,15 @@ fn a_random_column_has_one_value_wherever_it_is_read() {
     let (count, rest) = changelog.rsplit_once('[').unwrap().1.split_once(", ").unwrap();
     assert!((10..40).contains(&count.parse().unwrap()) && rest == "0.0, true]", "{changelog}");
 }
+
+#[test]
+fn a_file_in_a_format_that_cannot_be_read_takes_its_rows_from_elsewhere() {
+    let script = |format: &str| {
+        format!(
+            "CREATE TABLE t (k STRING) WITH ('connector' = 'filesystem', 'path' = 'users', 'format' = '{format}');
+            INSERT INTO t VALUES ('a'); SELECT * FROM t"
+        )
+    };
+    assert_eq!(rows(&script("avro")), "+I[a]");
+    assert!(ask("run", &script("arvo")).stderr.contains("format cannot be 'arvo'"));
+}

@@ -10,6 +10,7 @@ use super::names::Names;
 use crate::data::DataType;
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::expr::Expr;
+use crate::operator::aggregate::AggregateFunction::{Max, Min};
 use crate::operator::{Shape, TimeColumn, Window};
 use crate::sql::error::QueryError;
 use crate::sql::parse::{span_of, unquoted, unsupported};
@@ -142,6 +143,29 @@ pub(super) fn time_column(value: &Expr, rows: &Relation, is_batch: bool, span: S
     }
 }
 
+/// Flink plans the older form before it finds out that a join or a GROUP BY has made a time an ordinary column. Such a
+/// window runs, and drops the rows that those have held back for too long.
+fn began_as_event_time(rows: &Relation, column: usize) -> bool {
+    let width = || rows.input().columns.len();
+    let is_handed_on = |value: &Expr| value.as_column().is_some_and(|from| began_as_event_time(rows.input(), from));
+    match &rows.node {
+        _ if let Some(time) = rows.columns.get(column).and_then(|it| it.time) => time == TimeAttribute::Event,
+        Node::Calc { projections, .. } => is_handed_on(&projections[column]),
+        Node::Expand { shapes } => shapes.iter().any(|shape| is_handed_on(&shape[column])),
+        Node::Aggregate { key, calls, .. } => {
+            let extreme = || Some(&calls[column - key.len()]).filter(|it| matches!(it.function, Min | Max))?.argument;
+            key.get(column)
+                .copied()
+                .or_else(|| Some(extreme()?.0))
+                .is_some_and(|it| began_as_event_time(rows.input(), it))
+        }
+        Node::Join(_) if column >= width() => began_as_event_time(&rows.inputs[1], column - width()),
+        Node::Union => rows.inputs.iter().all(|input| began_as_event_time(input, column)),
+        Node::Scan { .. } => false,
+        _ => column < width() && began_as_event_time(rows.input(), column),
+    }
+}
+
 impl Binder<'_> {
     pub(super) fn window_function(&mut self, call: WindowCall<'_>) -> Result<Relation> {
         let offset = ["OFFSET"].into_iter().filter(|_| call.name != "SESSION");
@@ -199,7 +223,10 @@ impl Binder<'_> {
         span: Span,
     ) -> Result<Relation> {
         let is_instant = matches!(time.0.data_type(), DataType::TimestampLtz(_));
-        let time = time_column(&time.0, &rows, self.options.batch_mode, time.1)?;
+        let time = match time.0.as_column().filter(|_| matches!(form, WindowForm::GroupBy(_))) {
+            Some(column) if began_as_event_time(&rows, column) => TimeColumn::Event(column),
+            _ => time_column(&time.0, &rows, self.options.batch_mode, time.1)?,
+        };
         let window = Window { shape, offset: 0, time, zone: is_instant.then_some(self.options.zone) };
         let mut added = WINDOW_COLUMNS.map(|name| Column::new(name, DataType::Timestamp(3)));
         added[2].time = Some(time.column().map_or(TimeAttribute::Processing, |_| TimeAttribute::Event));

@@ -106,11 +106,12 @@ impl TableDefinition {
         self.option("print-identifier").map(|option| option.value.as_str())
     }
 
-    /// The file of a filesystem table.
+    /// The file of a filesystem table, unless skewlab cannot read its format. Its rows are then given, as a topic's are.
     pub(super) fn path(&self) -> Result<Option<&str>> {
-        (self.connector() == "filesystem" && !self.is_legacy())
-            .then(|| Ok(self.required("path")?.value.as_str()))
-            .transpose()
+        let is_file = self.connector() == "filesystem" && !self.is_legacy();
+        let path = is_file.then(|| self.required("path")).transpose()?;
+        let is_read = !["avro", "orc", "raw", "protobuf"].contains(&self.format_name().unwrap_or_default());
+        Ok(path.filter(|_| is_read).map(|path| path.value.as_str()))
     }
 
     fn format_name(&self) -> Option<&str> {

@@ -1,4 +1,4 @@
-//! The notations of nested values: `row.field`, `array[1]`, and comparing rows that are written out.
+//! The notations of nested values: `row.field`, `row['field']`, `array[1]`, and comparing rows that are written out.
 
 use sqlparser::ast::{self, AccessExpr, Expr as Ast};
 
@@ -41,7 +41,15 @@ impl Binder<'_> {
         };
         rest.iter().try_fold(start, |value, step| match step {
             AccessExpr::Subscript(ast::Subscript::Index { index }) => {
-                Expr::call("ITEM", vec![value, self.bind(index)?], self.span)
+                let index = self.bind(index)?;
+                let DataType::Row(fields) = value.data_type() else {
+                    return Expr::call("ITEM", vec![value, index], self.span);
+                };
+                let nth = |place: i64| Some(&*fields.get(usize::try_from(place).ok()?.checked_sub(1)?)?.name);
+                match index.as_literal().and_then(|it| it.as_text().or_else(|| nth(it.as_i64()?))) {
+                    Some(name) => field(value, name, self.span),
+                    None => Expr::call("ITEM", vec![value, index], self.span),
+                }
             }
             _ => field(value, &name(step).ok_or_else(|| unsupported(step, self.span))?.value, self.span),
         })
