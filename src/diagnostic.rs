@@ -125,7 +125,10 @@ impl Diagnostic {
                 all.extend((all.len() < MAX_ERRORS && !all.contains(&one)).then_some(one));
             }
         }
-        all.sort_by_key(|error| if let Place::Text(span) = error.place() { Some(span.start) } else { None });
+        crate::data::sort_by_key(
+            &mut all,
+            |error| if let Place::Text(span) = error.place() { Some(span.start) } else { None },
+        );
         let mut all = all.into_iter();
         let Some(mut first) = all.next() else { return Ok(()) };
         first.0.others.extend(all);

@@ -47,6 +47,8 @@ mod sql;
 
 pub use analysis::{KeyGroupLoad, KeyLoad, Loads, TaskLoad};
 pub use command::{KeyBy, Plan, PlannedInput, PlannedOperator, Route, Run, SinkRow, Step};
+#[doc(hidden)]
+pub use data::sort_by_key;
 pub use data::{Decimal, Nesting, RowKind, Timestamp, Value};
 pub use diagnostic::{Diagnostic, Place, Position, Span};
 pub use input::{File, Files, NoFiles};

@@ -153,3 +153,10 @@ fn at_rest_each_subtask_has_the_watermark_of_the_lowest_partition() {
         assert_eq!(subtask.state.as_ref().unwrap().watermark.as_deref(), Some("2024-03-01 09:02:20"));
     }
 }
+
+#[test]
+fn a_run_says_when_rows_are_left_waiting() {
+    let waits = |flags| on_clicks(&at_parallelism("3"), flags).stderr.contains("wait for the watermark");
+    assert!(waits("run --partitions=clicks=3 --silent=clicks=2 --open"));
+    assert!(!waits("run --partitions=clicks=3 --silent=clicks=2"));
+}

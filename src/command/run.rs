@@ -123,7 +123,7 @@ impl Run {
     }
 
     /// What the user should know about how the script and its input were read. After the last row, it also has
-    /// any choice of order that could not be followed.
+    /// any choice of order that could not be followed, and says if rows still wait for the watermark.
     pub fn notices(&self) -> &[Diagnostic] {
         &self.notices
     }
@@ -193,7 +193,9 @@ impl Run {
     fn finish(&mut self, outcome: Result<bool>) -> Result<bool> {
         self.is_over = true;
         self.step.output.clear();
-        self.notices.extend(self.simulation.order_notices().into_iter().filter(|_| outcome.is_ok()));
+        if outcome.is_ok() {
+            self.notices.extend(self.simulation.order_notices().into_iter().chain(self.simulation.waiting_notice()));
+        }
         outcome
     }
 

@@ -14,6 +14,7 @@ mod nested;
 mod row;
 mod row_kind;
 mod shared_map;
+mod sort;
 mod sorted_list;
 mod time;
 mod type_name;
@@ -29,6 +30,7 @@ pub use nested::Nesting;
 pub(crate) use row::{Row, identify, join_values, label, project};
 pub use row_kind::RowKind;
 pub(crate) use shared_map::{Lookup, SharedMap};
+pub use sort::sort_by_key;
 pub(crate) use sorted_list::{Cursor, SortedList};
 pub(crate) use time::{CivilDate, MILLIS_PER_DAY};
 pub use time::{Timestamp, duration};
@@ -48,6 +50,9 @@ pub(crate) type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>
 #[inline]
 pub(crate) fn hash_of<'a>(values: impl IntoIterator<Item = &'a Value>) -> u64 {
     let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    values.into_iter().for_each(|value| value.hash(&mut hasher));
+    values.into_iter().for_each(
+        #[inline(always)]
+        |value| value.hash(&mut hasher),
+    );
     hasher.finish()
 }

@@ -3,6 +3,14 @@
 
 use super::source::SplitState;
 use super::{Simulation, TaskId};
+use crate::diagnostic::{Cause, Diagnostic, Place, causes};
+
+causes! {
+    enum HoldupNotice {
+        #[error("the input is still open, and rows wait for the watermark; skewlab advise says what holds it back, if anything does")]
+        WaitsForWatermark,
+    }
+}
 
 /// The split with the lowest watermark, and the subtask that reads it.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +20,14 @@ pub(crate) struct Holdup {
 }
 
 impl Simulation {
+    /// Says so if a job that has drained still holds rows which a later watermark would let go.
+    pub(crate) fn waiting_notice(&self) -> Option<Diagnostic> {
+        let mut operators = self.tasks.iter().filter(|task| !task.ended).flat_map(|task| &task.chain);
+        let waits = operators.any(|operator| operator.next_timers()[0].is_some() || operator.buffered() > 0);
+        (waits && self.job.graph.has_watermarks)
+            .then(|| HoldupNotice::WaitsForWatermark.at(Place::Setting("open_input".into())))
+    }
+
     /// The sender whose watermark is the lowest of those that count, as far as this subtask has heard.
     pub(crate) fn slowest_input(&self, id: TaskId) -> Option<TaskId> {
         let (graph, task) = (&self.job.graph, &self.tasks[id.0]);

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::task::StreamRef;
 use super::{Job, Simulation, Step, TaskId};
+use crate::data::sort_by_key;
 use crate::diagnostic::Result;
 use crate::operator::{Change, Element, Signal};
 use crate::partition::{ChannelSelector, Subtask};
@@ -83,7 +84,7 @@ impl Simulation {
     /// The channels that have something in them, by receiver and then by their oldest message.
     pub(crate) fn queues(&self) -> Vec<&Queue> {
         let mut queues: Vec<_> = self.queues.iter().filter(|queue| !queue.messages.is_empty()).collect();
-        queues.sort_unstable_by_key(|queue| (queue.receiver, queue.messages[0].id));
+        sort_by_key(&mut queues, |queue| (queue.receiver, queue.messages[0].id));
         queues
     }
 

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use super::{Move, Simulation, Step};
 use crate::data::Map;
+use crate::data::sort_by_key;
 use crate::diagnostic::{Cause, Diagnostic, Place, Result, causes};
 use crate::graph::JobGraph;
 use crate::operator::Element;
@@ -54,7 +55,7 @@ impl Steering {
                 _ => choices.push((choice, *given)),
             }
         }
-        choices.sort_unstable_by_key(|(number, choice)| (choice.at, *number));
+        sort_by_key(&mut choices, |(number, choice)| (choice.at, *number));
         Self { choices: choices.into(), done: 0, has_begun: false, restrictions: Map::default(), left_out }
     }
 

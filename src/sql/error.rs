@@ -145,7 +145,7 @@ causes! {
         SinkType { column: String, expected: String, given: String },
         #[error("an append-only sink cannot take the updates that {operator} makes; use a retract or an upsert sink")]
         AppendOnlySink { operator: String },
-        #[error("the sink's primary key ({primary_key}) is not the query's upsert key ({upsert_key}); Flink then requires ON CONFLICT DO DEDUPLICATE, DO NOTHING or DO ERROR after the query. Only Flink 2.3 asks for that: SET 'table.exec.sink.require-on-conflict' = 'false' runs the job as earlier releases did")]
+        #[error("the sink's primary key ({primary_key}) is not the query's upsert key{}; Flink then requires ON CONFLICT DO DEDUPLICATE, DO NOTHING or DO ERROR after the query. Only Flink 2.3 asks for that: SET 'table.exec.sink.require-on-conflict' = 'false' runs the job as earlier releases did", if upsert_key == "–" { ", as the query has none".into() } else { format!(" ({upsert_key})") })]
         SinkKeyDiffers { primary_key: String, upsert_key: String },
         #[error("ON CONFLICT is only for a sink that overwrites by key, and for this query this one does not")]
         ConflictWithoutUpserts,

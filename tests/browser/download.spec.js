@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, inRepository, settled, step, test } from "./page.js";
 
-const BUDGET_KB = { frame: 300, moving: 935, all: 3300 };
+const BUDGET_KB = { frame: 300, moving: 925, all: 3300 };
 
 /** Keeps both programs, or some other files, from arriving until the returned function is called. */
 async function holdWasm(page, files = /\.wasm/) {

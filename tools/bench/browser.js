@@ -4,8 +4,8 @@ import { basename } from "node:path";
 import { button, field, menu, open, seek, setNumber, settled, typeQuery } from "../../tests/browser/page.js";
 import { PATIENCE, resetMeters, withSite } from "./chromium.js";
 import { CITY_COUNT, flights, moves, script } from "./inputs.js";
-import { CITY_ROWS, reportCityRate } from "./native.js";
-import { atLeast, atMost, figure, median, medianOf } from "./report.js";
+import { CITY_ROWS, compareRates } from "./native.js";
+import { atLeast, atMost, figure, median } from "./report.js";
 
 const SIX_FRAMES_MS = 100;
 
@@ -34,7 +34,7 @@ export async function wasm() {
     await prepareCityCount(page, moves(CITY_ROWS));
     return load(page, moves(CITY_ROWS));
   };
-  reportCityRate("page", 1, await medianOf(3, () => withSite(run)), 5);
+  await compareRates("city count at parallelism 1, page", 5, () => withSite(run));
 }
 
 /** The time is the worker's, from the page's request to the frame's arrival, as for the full run. */

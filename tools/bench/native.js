@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CITY_COUNT, flights, inData, moves, script } from "./inputs.js";
-import { atLeast, atMost, figure, medianOf, medianPair } from "./report.js";
+import { atLeast, atMost, figure, median, medianPair } from "./report.js";
 
 export const CITY_ROWS = 3_000_000;
 
@@ -70,31 +70,29 @@ function scriptFile(query, path, options) {
   return inData("job.sql");
 }
 
-const flinkSeconds = new Map();
 const atParallelism = (subtasks) => `SET 'parallelism.default' = '${subtasks}';`;
 
-/** What Flink takes for a query, less what it takes for one row. Its first call may fetch it, and is not timed. */
-function flinkTime(query, subtasks, input = moves) {
+/** What Flink takes for a query, less what it takes for one row. */
+function flinkTime(query, subtasks, input) {
   const file = (rows) => scriptFile(query, input(rows), atParallelism(subtasks));
   const run = (rows) => measure("python3", "-B", "tools/flink", "sql", "--optimise", file(rows)).seconds;
-  const key = `${subtasks} ${query}`;
-  if (!flinkSeconds.has(key)) flinkSeconds.set(key, [1, 1, CITY_ROWS].map(run).slice(1).reduce((startUp, whole) => whole - startUp));
-  return flinkSeconds.get(key);
+  const startUp = run(1);
+  return run(CITY_ROWS) - startUp;
 }
 
-function reportRate(name, flink, seconds, bound) {
-  const rate = (time) => `${figure(CITY_ROWS / time)} rows/s`;
-  atLeast(`${name} ÷ Flink`, flink / seconds, bound, `${rate(seconds)} against ${rate(flink)}`);
-}
-
-export function reportCityRate(where, subtasks, seconds, bound) {
-  reportRate(`city count at parallelism ${subtasks}, ${where}`, flinkTime(CITY_COUNT, subtasks), seconds, bound);
+/** The two take turns, and the median turn counts. The first may have to fetch Flink. */
+export async function compareRates(name, bound, time, { query = CITY_COUNT, subtasks = 1, input = moves, turns = 3 } = {}) {
+  const pairs = [];
+  while (pairs.length < turns) pairs.push([flinkTime(query, subtasks, input), await time()]);
+  const ratios = pairs.map(([flink, own]) => flink / own);
+  const [flink, own] = pairs[ratios.indexOf(median(ratios))].map((seconds) => `${figure(CITY_ROWS / seconds)} rows/s`);
+  atLeast(`${name} ÷ Flink`, median(ratios), bound, `${own} against ${flink}; turns: ${ratios.map(figure).join(", ")}`);
 }
 
 export async function city() {
   for (const [subtasks, bound] of [[1, 10], [8, 8]]) {
     const run = () => skewlab("run", scriptFile(CITY_COUNT, moves(CITY_ROWS), atParallelism(subtasks))).seconds;
-    reportCityRate("native", subtasks, await medianOf(3, run), bound);
+    await compareRates(`city count at parallelism ${subtasks}, native`, bound, run, { subtasks });
   }
 }
 
@@ -133,7 +131,7 @@ export async function tumble() {
   for (const [perSecond, length] of [[1000, "INTERVAL '1' MINUTE"], [1, HOUR]]) {
     const [query, input] = [perCity(windows("TUMBLE", length)), (rows) => moves(rows, undefined, 0, perSecond)];
     const run = () => skewlab("run", scriptFile(query, input(CITY_ROWS))).seconds;
-    reportRate(`tumbling count, ${perSecond} a second of event time,`, flinkTime(query, 1, input), await medianOf(3, run), 5);
+    await compareRates(`tumbling count, ${perSecond} a second of event time,`, 5, run, { query, input, turns: 5 });
   }
   // Every run keeps its input, so the job's own memory is what it takes beyond a run that only passes the rows on.
   const peak = (query, rows) => {

@@ -2,13 +2,6 @@
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-/** The median of what a measurement gives in so many tries. */
-export async function medianOf(tries, measure) {
-  const values = [];
-  while (values.length < tries) values.push(await measure());
-  return median(values);
-}
-
 /** The medians of two measurements that take turns, so that a machine whose speed drifts slows both alike. */
 export function medianPair(tries, measureBoth) {
   const pairs = Array.from({ length: tries }, measureBoth);

@@ -25,7 +25,7 @@ impl ScriptAdvice {
         }
         if let Some(cure) = self.cures.get(chosen) {
             self.write_cure(script, cure, out)?;
-        } else if self.is_finished && !self.rejected.is_empty() {
+        } else if self.is_finished && !self.rejected.is_empty() && self.stall.is_none() {
             writeln!(out, "\nNone of the cures that skewlab knows is both right and of help here.")?;
         }
         let figure = if self.diagnosis.cause == ScriptCause::State {

@@ -2,7 +2,6 @@
 
 mod route;
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::protocol::{
@@ -166,11 +165,11 @@ impl PartitionRun {
     }
 
     fn key_groups(&self) -> Vec<KeyGroupLoad> {
-        let mut loads = BTreeMap::new();
+        let mut loads = vec![None; self.flow.key_groups.max_parallelism() as usize];
         for (rank, (key, records)) in (0..).zip(&self.flow.records.table.keys) {
             let Some(group) = self.key_group(key) else { break };
             // Keys come by rank, so a group's first is its largest.
-            let load = loads.entry(group).or_insert_with(|| KeyGroupLoad {
+            let load = loads[group.0 as usize].get_or_insert_with(|| KeyGroupLoad {
                 key_group: group.0,
                 subtask: self.flow.key_groups.owner_of(group).0,
                 records: 0,
@@ -180,6 +179,6 @@ impl PartitionRun {
             load.records += records;
             load.distinct_keys = load.distinct_keys.map(|keys| keys + 1);
         }
-        loads.into_values().collect()
+        loads.into_iter().flatten().collect()
     }
 }

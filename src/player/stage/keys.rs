@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 
+use crate::data::sort_by_key;
 use crate::data::{Value, join_values};
 use crate::graph::JobGraph;
 use crate::partition::{KeyGroup, KeyGroups, KeySelector, Partitioning, murmur_hash};
@@ -102,7 +103,7 @@ fn name_keys(stage: &mut StageLoad, weights: &[Weight], groups: KeyGroups) {
     }
 
     let mut named: Vec<_> = by_group.iter().flat_map(|(_, named)| named).copied().collect();
-    named.sort_by_key(|it| Reverse(it.rows));
+    sort_by_key(&mut named, |it| Reverse(it.rows));
     let unit = if stage.measure == Measure::State { Measure::State } else { Measure::Records };
     for (rank, Weight { key, group, rows }) in (0..).zip(named) {
         let (share, subtask) = (key_share(rank, key, rows, total, groups.parallelism()), groups.owner_of(group));
@@ -117,7 +118,7 @@ fn name_keys(stage: &mut StageLoad, weights: &[Weight], groups: KeyGroups) {
             stage.key_groups.push(KeyGroupLoad { key_group, subtask, records, distinct_keys: None, top_key: share });
         }
     }
-    stage.key_groups.sort_unstable_by_key(|it| it.key_group);
+    sort_by_key(&mut stage.key_groups, |it| it.key_group);
 }
 
 /// A key with `records` of the `total` that so many subtasks share.

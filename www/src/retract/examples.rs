@@ -1,8 +1,7 @@
 //! The gallery's menu, and the three spellings of "current city" side by side.
 
-use std::collections::BTreeMap;
-
 use skewlab::player::protocol::{JobFrame, Reply};
+use skewlab::sort_by_key;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -62,17 +61,19 @@ pub(crate) struct SpellingsProps {
 pub(crate) fn Spellings(SpellingsProps { frames }: &SpellingsProps) -> Html {
     let ui = use_ui();
     let answers: Vec<_> = frames.iter().map(people_per_city).collect();
-    let mut cities = BTreeMap::new();
-    answers.iter().for_each(|answer| cities.extend(answer.iter().map(|(city, people)| (*city, *people))));
+    let mut cities: Vec<_> = answers.iter().flatten().map(|(city, _)| *city).collect();
+    sort_by_key(&mut cities, |city| *city);
+    cities.dedup();
     let column = |(place, example): (usize, &'static Example)| {
         let script = job_of(&example.scenario()).map(|job| job.script.clone()).unwrap_or_default();
         let error = if let Some(Reply::Failed(error)) = frames.get(place) { Some(error.clone()) } else { None };
         let row = |city: &&str| {
-            let people = answers[place].get(city);
-            let differs = answers.iter().any(|other| other.get(city) != people);
+            let people_in = |nth: usize| answers[nth].iter().find(|(own, _)| own == city).map(|(_, people)| *people);
+            let people = people_in(place);
+            let differs = (0..answers.len()).any(|other| people_in(other) != people);
             html! {
                 <tr class={differs.then_some("differs")}>
-                    <td>{ *city }</td><td class="end">{ people.copied().unwrap_or("–") }</td>
+                    <td>{ *city }</td><td class="end">{ people.unwrap_or("–") }</td>
                     <td class="mark">if differs { { "≠" } }</td>
                 </tr>
             }
@@ -86,7 +87,7 @@ pub(crate) fn Spellings(SpellingsProps { frames }: &SpellingsProps) -> Html {
             <section>
                 <h3>{ t!(ui, example.title) }</h3>
                 <p class="muted">{ t!(ui, example.lesson) }</p>
-                <div><table class="mono"><tbody>{ for cities.keys().map(row) }</tbody></table><Problem {error} /></div>
+                <div><table class="mono"><tbody>{ for cities.iter().map(row) }</tbody></table><Problem {error} /></div>
                 <div class="code"><pre>{ highlight(&script, &[], None) }</pre></div>
                 <button onclick={open}>{ t!(ui, "spellings-watch") }</button>
             </section>
@@ -100,11 +101,9 @@ pub(crate) fn Spellings(SpellingsProps { frames }: &SpellingsProps) -> Html {
     }
 }
 
-fn people_per_city(reply: &Reply) -> BTreeMap<&str, &str> {
-    let Reply::Frame(frame) = reply else { return BTreeMap::new() };
-    let JobFrame::Sql(last) = &frame.job else { return BTreeMap::new() };
+fn people_per_city(reply: &Reply) -> Vec<(&str, &str)> {
+    let Reply::Frame(frame) = reply else { return Vec::new() };
+    let JobFrame::Sql(last) = &frame.job else { return Vec::new() };
     let rows = last.result.rows.iter().filter_map(|row| row.stream.as_ref());
-    let mut answer = BTreeMap::new();
-    answer.extend(rows.filter_map(|cells| Some((cells.first()?.as_str(), cells.get(1)?.as_str()))));
-    answer
+    rows.filter_map(|cells| Some((cells.first()?.as_str(), cells.get(1)?.as_str()))).collect()
 }

@@ -3,7 +3,6 @@
 //! plotters draws the axes, bands and bars as SVG. Whatever holds users' text or answers to the pointer is a second
 //! layer of Yew nodes, so that text is never parsed as markup.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use plotters::prelude::*;
@@ -179,10 +178,11 @@ impl Plot {
             })
             .draw()
             .ok()?;
-        let mut fills = BTreeMap::new();
+        let mut fills = Vec::new();
         for bar in plot.visible(series).into_iter().filter(|bar| bar.value > 0) {
             let (x, y) = plot.bounds(bar);
-            let fill = fills.entry(bar.colour).or_insert_with(|| colour(bar.colour)).filled();
+            let known = fills.iter().find(|(name, _)| *name == bar.colour).map(|(_, fill)| *fill);
+            let fill = known.unwrap_or_else(|| fills.push_mut((bar.colour, colour(bar.colour).filled())).1);
             root.draw(&Rectangle::new([(x.start as i32, y.start as i32), (x.end as i32, y.end as i32)], fill)).ok()?;
         }
         if let Some((mean, _)) = series.mean {

@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 use skewlab::scenario::Scenario;
+use skewlab::sort_by_key;
 
 use super::document::{Content, Document, Saved};
 use super::store::{JOB, Store};
@@ -122,7 +123,7 @@ impl State {
             })
         };
         let mut entries: Vec<_> = self.store.jobs().filter_map(entry).collect();
-        entries.sort_by(|a, b| (b.modified, &b.id).cmp(&(a.modified, &a.id)));
+        sort_by_key(&mut entries, |entry| std::cmp::Reverse((entry.modified, entry.id.clone())));
         entries
     }
 

@@ -6,6 +6,7 @@
 
 use serde_json::Value;
 use skewlab::scenario::Scenario;
+use skewlab::sort_by_key;
 
 use super::document::Source;
 use super::saving::plain_name;
@@ -21,7 +22,7 @@ impl State {
     pub(super) fn migrate(&mut self) -> bool {
         let mut names = self.store.host.local.names();
         names.retain(|name| ["work.", "play.", "lesson.", "lesson-file"].iter().any(|it| name.starts_with(it)));
-        names.sort();
+        sort_by_key(&mut names, String::clone);
         let mut is_all_read = true;
         for name in names {
             match self.convert(&name) {

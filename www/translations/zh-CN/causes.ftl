@@ -153,5 +153,6 @@ cause-foreign-key-group = 子任务 { $subtask } 拥有键组 { $first } 到 { $
 
 cause-no-such-channel = 第 { $choice } 项选择未生效：此作业的数据交换 { $exchange } 没有从子任务 { $from } 到 { $to } 的通道
 cause-nothing-to-read = 第 { $choice } 项选择未生效：运行到那一步时，它要读取的数据并不在那里
+cause-waits-for-watermark = 输入仍未结束，还有行在等待 watermark；如果有什么拖住了它，skewlab advise 会指出来
 cause-choice-after-end = 第 { $choice } 项选择未生效：运行在它之前就已结束
 cause-race-needs-sql = 只有 SQL 作业才有批处理结果，可用来对照各种顺序

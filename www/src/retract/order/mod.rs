@@ -5,10 +5,9 @@ mod finding;
 mod gates;
 mod verdict;
 
-use std::collections::BTreeSet;
-
 use skewlab::player::protocol::{ExchangeView, RecordInFlight};
 use skewlab::scenario::{Channel, Steer};
+use skewlab::sort_by_key;
 use yew::prelude::*;
 
 pub(super) use choices::Choices;
@@ -46,8 +45,11 @@ impl RunView {
         let exchange = view.numbers[0];
         if view.reach.iter().map(|reach| reach.len()).sum::<usize>() > MOST_TARGETS {
             let steered = self.job.order.iter().filter_map(|choice| choice.action.channel());
-            let channels: BTreeSet<_> = self.scene.now.flights.iter().map(channel_of).chain(steered).collect();
-            return channels.into_iter().filter(|channel| channel.exchange == exchange).collect();
+            let used = self.scene.now.flights.iter().map(channel_of).chain(steered);
+            let mut channels: Vec<_> = used.filter(|channel| channel.exchange == exchange).collect();
+            sort_by_key(&mut channels, |channel| *channel);
+            channels.dedup();
+            return channels;
         }
         let from =
             |(from, reach): (u32, &std::ops::Range<u32>)| reach.clone().map(move |to| Channel { exchange, from, to });

@@ -6,6 +6,7 @@
 //! saved copy keeps.
 
 use skewlab::player::protocol::{Selection, TimeChart, TimedRow, WindowSpan, clock_label, label_within};
+use skewlab::sort_by_key;
 use yew::prelude::*;
 
 use super::RunView;
@@ -85,7 +86,7 @@ impl<'a> Plot<'a> {
             let apart = apart.unwrap_or((least / 86_400_000 + 1) * 86_400_000);
             ticks.extend((low.div_euclid(apart) + 1..=high.div_euclid(apart)).map(|nth| nth * apart));
         }
-        ticks.sort_unstable();
+        sort_by_key(&mut ticks, |time| *time);
         ticks.dedup_by(|next, last| self.y(*last) - self.y(*next) < LINE);
         let tick = |time: i64| {
             let y = self.y(time);
