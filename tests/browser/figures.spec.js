@@ -96,6 +96,22 @@ test("a Preview setting keeps the key's type, the count column and the text for 
   expect((await loads(page)).reduce((sum, load) => sum + load)).toBe(30);
 });
 
+test("a note that appears leaves the field focused and Preview open", async ({ page }) => {
+  await open(page, "partition");
+  await pasteList(page, ["UA", "Tota"]);
+  const list = field(page, "One key a line");
+  await list.press("l");
+  await expect(page.locator(".key-source")).toContainText('"Total" is counted as a key');
+  await page.keyboard.type("ly");
+  await expect(list).toHaveValue("UA\nTotally");
+
+  await openFile(page, "k.csv", "carrier,n\nUA,1\nB6,2\n");
+  await page.locator(".reading > button").click();
+  await pick(page, "Encoding", "GBK");
+  await expect(page.locator(".reading > button")).toContainText("note");
+  await expect(page.getByRole("dialog")).toBeVisible();
+});
+
 test("a title, a header and a total are not keys, unless the user says so", async ({ page }) => {
   await open(page, "partition");
   await openFile(page, "k.csv", "Flights of 2013\n\ncarrier\nUA\nB6\nUA\n合计\n");
