@@ -90,7 +90,7 @@ impl Relation {
     }
 
     /// Each row as often as one of its columns says.
-    pub(super) fn replicate(self, copies: usize, span: Span) -> Result<Self> {
+    pub(in crate::sql) fn replicate(self, copies: usize, span: Span) -> Result<Self> {
         let collection = Expr::call("COPIES OF", vec![self.column(copies)], span)?;
         Ok(self.correlate(Unnest { collection, is_numbered: false, is_outer: false }, span))
     }

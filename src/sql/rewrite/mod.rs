@@ -12,6 +12,7 @@ mod functions;
 mod joins;
 mod logic;
 mod prune;
+mod set_operations;
 mod split_distinct;
 mod top_n;
 mod windows;
@@ -40,6 +41,7 @@ pub(super) fn simplify(relation: Relation, notices: &mut Vec<Diagnostic>) -> Res
     })?;
     // Pruning first can leave an aggregate with nothing to do, and removing that can free more columns.
     let relation = bottom_up(Pruning::Early.prune(relation), &mut |it| {
+        let it = set_operations::count_what_is_read(it, notices)?;
         let it = aggregates::remove_aggregate(windows::count_rows_by_time(it))?;
         functions::reduce_functions(it)
     })?;
