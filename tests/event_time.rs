@@ -160,3 +160,8 @@ fn a_run_says_when_rows_are_left_waiting() {
     assert!(waits("run --partitions=clicks=3 --silent=clicks=2 --open"));
     assert!(!waits("run --partitions=clicks=3 --silent=clicks=2"));
 }
+
+#[test]
+fn a_batch_jobs_input_ends_even_if_it_is_left_open() {
+    assert_eq!(fired(&script("execution.runtime-mode", "batch"), "--open"), ["0, 6", "1, 6", "2, 6"]);
+}

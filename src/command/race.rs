@@ -161,7 +161,9 @@ fn reason(caveat: Caveat) -> &'static str {
         }
         Caveat::Rounding => "Floating-point sums round differently when added in another order.",
         Caveat::StateExpiry => "State can expire, and a batch forgets nothing.",
-        Caveat::Watermark => "Rows behind the watermark are dropped.",
+        Caveat::Watermark => {
+            "Rows behind the watermark are dropped, and those ahead of it wait while the input is open."
+        }
         Caveat::Buffering => "Rows wait in a mini-batch.",
         Caveat::EmptyAggregate => "An aggregate without GROUP BY streams no row for no input, where a batch gives one.",
         Caveat::UnmatchedRetraction => "The input retracts a row that it never added.",

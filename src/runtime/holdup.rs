@@ -7,7 +7,7 @@ use crate::diagnostic::{Cause, Diagnostic, Place, causes};
 
 causes! {
     enum HoldupNotice {
-        #[error("the input is still open, and rows wait for the watermark; skewlab advise says what holds it back, if anything does")]
+        #[error("the input is still open, and rows wait for the watermark; if it has stalled, skewlab advise says why")]
         WaitsForWatermark,
     }
 }

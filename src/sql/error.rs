@@ -193,7 +193,7 @@ causes! {
         KeyCountedPerBucket { call: String },
         #[error("Flink 2.3 gets a variance or a standard deviation of updating rows wrong in two phases; set table.optimizer.agg-phase-strategy to ONE_PHASE")]
         VarianceInPhases,
-        #[error("Flink 2.3 compares only the columns that are read after this, so rows that differ in the others count as equal")]
+        #[error("Flink 2.3 compares only the columns and expressions that are selected after this, so rows that differ elsewhere count as equal")]
         ComparesOnlyWhatIsRead,
     }
 }

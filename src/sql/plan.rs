@@ -80,9 +80,11 @@ impl Plan {
         let has_timetable = scans.iter().any(|scan| scan.source.topic.is_some() || scan.source.alignment.is_some());
         let waits_for_clock = graph.nodes.iter().any(|node| node.operator.sets_clock_timers())
             && scans.iter().any(|scan| scan.source.is_unbounded && !scan.source.is_looked_up);
-        let needs_clock = job.row_gap_ms == 0 && (job.open_input || has_timetable || waits_for_clock);
+        // A batch job's input has an end by definition.
+        let is_open = job.open_input && !options.batch_mode;
+        let needs_clock = job.row_gap_ms == 0 && (is_open || has_timetable || waits_for_clock);
         let row_gap_ms = if needs_clock { USUAL_ROW_GAP_MS } else { job.row_gap_ms };
-        let pacing = Pacing { interleave: job.interleave.clone(), row_gap_ms, is_open: job.open_input };
+        let pacing = Pacing { interleave: job.interleave.clone(), row_gap_ms, is_open };
         let fault_count = faults.len();
         notices.extend(faults.into_iter().chain(queries.iter().filter_map(|query| query.sink.idle_conflict())));
         Ok(Self {

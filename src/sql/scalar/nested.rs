@@ -46,10 +46,8 @@ impl Binder<'_> {
                     return Expr::call("ITEM", vec![value, index], self.span);
                 };
                 let nth = |place: i64| Some(&*fields.get(usize::try_from(place).ok()?.checked_sub(1)?)?.name);
-                match index.as_literal().and_then(|it| it.as_text().or_else(|| nth(it.as_i64()?))) {
-                    Some(name) => field(value, name, self.span),
-                    None => Expr::call("ITEM", vec![value, index], self.span),
-                }
+                let name = index.as_literal().and_then(|it| it.as_text().or_else(|| nth(it.as_i64()?)));
+                field(value, &name.map_or_else(|| step.to_string(), Into::into), self.span)
             }
             _ => field(value, &name(step).ok_or_else(|| unsupported(step, self.span))?.value, self.span),
         })

@@ -111,7 +111,7 @@ cause-offset-misses-retractions = Top-N 跳过前几名时，Flink 2.3 会漏掉
 cause-top-one-misses-updates = 第一名的行更新后若排序值不变，Flink 2.3 会漏掉这次更新，其他列可能是旧值
 cause-key-counted-per-bucket = Flink 2.3 会按另一个聚合的每个桶各算一次 { $call } 再相加；请把它放在列表最前面
 cause-variance-in-phases = 输入有更新时，Flink 2.3 的两阶段聚合会算错方差和标准差；请把 table.optimizer.agg-phase-strategy 设为 ONE_PHASE
-cause-compares-only-what-is-read = Flink 2.3 在这里只比较之后会用到的列，因此其他列不同的行也算作相同
+cause-compares-only-what-is-read = Flink 2.3 在这里只比较之后选出的列和表达式，因此其他地方不同的行也算作相同
 cause-never-true = 没有任何行能满足这个条件，因此 Flink 不会为它读取数据
 cause-watermark-type = watermark 及其列必须是 TIMESTAMP(3) 或更低精度，而这里是 { $data_type }
 cause-unknown-sql-type = { $name } 不是 skewlab 认识的 SQL 类型
@@ -154,6 +154,6 @@ cause-foreign-key-group = 子任务 { $subtask } 拥有键组 { $first } 到 { $
 
 cause-no-such-channel = 第 { $choice } 项选择未生效：此作业的数据交换 { $exchange } 没有从子任务 { $from } 到 { $to } 的通道
 cause-nothing-to-read = 第 { $choice } 项选择未生效：运行到那一步时，它要读取的数据并不在那里
-cause-waits-for-watermark = 输入仍未结束，还有行在等待 watermark；如果有什么拖住了它，skewlab advise 会指出来
+cause-waits-for-watermark = 输入仍未结束，还有行在等待 watermark；如果它停滞了，skewlab advise 会说明原因
 cause-choice-after-end = 第 { $choice } 项选择未生效：运行在它之前就已结束
 cause-race-needs-sql = 只有 SQL 作业才有批处理结果，可用来对照各种顺序
