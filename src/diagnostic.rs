@@ -125,7 +125,7 @@ impl Diagnostic {
                 all.extend((all.len() < MAX_ERRORS && !all.contains(&one)).then_some(one));
             }
         }
-        crate::data::sort_by_key(
+        crate::sort::sort_by_key(
             &mut all,
             |error| if let Place::Text(span) = error.place() { Some(span.start) } else { None },
         );

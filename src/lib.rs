@@ -13,9 +13,9 @@
 //! Those, with the types that they mention, are the stable interface. The hidden modules serve skewlab's own page and
 //! command line, and change with them.
 //!
-//! To learn how Flink works, read the modules in this order; each uses only those before it: `diagnostic`, `memory`,
-//! `slices`, `data`, `scenario`, `expr`, `partition`, `operator`, `graph`, `runtime`, `input`, `sql`, `made_up`,
-//! `datastream`, `analysis`, `advisor`, `race`, `lab`, `command`, `player`, `lesson`.
+//! To learn how Flink works, read the modules in this order; each uses only those before it: `sort`, `diagnostic`,
+//! `memory`, `slices`, `data`, `scenario`, `expr`, `partition`, `operator`, `graph`, `runtime`, `input`, `sql`,
+//! `made_up`, `datastream`, `analysis`, `advisor`, `race`, `lab`, `command`, `player`, `lesson`.
 
 mod advisor;
 mod analysis;
@@ -43,15 +43,16 @@ mod runtime;
 #[doc(hidden)]
 pub mod scenario;
 mod slices;
+mod sort;
 mod sql;
 
 pub use analysis::{KeyGroupLoad, KeyLoad, Loads, TaskLoad};
 pub use command::{KeyBy, Plan, PlannedInput, PlannedOperator, Route, Run, SinkRow, Step};
-#[doc(hidden)]
-pub use data::sort_by_key;
 pub use data::{Decimal, Nesting, RowKind, Timestamp, Value};
 pub use diagnostic::{Diagnostic, Place, Position, Span};
 pub use input::{File, Files, NoFiles};
 pub use operator::OperatorKind;
 #[doc(inline)]
 pub use scenario::{Api, Scenario};
+#[doc(hidden)]
+pub use sort::sort_by_key;

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use super::task::StreamRef;
 use super::{Job, Simulation, Step, TaskId};
-use crate::data::sort_by_key;
 use crate::diagnostic::Result;
 use crate::operator::{Change, Element, Signal};
 use crate::partition::{ChannelSelector, Subtask};
 use crate::scenario::Schedule;
+use crate::sort::sort_by_key;
 
 /// A message in a channel.
 #[derive(Clone, Debug)]

@@ -8,11 +8,11 @@ use std::rc::Rc;
 
 use super::{Move, Simulation, Step};
 use crate::data::Map;
-use crate::data::sort_by_key;
 use crate::diagnostic::{Cause, Diagnostic, Place, Result, causes};
 use crate::graph::JobGraph;
 use crate::operator::Element;
 use crate::scenario::{Channel, Choice, SLOW_STEPS, Steer};
+use crate::sort::sort_by_key;
 
 causes! {
     /// Why a choice of order had no effect. Choices count from 1.

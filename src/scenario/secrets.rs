@@ -80,7 +80,7 @@ pub(crate) fn without_secrets(script: &str) -> (String, Vec<String>) {
         }
     }
     cuts.retain(|(bytes, _)| !bytes.is_empty());
-    crate::data::sort_by_key(&mut cuts, |(bytes, _)| bytes.start);
+    crate::sort::sort_by_key(&mut cuts, |(bytes, _)| bytes.start);
     let (mut kept, mut keys, mut copied) = (String::new(), Vec::<String>::new(), 0);
     for (bytes, key) in cuts {
         kept += &script[copied..bytes.start.max(copied)];

@@ -6,7 +6,6 @@
 
 use std::cmp::Reverse;
 
-use crate::data::sort_by_key;
 use crate::data::{Value, join_values};
 use crate::graph::JobGraph;
 use crate::partition::{KeyGroup, KeyGroups, KeySelector, Partitioning, murmur_hash};
@@ -14,6 +13,7 @@ use crate::player::protocol::{
     Focus, GraphFrame, KeyGroupLoad, KeyShare, Measure, Route, RouteReason, Selection, StageLoad,
 };
 use crate::runtime::Simulation;
+use crate::sort::sort_by_key;
 
 /// A key with one in so many of a stage's rows is found even if its key group has a larger one.
 const HEAVY: u64 = 100;
