@@ -187,6 +187,7 @@ impl Simulation {
 
     /// Makes a move: a subtask takes its input, works on it, and sends what finds room. A flush has to follow.
     fn run(&mut self, chosen: Move, step: &mut Step) -> Result<()> {
+        memory::check()?;
         if !self.wake_ups.is_empty() && self.wake_up_before(chosen.task) {
             return Ok(());
         }
@@ -217,7 +218,6 @@ impl Simulation {
         task.late_rows += std::mem::take(&mut context.late_rows);
         self.serial = context.serial;
         if context.eventful {
-            memory::check()?;
             let Bookmark { row, offset } = self.bookmark;
             self.bookmark = Bookmark { row: row + rows_read, offset: if rows_read > 0 { 0 } else { offset + 1 } };
             self.steps += 1;
