@@ -72,15 +72,15 @@ function scriptFile(query, path, options) {
 
 const atParallelism = (subtasks) => `SET 'parallelism.default' = '${subtasks}';`;
 
-/** What Flink takes for a query, less what it takes for one row. */
+/** What Flink takes for a query, less what it takes for one row. The first run may fetch it, and is not timed. */
 function flinkTime(query, subtasks, input) {
   const file = (rows) => scriptFile(query, input(rows), atParallelism(subtasks));
   const run = (rows) => measure("python3", "-B", "tools/flink", "sql", "--optimise", file(rows)).seconds;
-  const startUp = run(1);
-  return run(CITY_ROWS) - startUp;
+  const [, startUp, whole] = [1, 1, CITY_ROWS].map(run);
+  return whole - startUp;
 }
 
-/** The two take turns, and the median turn counts. The first may have to fetch Flink. */
+/** The two take turns, and the median turn counts. */
 export async function compareRates(name, bound, time, { query = CITY_COUNT, subtasks = 1, input = moves, turns = 3 } = {}) {
   const pairs = [];
   while (pairs.length < turns) pairs.push([flinkTime(query, subtasks, input), await time()]);
