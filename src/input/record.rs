@@ -39,14 +39,19 @@ impl Record {
     }
 
     #[inline]
+    fn range(&self, place: usize) -> Option<Range<usize>> {
+        self.cells.get(place + self.skipped)?.clone()
+    }
+
+    #[inline]
     pub(super) fn get(&self, place: usize) -> Option<&[u8]> {
-        self.text.as_bytes().get(self.cells.get(place + self.skipped)?.clone()?)
+        self.text.as_bytes().get(self.range(place)?)
     }
 
     /// `None` is NULL.
     #[inline]
     pub(super) fn cell(&self, place: usize) -> Option<&str> {
-        self.text.get(self.cells.get(place + self.skipped)?.clone()?)
+        self.text.get(self.range(place)?)
     }
 
     pub(super) fn text(&self, place: usize) -> &str {

@@ -26,7 +26,7 @@ struct ChainedOperator {
     input: StreamRef,
     is_sink: bool,
     /// Whether neither it nor anything after it looks at watermarks, which are then dropped before it.
-    ends_time: bool,
+    ignores_time: bool,
 }
 
 /// Where an operator or an exchange finds its elements among the step's streams.
@@ -104,7 +104,7 @@ impl Task {
         let link = |(nth, &node): (usize, &NodeId)| {
             let place = &graph.nodes[node].place;
             let input = place.chained_to.map_or_else(StreamRef::default, |sender| StreamRef::after(graph, sender));
-            ChainedOperator { node, input, is_sink: place.readers == 0, ends_time: nth >= timed }
+            ChainedOperator { node, input, is_sink: place.readers == 0, ignores_time: nth >= timed }
         };
         Self {
             vertex,
@@ -187,7 +187,7 @@ impl Task {
         }
         for (place, (instance, link)) in self.chain.iter_mut().zip(&*self.links).enumerate() {
             let input = link.input.open(streams, copy);
-            if link.ends_time && input.iter().all(|element| matches!(element, Element::Signal(_))) {
+            if link.ignores_time && input.iter().all(|element| matches!(element, Element::Signal(_))) {
                 input.clear();
                 streams[place + 1].clear();
                 continue;

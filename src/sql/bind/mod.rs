@@ -36,6 +36,7 @@ pub(super) use hints::StateTtls;
 pub(crate) use names::Names;
 use select::Selected;
 pub(super) use table::place_of;
+pub(super) use variance::Variance;
 
 /// One SELECT as it was understood, for whoever rewrites its text.
 pub(super) struct BoundSelect {

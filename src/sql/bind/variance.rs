@@ -9,7 +9,7 @@ use crate::diagnostic::{Result, Span};
 use crate::expr::Expr;
 
 #[derive(Clone, Copy)]
-pub(super) struct Variance {
+pub(in crate::sql) struct Variance {
     /// Whether the rows are a sample, so that the divisor is one less than their count.
     is_of_sample: bool,
     /// Whether it is the standard deviation.
@@ -17,7 +17,7 @@ pub(super) struct Variance {
 }
 
 impl Variance {
-    pub(super) fn named(name: &str) -> Option<Self> {
+    pub(in crate::sql) fn named(name: &str) -> Option<Self> {
         let is_root = name.starts_with("STDDEV");
         (is_root || name.starts_with("VAR")).then(|| Self { is_of_sample: !name.ends_with("_POP"), is_root })
     }

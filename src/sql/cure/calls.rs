@@ -18,6 +18,7 @@ use crate::data::DataType;
 use crate::diagnostic::Span;
 use crate::operator::aggregate::AggregateFunction;
 use crate::sql::Plan;
+use crate::sql::bind::Variance;
 use crate::sql::calls::AGGREGATES;
 use crate::sql::caveat::calls_of;
 
@@ -111,7 +112,7 @@ impl Query<'_> {
                     false => format!("({quotient})"),
                 })
             }
-            name if name.starts_with("VAR") || name.starts_with("STDDEV") => Err(Obstacle::AggregateCannotSplit),
+            name if Variance::named(name).is_some() => Err(Obstacle::AggregateCannotSplit),
             _ => Err(Obstacle::DependsOnOrder),
         }
     }
